@@ -1,0 +1,154 @@
+//! Cuts a solver's output into one answer per game, whatever it holds, in bounded memory.
+
+use memchr::{memchr, memchr_iter};
+
+use super::compare::is_like_row;
+use crate::error::Error;
+use crate::input::{Block, Blocks, Input, MAX_LINE};
+
+/// Blank lines at the end are ignored, but an endless stream of them must end too.
+const MAX_BLANK_ENDING: u64 = 1 << 30;
+
+/// How much of any extra output is kept to be shown.
+const EXTRA_SHOWN: usize = 1024;
+
+pub struct Answers<'a> {
+    source: Source<'a>,
+    exact: bool,
+    /// The line ends that have been read.
+    lines: u64,
+    answer: Vec<u8>,
+}
+
+impl<'a> Answers<'a> {
+    pub fn new(output: Input<'a>, exact: bool, block_size: usize, may_map: bool) -> Self {
+        let blocks = if exact { output } else { output.decoded() }.blocks(block_size, 1, may_map);
+        let source =
+            Source { blocks, block: None, at: 0, put_back: Vec::new(), put_back_at: 0, is_abandoned: false };
+        Self { source, exact, lines: 0, answer: Vec::new() }
+    }
+
+    /// The line where the next answer starts.
+    pub fn line(&self) -> u64 {
+        self.lines + 1
+    }
+
+    /// Skips `text`, which has `lines` line ends, if those very bytes come next.
+    pub fn skip_if_next(&mut self, text: &[u8], lines: u64) -> Result<bool, Error> {
+        let mut matched = 0;
+        while matched < text.len() {
+            let next = self.source.peek()?;
+            let length = next.len().min(text.len() - matched);
+            if length == 0 || next[..length] != text[matched..matched + length] {
+                self.source.put_back(&text[..matched]);
+                return Ok(false);
+            }
+            self.source.consume(length);
+            matched += length;
+        }
+        self.lines += lines;
+        Ok(true)
+    }
+
+    /// The next line; with `has_rows`, all up to the first line that is not like a board row.
+    /// Empty at the end. After an answer that never ends, the rest of the output is given up on.
+    pub fn next(&mut self, has_rows: bool) -> Result<&[u8], Error> {
+        self.answer.clear();
+        let mut line_start = 0;
+        loop {
+            let next = self.source.peek()?;
+            let line_end = memchr(b'\n', next);
+            let length = line_end.map_or(next.len(), |end| end + 1);
+            self.answer.extend_from_slice(&next[..length]);
+            self.source.consume(length);
+            self.lines += u64::from(line_end.is_some());
+            if self.answer.len() > MAX_LINE {
+                self.source.is_abandoned = true;
+                self.answer.extend_from_slice("…".as_bytes());
+                break;
+            }
+            if length == 0 || line_end.is_some() && !(has_rows && is_like_row(&self.answer[line_start..])) {
+                break;
+            }
+            if line_end.is_some() {
+                line_start = self.answer.len();
+            }
+        }
+        Ok(&self.answer)
+    }
+
+    /// The line and the start of any output after the last answer.
+    pub fn extra(&mut self) -> Result<Option<(u64, Vec<u8>)>, Error> {
+        let mut skipped = 0;
+        loop {
+            let next = self.source.peek()?;
+            let may_skip = !self.exact && skipped < MAX_BLANK_ENDING;
+            let blank = if may_skip { next.len() - next.trim_ascii_start().len() } else { 0 };
+            self.lines += memchr_iter(b'\n', &next[..blank]).count() as u64;
+            if blank < next.len() {
+                // One line only, since how much more has arrived depends on timing.
+                self.source.consume(blank);
+                return Ok(Some((self.lines + 1, self.source.start_of_line(EXTRA_SHOWN)?)));
+            } else if blank == 0 {
+                return Ok(None);
+            }
+            self.source.consume(blank);
+            skipped += blank as u64;
+        }
+    }
+
+    /// Wrong answers from a damaged stream or a shrunken file are not the solver's.
+    pub fn rule_out_damage(&mut self) -> Result<(), Error> {
+        self.source.blocks.hidden_failure().map_or(Ok(()), Err)
+    }
+}
+
+/// The output's bytes, with a way to put some back.
+struct Source<'a> {
+    blocks: Blocks<'a>,
+    block: Option<Block>,
+    at: usize,
+    put_back: Vec<u8>,
+    put_back_at: usize,
+    is_abandoned: bool,
+}
+
+impl Source<'_> {
+    /// Some of the next bytes, or none at the end.
+    #[inline]
+    fn peek(&mut self) -> Result<&[u8], Error> {
+        if self.is_abandoned {
+            return Ok(&[]);
+        }
+        if self.put_back_at < self.put_back.len() {
+            return Ok(&self.put_back[self.put_back_at..]);
+        }
+        if self.block.as_ref().is_none_or(|block| self.at == block.len()) {
+            (self.block, self.at) = (None, 0);
+            self.blocks.go_parallel();
+            self.block = self.blocks.next(|| false).transpose()?;
+        }
+        Ok(self.block.as_ref().map_or(&[], |block| &block[self.at..]))
+    }
+
+    /// `length` is at most that of the last [`Self::peek`].
+    #[inline]
+    fn consume(&mut self, length: usize) {
+        *if self.put_back_at < self.put_back.len() { &mut self.put_back_at } else { &mut self.at } += length;
+    }
+
+    fn put_back(&mut self, bytes: &[u8]) {
+        self.put_back.splice(..self.put_back_at, bytes.iter().copied());
+        self.put_back_at = 0;
+    }
+
+    fn start_of_line(&mut self, longest: usize) -> Result<Vec<u8>, Error> {
+        let mut line = Vec::new();
+        while line.len() < longest && !line.ends_with(b"\n") {
+            let Some(&byte) = self.peek()?.first() else { break };
+            line.push(byte);
+            self.consume(1);
+        }
+        Ok(line)
+    }
+}

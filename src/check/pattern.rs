@@ -1,0 +1,131 @@
+//! Looks for one explanation that fits every wrong answer.
+
+use super::compare::{is_same, trimmed_lines};
+use crate::format::Game;
+use crate::rules::complete::{self, Rules};
+use crate::rules::{Cell, Direction, Puzzle};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pattern {
+    Missing,
+    Whitespace,
+    LetterCase,
+    Apostrophe,
+    CaseOrApostrophe,
+    OtherRules(Rules),
+    Swapped,
+    WinsAlong(Direction),
+}
+
+/// The patterns that fit every wrong answer so far, the most telling first.
+#[derive(Default)]
+pub struct Patterns(Option<Vec<Pattern>>);
+
+impl Patterns {
+    pub fn add(&mut self, game: &Game, expected: &[u8], actual: &[u8], rules: Rules) {
+        use Pattern::*;
+        let all = || {
+            let patterns = [
+                Missing,
+                Whitespace,
+                LetterCase,
+                Apostrophe,
+                CaseOrApostrophe,
+                OtherRules(rules.other()),
+                Swapped,
+            ];
+            patterns.into_iter().chain(Direction::ALL.map(WinsAlong)).collect()
+        };
+        self.0.get_or_insert_with(all).retain(|pattern| pattern.fits(game, expected, actual));
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        match (&mut self.0, other.0) {
+            (Some(own), Some(other)) => own.retain(|pattern| other.contains(pattern)),
+            (own @ None, other) => *own = other,
+            (_, None) => {}
+        }
+    }
+
+    /// For a failure that has no answer to explain.
+    pub fn none_fits() -> Self {
+        Self(Some(Vec::new()))
+    }
+
+    pub fn describe(&self) -> Option<String> {
+        Some(match *self.0.as_ref()?.first()? {
+            Pattern::Missing => "every wrong answer is missing: the output stops early".into(),
+            Pattern::Whitespace => {
+                "only line ends or trailing spaces differ, which --exact does not allow".into()
+            }
+            Pattern::LetterCase => "only letter case differs".into(),
+            Pattern::Apostrophe => {
+                "only the apostrophe differs: the judge writes a plain ' in \"isn't\"".into()
+            }
+            Pattern::CaseOrApostrophe => "only letter case or an apostrophe differs".into(),
+            Pattern::OtherRules(rules) => {
+                format!("every wrong answer would be right under --rules {}", rules.name())
+            }
+            Pattern::Swapped => "X and O are swapped in every wrong answer".into(),
+            Pattern::WinsAlong(direction) => {
+                format!(
+                    "every wrong game is a win in one direction: {} ({})",
+                    direction.name(),
+                    char::from(direction.mark())
+                )
+            }
+        })
+    }
+}
+
+impl Pattern {
+    fn fits(self, game: &Game, expected: &[u8], actual: &[u8]) -> bool {
+        let is_same_after = |change: fn(&[u8]) -> Vec<u8>| is_same(&change(expected), &change(actual), false);
+        match self {
+            Self::Missing => actual.trim_ascii().is_empty(),
+            Self::Whitespace => {
+                is_same(expected, actual.strip_prefix("\u{feff}".as_bytes()).unwrap_or(actual), false)
+            }
+            Self::LetterCase => is_same_after(<[u8]>::to_ascii_lowercase),
+            Self::Apostrophe => is_same_after(without_apostrophes),
+            Self::CaseOrApostrophe => is_same_after(|text| without_apostrophes(text).to_ascii_lowercase()),
+            Self::OtherRules(rules) => {
+                let other_answer =
+                    || complete::verdict(complete::pack(&game.board), rules).line(Puzzle::Complete);
+                game.puzzle() == Puzzle::Complete && is_same(other_answer().as_bytes(), actual, false)
+            }
+            Self::Swapped => {
+                let (right, given) =
+                    (trimmed_lines(expected).last().unwrap_or_default(), trimmed_lines(actual).last());
+                let swapped = [(&b"X Wins"[..], &b"O Wins"[..]), (b"The winner is X.", b"The winner is O.")];
+                let names_loser = swapped
+                    .iter()
+                    .any(|&(x, o)| (right, given) == (x, Some(o)) || (right, given) == (o, Some(x)));
+                let swap = |&byte: &u8| {
+                    if byte == b'X' {
+                        b'O'
+                    } else if byte == b'O' {
+                        b'X'
+                    } else {
+                        byte
+                    }
+                };
+                names_loser || is_same(&expected.iter().map(swap).collect::<Vec<_>>(), actual, false)
+            }
+            Self::WinsAlong(direction) if game.puzzle() == Puzzle::Complete => [Cell::X, Cell::O]
+                .iter()
+                .any(|&player| game.board.paths(player, 3).any(|path| path.direction == direction)),
+            Self::WinsAlong(direction) => game.outcome.path.is_some_and(|path| path.direction == direction),
+        }
+    }
+}
+
+/// Curly ones are outside ASCII in every encoding.
+fn without_apostrophes(text: &[u8]) -> Vec<u8> {
+    let Some(start) = text.windows(3).position(|word| word.eq_ignore_ascii_case(b"isn")) else {
+        return text.to_vec();
+    };
+    let (before, after) = text.split_at(start + 3);
+    let apostrophe = after.iter().take_while(|byte| !byte.is_ascii() || b"'`".contains(byte)).count();
+    [before, &after[apostrophe..]].concat()
+}

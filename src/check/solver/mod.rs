@@ -1,0 +1,159 @@
+//! Runs a solver once, however badly it behaves.
+
+mod processes;
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use processes::Group;
+pub use processes::{Nursery, kill_all};
+
+use crate::error::Error;
+use crate::text;
+
+/// How much of the end of standard error is kept.
+const STDERR_KEPT: usize = 4096;
+
+pub struct Solver {
+    /// A program and its arguments.
+    pub command: Vec<OsString>,
+    pub timeout: Duration,
+}
+
+#[derive(Clone, Copy)]
+pub enum Ending {
+    Exited(ExitStatus),
+    Timeout,
+    OutputLimit,
+    Cancelled,
+}
+
+pub struct Run {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+pub struct Limits<'a> {
+    pub time: Duration,
+    pub output: usize,
+    pub cancelled: &'a dyn Fn() -> bool,
+}
+
+impl Solver {
+    pub fn run(&self, input: String, limits: &Limits<'_>) -> Result<Run, Error> {
+        self.try_run(input, limits).map_err(|cause| {
+            let program = self.command[0].to_string_lossy();
+            let hint = match cause.kind() {
+                io::ErrorKind::NotFound if program.contains(' ') => {
+                    "; no shell is used, so pass each argument as a word of its own"
+                }
+                io::ErrorKind::NotFound
+                    if std::path::Path::new(&*program).is_file() && !program.contains('/') =>
+                {
+                    "; put ./ before its name"
+                }
+                io::ErrorKind::PermissionDenied => "; make it executable, or name its interpreter first",
+                _ => "",
+            };
+            Error::usage(format!("cannot run the solver {}: {cause}{hint}", text::file_name(&program)))
+        })
+    }
+
+    fn try_run(&self, input: String, limits: &Limits<'_>) -> io::Result<Run> {
+        let mut command = Command::new(&self.command[0]);
+        command.args(&self.command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut group = Group::spawn(&mut command)?;
+        let started = Instant::now();
+
+        // Input is fed and both outputs are drained at once, or a full pipe would deadlock. Nobody
+        // joins these threads: a process that escaped the group could hold a pipe open.
+        let (sender, pieces) = mpsc::sync_channel(16);
+        let child = &mut group.leader;
+        if let (Some(mut stdin), Some(stdout), Some(stderr)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        {
+            // A solver need not read its input, so a failed write is no fault.
+            thread::Builder::new().spawn(move || _ = stdin.write_all(input.as_bytes()))?;
+            drain(stdout, false, sender.clone())?;
+            drain(stderr, true, sender)?;
+        }
+        let mut outputs = Outputs { pieces, stdout: Vec::new(), stderr: Vec::new(), limit: limits.output };
+
+        let ending = loop {
+            // Short at first, since most runs take a millisecond or two.
+            let pause = (started.elapsed() / 16).clamp(Duration::from_micros(100), Duration::from_millis(10));
+            if outputs.collect_for(pause) {
+                thread::sleep(pause.min(Duration::from_millis(1)));
+            }
+            if let Some(status) = group.leader.try_wait()? {
+                break Ending::Exited(status);
+            } else if outputs.is_over_limit() {
+                break Ending::OutputLimit;
+            } else if started.elapsed() >= limits.time {
+                break Ending::Timeout;
+            } else if (limits.cancelled)() {
+                break Ending::Cancelled;
+            }
+        };
+        drop(group);
+        if !outputs.collect_for(Duration::from_millis(20)) && !outputs.is_over_limit() {
+            processes::kill_strays();
+            outputs.collect_for(Duration::from_secs(2));
+        }
+        let ending = if outputs.is_over_limit() { Ending::OutputLimit } else { ending };
+        Ok(Run { ending, stdout: outputs.stdout, stderr: outputs.stderr })
+    }
+}
+
+/// Some bytes, and whether they are from standard error.
+type Piece = (bool, Vec<u8>);
+
+fn drain(mut pipe: impl Read + Send + 'static, is_stderr: bool, pieces: SyncSender<Piece>) -> io::Result<()> {
+    let forward = move || {
+        let mut buffer = [0; 16 << 10];
+        loop {
+            match pipe.read(&mut buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Ok(length @ 1..) if pieces.send((is_stderr, buffer[..length].to_vec())).is_ok() => {}
+                _ => break,
+            }
+        }
+    };
+    thread::Builder::new().spawn(forward).map(drop)
+}
+
+struct Outputs {
+    pieces: Receiver<Piece>,
+    stdout: Vec<u8>,
+    stderr: Vec<u8>,
+    limit: usize,
+}
+
+impl Outputs {
+    fn is_over_limit(&self) -> bool {
+        self.stdout.len() > self.limit
+    }
+
+    /// True if both pipes have been closed and emptied.
+    fn collect_for(&mut self, time: Duration) -> bool {
+        let deadline = Instant::now() + time;
+        while let Some(left) =
+            deadline.checked_duration_since(Instant::now()).filter(|_| !self.is_over_limit())
+        {
+            match self.pieces.recv_timeout(left) {
+                Ok((false, bytes)) => self.stdout.extend(bytes),
+                Ok((true, bytes)) => {
+                    self.stderr.extend(bytes);
+                    self.stderr.drain(..self.stderr.len().saturating_sub(STDERR_KEPT));
+                }
+                Err(why) => return why == mpsc::RecvTimeoutError::Disconnected,
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,69 @@
+//! `xojudge judge`.
+
+use std::path::PathBuf;
+
+use super::options::{General, Reading};
+use super::session::{Session, open_output};
+use super::values::choice;
+use super::{Status, short_help, terminal};
+use crate::judge::{write_heading, write_results};
+use crate::options::{Options, OutputFormat};
+use crate::pipeline::Totals;
+
+const OUTPUT_FORMATS: &[(&str, OutputFormat)] = &[
+    ("judge", OutputFormat::Judge),
+    ("verdict", OutputFormat::Verdict),
+    ("jsonl", OutputFormat::Jsonl),
+    ("csv", OutputFormat::Csv),
+    ("append", OutputFormat::Append),
+];
+
+/// Judge games; the default command
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  xojudge judge games.txt                         Print the judge's output
+  xojudge judge --rules at-least-one games.txt    Let two lines win a Complete game
+  xojudge judge --keep-going -o out.gz a.zst b    Go on past invalid games, and compress
+  xojudge judge --output-format append data.csv   Add a verdict column to a table")]
+pub struct Args {
+    /// Files of games, judged in order; none, or `-`, is standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// Write to FILE, whole or not at all; a name ending in .gz or .zst is compressed
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// `judge` is the puzzle's own output, `verdict` leaves out boards, `append` labels a table's lines
+    #[arg(long, value_name = "FORMAT", default_value = "judge", value_parser = choice(OUTPUT_FORMATS))]
+    output_format: OutputFormat,
+
+    /// Print `Invalid game` for a bad game and go on; the exit status is then 1
+    #[arg(long)]
+    keep_going: bool,
+
+    #[command(flatten)]
+    reading: Reading,
+
+    #[command(flatten)]
+    general: General,
+}
+
+pub fn run(args: Args) -> Status {
+    let Some(files) = terminal::files_or_stdin(args.files) else { return short_help("judge") };
+    let options =
+        Options { output_format: args.output_format, keep_going: args.keep_going, ..args.reading.options() };
+    let session = Session::new(&args.general, options, args.reading.source.no_mmap, &files)?;
+    let (reader, mut output) = (session.reader(), open_output(args.output.as_deref(), &files)?);
+
+    let progress = session.show_progress(&args.general, args.output.is_none());
+    write_heading(reader.options, &mut output)?;
+    let mut totals = Totals::default();
+    for file in &files {
+        totals += write_results(reader, reader.open(file)?, &mut output)?;
+    }
+    output.finish()?;
+    drop(progress);
+    Ok(session.conclude(totals))
+}

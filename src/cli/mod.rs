@@ -1,0 +1,138 @@
+//! The command line: arguments, messages and exit statuses. Only this layer prints.
+
+mod check;
+mod docs;
+mod generate;
+mod judge;
+mod options;
+mod progress;
+mod role;
+mod session;
+mod show;
+#[cfg(unix)]
+mod signals;
+mod stats;
+mod terminal;
+mod test;
+mod validate;
+mod values;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+use std::sync::LazyLock;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::Error;
+use crate::kernel::Kernel;
+
+/// The exit status of a run that finished and found nothing wrong, found something, or could not finish.
+const SUCCESS: u8 = 0;
+const FOUND_WRONG: u8 = 1;
+const TROUBLE: u8 = 2;
+
+type Status = Result<u8, Error>;
+
+static VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("{} (kernel: {})", env!("CARGO_PKG_VERSION"), Kernel::best().name()));
+
+/// Judge tic-tac-toe positions in bulk
+///
+/// Reads the puzzles "Complete Tic-Tac-Toe" and "Scaleable TicTacToe", and tables with a board per
+/// line. The format, the encoding and any compression are detected.
+#[derive(Parser)]
+#[command(name = "xojudge", version = VERSION.as_str(), max_term_width = 100)]
+#[command(
+    override_usage = "xojudge [judge] [OPTIONS] [FILE]...\n       xojudge <COMMAND> [OPTIONS] [ARGUMENTS]"
+)]
+#[command(after_help = "\
+Examples:
+  xojudge games.txt                       Judge a file (see `xojudge judge --help`)
+  xojudge gen complete | xojudge stats    Count the verdicts of random games
+  xojudge test scaleable -- ./solver      Hunt for a game that a solver gets wrong
+
+In the Complete puzzle a win takes exactly one line, so a player with two has not won.
+Pass --rules at-least-one for the ordinary rule.
+
+Exit status: 0 success, 1 something was found wrong, 2 the run could not finish.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Judge(judge::Args),
+    Stats(stats::Args),
+    Show(show::Args),
+    Gen(generate::Args),
+    Check(check::Args),
+    Test(test::Args),
+    Validate(validate::Args),
+    As(role::Args),
+    Completions(docs::CompletionsArgs),
+    Man(docs::ManArgs),
+}
+
+/// Runs the `xojudge` command. It installs signal handlers, so it is for the binary alone.
+pub fn main() -> ExitCode {
+    let status = parse(std::env::args_os().collect()).and_then(|command| match command {
+        Command::Judge(args) => judge::run(args),
+        Command::Stats(args) => stats::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Gen(args) => generate::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Test(args) => test::run(args),
+        Command::Validate(args) => validate::run(args),
+        Command::As(args) => Ok(role::run(args)),
+        Command::Completions(args) => docs::completions(args),
+        Command::Man(args) => docs::man(args),
+    });
+    let status = status.or_else(|error| terminal::ignore_closed_pipe(error).map(|()| SUCCESS));
+    ExitCode::from(status.inspect_err(terminal::error).unwrap_or(TROUBLE))
+}
+
+/// `judge` is inserted when no command comes first. Were its options the top level's instead,
+/// `--rules R stats FILE` would run without the rule.
+fn parse(mut args: Vec<OsString>) -> Result<Command, Error> {
+    let is_command = |arg: &std::ffi::OsStr| arg.to_str().is_some_and(Command::has_subcommand);
+    let is_top_level = |arg: &OsString| {
+        is_command(arg) || ["help", "-h", "--help", "-V", "--version"].iter().any(|own| arg == own)
+    };
+    let is_implied = !args.get(1).is_some_and(is_top_level);
+    if is_implied {
+        args.insert(args.len().min(1), "judge".into());
+    }
+    let parsed = Cli::try_parse_from(&args).map(|cli| cli.command);
+    let misplaced = match &parsed {
+        Ok(Command::Judge(judge)) if is_implied => {
+            judge.files.first().map(|file| file.as_os_str()).filter(|file| is_command(file))
+        }
+        Err(error) if is_implied && error.use_stderr() => {
+            args.iter().skip(2).map(OsString::as_os_str).find(|arg| is_command(arg) && *arg != "judge")
+        }
+        _ => None,
+    };
+    if let Some(command) = misplaced.map(|command| command.display()) {
+        let hint = format!("write `xojudge {command} [OPTIONS] ...`, or ./{command} for a file of that name");
+        return Err(Error::usage(format!(
+            "the command `{command}` must be the first argument\nhint: {hint}"
+        )));
+    }
+    Ok(parsed.unwrap_or_else(|error| {
+        role::exit_on_bad_usage(&args, &error);
+        error.exit()
+    }))
+}
+
+/// For a command that was given no file while its standard input is a terminal.
+fn short_help(command: &str) -> Status {
+    let mut cli = Cli::command();
+    cli.build();
+    let help = match cli.find_subcommand_mut(command).filter(|_| std::env::args_os().len() > 1) {
+        Some(command) => command.render_help(),
+        None => cli.render_help(),
+    };
+    terminal::say(&help.ansi().to_string());
+    Ok(TROUBLE)
+}

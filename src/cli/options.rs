@@ -1,0 +1,159 @@
+//! The groups of options that several commands share.
+
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+
+use clap::{Args, ValueEnum};
+
+use super::values::{self, choice};
+use crate::error::Error;
+use crate::generate::Sizes;
+use crate::kernel::Kernel;
+use crate::options::{InputFormat, Options};
+use crate::rules::Puzzle;
+use crate::rules::complete::Rules;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum When {
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "General options")]
+pub struct General {
+    /// Threads to use; results never depend on it [default: the available cores]
+    #[arg(short = 'j', long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+
+    /// Show progress; `always` without a terminal prints a line every few seconds
+    #[arg(long, value_name = "WHEN", value_enum, default_value_t)]
+    pub progress: When,
+
+    /// Colour reports and messages; `auto` honours NO_COLOR
+    #[arg(long, value_name = "WHEN", value_enum, default_value_t)]
+    pub color: When,
+
+    /// Force an instruction set; results never depend on it
+    #[arg(long, default_value = "auto", value_parser = ["auto", "scalar", "avx2", "avx512", "neon"])]
+    kernel: String,
+}
+
+impl General {
+    pub fn kernel(&self) -> Result<Kernel, Error> {
+        let available = Kernel::available();
+        let chosen = available.iter().rfind(|kernel| self.kernel == "auto" || self.kernel == kernel.name());
+        chosen.copied().ok_or_else(|| {
+            let names: Vec<_> = available.iter().map(|kernel| kernel.name()).collect();
+            Error::usage(format!(
+                "this CPU cannot run --kernel {}; it can run {}",
+                self.kernel,
+                names.join(", ")
+            ))
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct RulesOption {
+    /// How many lines win a Complete game; in the puzzle, two lines are no win
+    #[arg(long, default_value = "exactly-one")]
+    #[arg(value_parser = choice(&[("exactly-one", Rules::ExactlyOne), ("at-least-one", Rules::AtLeastOne)]))]
+    pub rules: Rules,
+}
+
+const INPUT_FORMATS: &[(&str, Option<InputFormat>)] = &[
+    ("auto", None),
+    ("complete", Some(InputFormat::Complete)),
+    ("scaleable", Some(InputFormat::Scaleable)),
+    ("table", Some(InputFormat::Table)),
+];
+
+/// All that says how to read games, but for a table's `--win-length`, which means more to `test`.
+#[derive(Args)]
+#[command(next_help_heading = "Input options")]
+pub struct Source {
+    /// The input's format
+    #[arg(long, value_name = "FORMAT", default_value = "auto", value_parser = choice(INPUT_FORMATS))]
+    // Spelled in full, so that clap takes `None` for a value rather than for a missing option.
+    pub input_format: std::option::Option<InputFormat>,
+
+    #[command(flatten)]
+    pub rules: RulesOption,
+
+    /// Complete input has no count line
+    #[arg(long)]
+    pub no_count: bool,
+
+    /// A table's alphabet, such as 1,-1,0
+    #[arg(long, value_name = "X,O,EMPTY", allow_hyphen_values = true, value_parser = values::symbols)]
+    pub symbols: Option<[String; 3]>,
+
+    /// The table columns that hold the board, from 1
+    #[arg(long, value_name = "A[-B]", value_parser = values::range)]
+    pub columns: Option<RangeInclusive<usize>>,
+
+    /// Read files instead of mapping them
+    #[arg(long)]
+    pub no_mmap: bool,
+}
+
+impl Source {
+    pub fn options(&self) -> Options {
+        let (symbols, columns) = (self.symbols.clone(), self.columns.clone());
+        Options {
+            input_format: self.input_format,
+            rules: self.rules.rules,
+            no_count: self.no_count,
+            symbols,
+            columns,
+            ..Options::default()
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Reading {
+    #[command(flatten)]
+    pub source: Source,
+
+    /// How many cells in a line win on a table's boards [default: 3, on 3×3 boards only]
+    #[arg(long, value_name = "G")]
+    win_length: Option<usize>,
+}
+
+impl Reading {
+    pub fn options(&self) -> Options {
+        Options { win_length: self.win_length, ..self.source.options() }
+    }
+}
+
+#[derive(Args)]
+pub struct Randomness {
+    /// The same seed and options give the same games, on any machine and in any release
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+
+    /// Scaleable only: the board's side n, uniform [default: 3-12]
+    #[arg(long, value_name = "N[-M]", value_parser = values::sides)]
+    pub size: Option<RangeInclusive<usize>>,
+
+    /// Scaleable only: the win length g, uniform over the values that fit n [default: 3 to n]
+    #[arg(long, value_name = "G[-H]", value_parser = values::sides)]
+    pub win_length: Option<RangeInclusive<usize>>,
+}
+
+impl Randomness {
+    pub fn sizes(&self, puzzle: Puzzle) -> Result<Sizes, Error> {
+        if puzzle == Puzzle::Complete
+            && [&self.size, &self.win_length].into_iter().flatten().any(|range| *range != (3..=3))
+        {
+            return Err(Error::usage(
+                "--size and --win-length are for scaleable; a Complete board is always 3×3",
+            ));
+        }
+        Sizes::new(self.size.clone(), self.win_length.clone())
+    }
+}

@@ -1,0 +1,76 @@
+//! Cleans up when a signal ends the run.
+//!
+//! A handler may do next to nothing, so it only writes the signal's number to a pipe. A thread
+//! reads that, and does the work in ordinary code.
+
+use std::io::{self, Read};
+use std::os::fd::IntoRawFd;
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::thread;
+
+use libc::{SIGBUS, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ, c_int, sighandler_t};
+
+use super::{TROUBLE, progress, session, terminal};
+use crate::check::solver;
+use crate::output;
+
+static PIPE: AtomicI32 = AtomicI32::new(-1);
+
+pub fn install() -> io::Result<()> {
+    let (mut signals, pipe) = io::pipe()?;
+    PIPE.store(pipe.into_raw_fd(), Ordering::Relaxed);
+    thread::Builder::new().spawn(move || {
+        let mut signal = [0];
+        if signals.read_exact(&mut signal).is_ok() {
+            clean_up_and_die(signal[0].into());
+        }
+    })?;
+    for signal in [SIGINT, SIGTERM, SIGBUS, SIGXFSZ] {
+        set_handler(signal, forward as *const () as sighandler_t);
+    }
+    // `nohup` and background jobs ignore these on purpose.
+    for signal in [SIGHUP, SIGQUIT] {
+        if set_handler(signal, libc::SIG_IGN) != libc::SIG_IGN {
+            set_handler(signal, forward as *const () as sighandler_t);
+        }
+    }
+    Ok(())
+}
+
+fn set_handler(signal: c_int, handler: sighandler_t) -> sighandler_t {
+    // SAFETY: the handler is a constant of the system's, or `forward`, which is async-signal-safe.
+    unsafe { libc::signal(signal, handler) }
+}
+
+extern "C" fn forward(signal: c_int) {
+    // Past a file size limit the write fails too, and is reported like a full disk.
+    if signal == SIGXFSZ {
+        return;
+    }
+    // SAFETY: `write` and `pause` are async-signal-safe, and the byte outlives the call.
+    unsafe {
+        libc::write(PIPE.load(Ordering::Relaxed), [signal as u8].as_ptr().cast(), 1);
+        // Returning would only touch the lost page again.
+        if signal == SIGBUS {
+            loop {
+                libc::pause();
+            }
+        }
+    }
+}
+
+fn clean_up_and_die(signal: c_int) -> ! {
+    solver::kill_all();
+    output::abandon_all();
+    progress::abandon();
+    if signal == SIGBUS {
+        terminal::error(&session::lost_input());
+    } else {
+        // Dying of the signal itself tells a shell to stop its script too.
+        set_handler(signal, libc::SIG_DFL);
+        // SAFETY: `raise` has no preconditions.
+        unsafe { libc::raise(signal) };
+    }
+    // SAFETY: `_exit` has no preconditions. Unlike `exit`, it waits for no lock of a stopped thread.
+    unsafe { libc::_exit(TROUBLE.into()) }
+}

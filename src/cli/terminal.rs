@@ -1,0 +1,95 @@
+//! Messages on standard error, and reports on standard output.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+
+use super::options::When;
+use super::progress;
+use crate::error::{Error, Fault};
+
+pub const STDOUT: &str = "<stdout>";
+
+pub const BOLD: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+const HINT: Style = AnsiColor::Cyan.on_default().bold();
+
+/// Styled text is written as it is; this decides once whether the styles are kept.
+pub fn choose_colour(when: When) {
+    match when {
+        When::Auto => ColorChoice::Auto,
+        When::Always => ColorChoice::Always,
+        When::Never => ColorChoice::Never,
+    }
+    .write_global();
+}
+
+/// Prints a report.
+pub fn print(text: &str) -> Result<(), Error> {
+    let mut stdout = AutoStream::auto(io::stdout().lock());
+    stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+        .map_err(|cause| Error::write(STDOUT, cause))
+}
+
+/// Prints a report whose status must stand even if its reader has left.
+pub fn print_unless_closed(text: &str) -> Result<(), Error> {
+    print(text).or_else(ignore_closed_pipe)
+}
+
+pub fn ignore_closed_pipe(error: Error) -> Result<(), Error> {
+    match error {
+        Error::Write { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(error),
+    }
+}
+
+/// Prints a message. If that fails, there is nowhere left to say so.
+pub fn say(text: &str) {
+    progress::with_bar_hidden(|| {
+        let mut styled = AutoStream::new(Vec::new(), AutoStream::choice(&io::stderr()));
+        _ = styled.write_all(text.as_bytes());
+        _ = io::stderr().write_all(&styled.into_inner());
+    });
+}
+
+pub fn error(error: &Error) {
+    match error {
+        Error::Input(fault) => say(&describe(ERROR, "error", fault)),
+        _ => say(&format!(
+            "{ERROR}error:{ERROR:#} {}\n",
+            error.to_string().replace("\nhint:", &format!("\n{HINT}hint:{HINT:#}"))
+        )),
+    }
+}
+
+pub fn warning(fault: &Fault) {
+    say(&describe(WARNING, "warning", fault));
+}
+
+fn describe(style: Style, label: &str, fault: &Fault) -> String {
+    let mut text = format!("{style}{label}:{style:#} {fault}\n");
+    if let Some(excerpt) = fault.excerpt() {
+        let line = fault.line().to_string();
+        let (margin, indent) = (" ".repeat(line.len()), " ".repeat(excerpt.caret));
+        text += &format!(
+            "{FAINT} {line} |{FAINT:#} {}\n{FAINT} {margin} |{FAINT:#} {indent}{style}^{style:#}\n",
+            excerpt.text
+        );
+    }
+    text + &fault.hint().map(|hint| format!("{HINT}hint:{HINT:#} {hint}\n")).unwrap_or_default()
+}
+
+/// The files to read, or `None` if that would mean waiting for someone to type games.
+pub fn files_or_stdin(files: Vec<PathBuf>) -> Option<Vec<PathBuf>> {
+    if files.is_empty() {
+        (!io::stdin().is_terminal()).then(|| vec![Path::new("-").into()])
+    } else {
+        Some(files)
+    }
+}

@@ -1,0 +1,124 @@
+//! The fast path: from a piece of text to a bit per cell.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x64, u16x32};
+use memchr::memrchr;
+
+use super::bits::{Bits, low_bits};
+use crate::kernel::{extract_bits, positions, prefetch_ahead};
+
+/// Whole words that hold nothing but cells.
+#[derive(Default)]
+pub struct Piece {
+    pub range: Range<usize>,
+    /// Set for each X.
+    pub cells: Bits,
+    /// Set for each cell that goes on the word before it.
+    joins: Bits,
+    has_joins: bool,
+    pub line_ends: u64,
+    /// The bytes after the last line end.
+    pub last_line: usize,
+}
+
+impl Piece {
+    /// False if `text[range]` holds anything but cells and separators.
+    #[inline(always)]
+    pub fn scan<S: Simd>(&mut self, simd: S, text: &[u8], range: Range<usize>) -> bool {
+        let text = &text[range.clone()];
+        self.range = range;
+        self.last_line =
+            if text.ends_with(b"\n") { 0 } else { text.len() - memrchr(b'\n', text).map_or(0, |at| at + 1) };
+        self.scan_canonical(simd, text) || self.scan_any_layout(simd, text)
+    }
+
+    /// Lines of `1` or `0`, compared two bytes at a time: that finds the cells with no packing step.
+    #[inline(always)]
+    fn scan_canonical<S: Simd>(&mut self, simd: S, text: &[u8]) -> bool {
+        const ONE: u16 = u16::from_ne_bytes(*b"1\n");
+        const DIGIT_BIT: u16 = u16::from_ne_bytes([1, 0]);
+        let (steps, []) = text.as_chunks::<128>() else { return false };
+        if text.get(1) != Some(&b'\n') {
+            return false;
+        }
+        self.cells.truncate(0);
+        let mut differences = u16x32::splat(simd, 0);
+        for step in steps {
+            let mut xs = 0;
+            for half in 0..2 {
+                prefetch_ahead(simd, step, 64 * half);
+                let difference =
+                    u8x64::from_slice(simd, &step[64 * half..][..64]).bitcast::<u16x32<S>>() ^ ONE;
+                xs |= difference.simd_eq(0).to_bitmask() << (32 * half);
+                differences |= difference;
+            }
+            self.cells.push(xs, 64);
+        }
+        (self.has_joins, self.line_ends) = (false, self.cells.len() as u64);
+        (differences & !DIGIT_BIT).simd_eq(0).all_true()
+    }
+
+    #[inline(always)]
+    fn scan_any_layout<S: Simd>(&mut self, simd: S, text: &[u8]) -> bool {
+        self.cells.truncate(0);
+        self.joins.truncate(0);
+        let (steps, rest) = text.as_chunks::<64>();
+        let mut last = [b' '; 64];
+        last[..rest.len()].copy_from_slice(rest);
+        let (mut known, mut any_joins, mut after_cell, mut line_ends) = (u64::MAX, 0, 0, 0);
+        for step in steps.iter().chain([&last]) {
+            prefetch_ahead(simd, step, 0);
+            let bytes = u8x64::from_slice(simd, step);
+            let xs = members(simd, bytes, &const { by_low_nibble(b"1x") }) | positions(bytes, b'X');
+            let os = members(simd, bytes, &const { by_low_nibble(b"0o") }) | positions(bytes, b'O');
+            let cells = xs | os;
+            known &= cells | members(simd, bytes, &const { by_low_nibble(b" \t\n\r,;") });
+            line_ends += u64::from(positions(bytes, b'\n').count_ones());
+            let joins = cells & (cells << 1 | after_cell);
+            (after_cell, any_joins) = (cells >> 63, any_joins | joins);
+            let count = cells.count_ones() as usize;
+            self.cells.push(extract_bits(simd, xs, cells), count);
+            self.joins.push(extract_bits(simd, joins, cells), count);
+        }
+        (self.has_joins, self.line_ends) = (any_joins != 0, line_ends);
+        known == u64::MAX
+    }
+
+    /// Whether every word is a cell, a row or a board, if the piece starts `filled` cells into a game.
+    pub fn lines_up(&self, filled: usize) -> bool {
+        // Seven games at a time.
+        const BOARDS: u64 = u64::MAX / 2 / 0b111_111_111;
+        const ROWS: u64 = BOARDS * 0b001_001_001;
+        let misplaced = |joins: u64| {
+            let half_joined_rows = (joins >> 1 ^ joins >> 2) & ROWS;
+            let with_joined_rows = (joins >> 3 | joins >> 6) & BOARDS;
+            joins & BOARDS | half_joined_rows | (with_joined_rows * 0b111_111_110) & !joins
+        };
+        let window = |start: usize| self.joins.window(start) & low_bits(self.joins.len() - start);
+        !self.has_joins
+            || (63 - filled..self.joins.len())
+                .step_by(63)
+                .fold(misplaced(window(0) << filled), |all, start| all | misplaced(window(start)))
+                == 0
+    }
+}
+
+/// A table in which `byte & 15` finds `byte` if it is in `set`. No two may share that nibble.
+const fn by_low_nibble(set: &[u8]) -> [u8; 16] {
+    // An unused slot holds a byte that belongs in another slot, so nothing matches it.
+    let mut table = *b"\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
+    let mut index = 0;
+    while index < set.len() {
+        table[set[index] as usize & 15] = set[index];
+        index += 1;
+    }
+    table
+}
+
+#[inline(always)]
+fn members<S: Simd>(simd: S, bytes: u8x64<S>, table: &[u8; 16]) -> u64 {
+    let table = u8x64::block_splat(u8x16::from_slice(simd, table));
+    table.swizzle_dyn_within_blocks(bytes & 15).simd_eq(bytes).to_bitmask()
+}

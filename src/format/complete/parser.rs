@@ -1,0 +1,308 @@
+//! The forgiving parser. It reads word by word, and can stop and go on at any byte.
+
+use std::ops::Range;
+
+use super::bits::{Bits, low_bits};
+use super::faults::{self, Surplus};
+use super::kernel::Piece;
+use crate::error::Fault;
+use crate::format::integer;
+use crate::format::notes::Notes;
+use crate::input::MAX_LINE;
+use crate::rules::complete::Packed;
+use crate::text::{starts_character, without_line_end};
+
+/// A word this long is wrong whatever follows, so it is refused before it ends.
+const LONG_WORD: usize = 32;
+
+const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+
+pub fn is_separator(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r' | b',' | b';')
+}
+
+/// The games that end in some text.
+#[derive(Default)]
+pub struct Found {
+    pub first_game: u64,
+    /// Nine bits per game.
+    pub boards: Bits,
+    /// The indexes of the invalid games, in order.
+    pub invalid: Vec<usize>,
+    pub notes: Notes,
+    /// Where each game starts. Only a parser that reads every word can fill this.
+    pub lines: Option<Vec<u64>>,
+}
+
+impl Found {
+    pub fn clear(&mut self, parser: &Parser) {
+        self.first_game = parser.games + 1;
+        self.boards.truncate(0);
+        self.invalid.clear();
+        self.notes.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.boards.len() / 9
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Parser {
+    expecting: Expecting,
+    count: Option<(u64, Word)>,
+    games: u64,
+    game: PartGame,
+    word: Word,
+    /// The line ends so far, and the characters since the last.
+    line_ends: u64,
+    column: u64,
+}
+
+#[derive(Clone, Default)]
+enum Expecting {
+    Count,
+    #[default]
+    Cells,
+    /// The count's games are over and more follows, which is read only to choose a hint.
+    End(Surplus),
+    Nothing,
+}
+
+#[derive(Clone, Copy, Default)]
+struct PartGame {
+    cells: Packed,
+    filled: usize,
+    is_invalid: bool,
+    line: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Word {
+    start: [u8; LONG_WORD],
+    len: usize,
+    pub line: u64,
+    pub column: u64,
+}
+
+impl Word {
+    pub fn text(&self) -> &[u8] {
+        &self.start[..self.len.min(LONG_WORD)]
+    }
+
+    /// Its cells, if it is a cell, a row or a board.
+    pub fn cells(&self) -> Option<Packed> {
+        let cell = |byte| match byte {
+            b'1' | b'X' | b'x' => Some(1),
+            b'0' | b'O' | b'o' => Some(0),
+            _ => None,
+        };
+        let cells = || self.text().iter().rev().try_fold(0, |cells, &byte| Some(cells << 1 | cell(byte)?));
+        matches!(self.len, 1 | 3 | 9).then(cells).flatten()
+    }
+}
+
+/// The text around the end of a word, from which a fault takes the line to show.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    text: &'a [u8],
+    word_end: usize,
+}
+
+impl Context<'_> {
+    /// Shows the word's line if that is short, and so sure to be whole; else only the word.
+    fn fault(self, word: &Word, message: String) -> Fault {
+        let fault = Fault::new(word.line, word.column, message);
+        let (before, after) = self.text.split_at(self.word_end);
+        let near = |byte: &&u8| **byte != b'\n';
+        let start = self.word_end - before.iter().rev().take(super::SHORT_LINE).take_while(near).count();
+        let end = self.word_end + after.iter().take(super::SHORT_LINE).take_while(near).count();
+        let offset = (self.word_end - start).checked_sub(word.len);
+        let line = &self.text[start..end];
+        match offset.filter(|&offset| crate::text::characters(&line[..offset]) as u64 + 1 == word.column) {
+            Some(offset) if line.len() < super::SHORT_LINE - 1 => {
+                fault.showing(without_line_end(line), offset)
+            }
+            _ => fault.showing(word.text(), 0),
+        }
+    }
+}
+
+impl Parser {
+    pub fn new(has_count: bool) -> Self {
+        Self { expecting: if has_count { Expecting::Count } else { Expecting::Cells }, ..Self::default() }
+    }
+
+    pub fn read(&mut self, text: &[u8], range: Range<usize>, out: &mut Found) {
+        for (&byte, at) in text[range.clone()].iter().zip(range) {
+            if !is_separator(byte) {
+                self.extend_word(byte, Context { text, word_end: at + 1 }, out);
+            } else if self.word.len > 0 {
+                self.end_word(Context { text, word_end: at }, out);
+            }
+            if byte == b'\n' {
+                (self.line_ends, self.column) = (self.line_ends + 1, 0);
+            } else {
+                self.column += u64::from(starts_character(byte));
+            }
+        }
+    }
+
+    /// Takes a whole piece from the fast path, if reading it word by word would find no fault.
+    pub fn adopt(&mut self, piece: &Piece, text: &[u8], out: &mut Found) -> bool {
+        let cells = self.game.filled + piece.cells.len();
+        let room = self.count.map_or(u64::MAX, |(count, _)| count - self.games);
+        let is_ready = matches!(self.expecting, Expecting::Cells) && !self.game.is_invalid;
+        if !is_ready || cells.div_ceil(9) as u64 > room || !piece.lines_up(self.game.filled) {
+            return false;
+        }
+        out.boards.push(self.game.cells.into(), self.game.filled);
+        out.boards.extend(&piece.cells);
+        let (filled, whole) = (cells % 9, out.len() * 9);
+        self.game.cells = (out.boards.window(whole) & low_bits(filled)) as Packed;
+        self.game.filled = filled;
+        out.boards.truncate(whole);
+
+        self.games += (cells / 9) as u64;
+        self.line_ends += piece.line_ends;
+        self.column = piece.last_line as u64 + if piece.line_ends == 0 { self.column } else { 0 };
+        if (1..=piece.cells.len()).contains(&filled) {
+            self.game.line = self.line_ends + 1 - line_ends_in_last_cells(&text[piece.range.clone()], filled);
+        }
+        true
+    }
+
+    /// The input ends after `text`, which has been read.
+    pub fn finish(&mut self, text: &[u8], out: &mut Found) {
+        if self.word.len > 0 {
+            self.end_word(Context { text, word_end: text.len() }, out);
+        }
+        let at_end = |message| Fault::new(self.line_ends + 1, self.column + 1, message);
+        let count = self.count.as_ref();
+        match &self.expecting {
+            Expecting::Count => out
+                .notes
+                .fatal_in_file(0, at_end("expected the number of games, found only separators".into())),
+            Expecting::End(surplus) => out.notes.fatal_in_game(out.len(), surplus.fault(true)),
+            Expecting::Cells if self.game.filled > 0 => {
+                let (message, hint) = faults::cut_short(self.game.filled, count.map(|(_, word)| word));
+                out.notes.fatal_in_game(out.len(), at_end(message).with_hint(hint));
+            }
+            Expecting::Cells => {
+                if let Some((count, word)) = count.filter(|(count, _)| self.games < *count) {
+                    let (message, hint) = faults::too_few(*count, word, self.games);
+                    out.notes.fatal_in_file(out.len(), at_end(message).with_hint(hint));
+                }
+            }
+            Expecting::Nothing => {}
+        }
+    }
+
+    fn extend_word(&mut self, byte: u8, context: Context<'_>, out: &mut Found) {
+        let word = &mut self.word;
+        if word.len == 0 {
+            (word.line, word.column) = (self.line_ends + 1, self.column + 1);
+        }
+        if let Some(slot) = word.start.get_mut(word.len) {
+            *slot = byte;
+        }
+        word.len += 1;
+        if word.len <= LONG_WORD && word.text().ends_with(NO_BREAK_SPACE) {
+            word.len -= NO_BREAK_SPACE.len();
+            if word.len > 0 {
+                let word_end = context.word_end.saturating_sub(NO_BREAK_SPACE.len());
+                self.end_word(Context { word_end, ..context }, out);
+            }
+        } else if word.len == LONG_WORD {
+            self.take_word(context, out);
+        } else if word.len == MAX_LINE + 1 {
+            let fault =
+                Fault::new(word.line, word.column, "expected a cell, found a word of more than 16 MiB");
+            self.give_up(fault, out);
+        }
+    }
+
+    fn end_word(&mut self, context: Context<'_>, out: &mut Found) {
+        if self.word.len < LONG_WORD {
+            self.take_word(context, out);
+        }
+        self.word.len = 0;
+    }
+
+    fn take_word(&mut self, context: Context<'_>, out: &mut Found) {
+        let word = &self.word;
+        match (&mut self.expecting, &self.count) {
+            (Expecting::Cells, Some((count, count_word))) if self.games == *count => {
+                let fault = context.fault(word, crate::format::more_games_than(*count));
+                self.expecting = Expecting::End(Surplus::new(fault, count_word));
+                self.take_word(context, out);
+            }
+            (Expecting::Cells, _) => self.take_cells(context, out),
+            (Expecting::Count, _) => match integer(word.text()).map(u64::try_from) {
+                Some(Ok(count)) if word.len < LONG_WORD && !faults::looks_like_cells(word) => {
+                    (self.expecting, self.count) = (Expecting::Cells, Some((count, *word)));
+                }
+                _ => {
+                    let (message, hint) = faults::bad_count(word);
+                    self.give_up(context.fault(word, message).with_hint(hint), out);
+                }
+            },
+            (Expecting::End(surplus), _) => {
+                if !surplus.wants_more_after(word) {
+                    out.notes.fatal_in_game(out.len(), surplus.fault(false));
+                    self.expecting = Expecting::Nothing;
+                }
+            }
+            (Expecting::Nothing, _) => {}
+        }
+    }
+
+    fn take_cells(&mut self, context: Context<'_>, out: &mut Found) {
+        let (word, game) = (&self.word, &mut self.game);
+        if game.filled == 0 {
+            game.line = word.line;
+        }
+        match word.cells().filter(|_| word.len == 1 || game.filled % word.len == 0) {
+            Some(cells) => {
+                game.cells |= cells << game.filled;
+                game.filled += word.len;
+            }
+            None => {
+                if !game.is_invalid {
+                    out.notes.invalid(out.len(), || {
+                        let (message, hint) = faults::bad_word(word, game.filled);
+                        context.fault(word, message).with_hint(hint)
+                    });
+                }
+                game.is_invalid = true;
+                game.filled = match crate::text::characters(word.text()) {
+                    ..=1 => game.filled + 1,
+                    2..=5 => (game.filled + 1).next_multiple_of(3),
+                    _ => 9,
+                };
+            }
+        }
+        if game.filled == 9 {
+            out.invalid.extend(game.is_invalid.then_some(out.boards.len() / 9));
+            out.boards.push(game.cells.into(), 9);
+            if let Some(lines) = &mut out.lines {
+                lines.push(game.line);
+            }
+            (self.games, *game) = (self.games + 1, PartGame::default());
+        }
+    }
+
+    fn give_up(&mut self, fault: Fault, out: &mut Found) {
+        out.notes.fatal_in_file(out.len(), fault);
+        self.expecting = Expecting::Nothing;
+    }
+}
+
+/// The line ends in clean text, from its `cells`th last cell on.
+fn line_ends_in_last_cells(text: &[u8], mut cells: usize) -> u64 {
+    let tail = text.iter().rev().take_while(|&&byte| {
+        cells -= usize::from(!is_separator(byte));
+        cells > 0
+    });
+    tail.filter(|&&byte| byte == b'\n').count() as u64
+}

@@ -1,0 +1,116 @@
+//! Works out an input's format from its first lines.
+
+use memchr::memrchr;
+
+use super::complete::Complete;
+use super::integer;
+use super::lines::ByLine;
+use super::scaleable::{self, Header, Scaleable};
+use super::table::{self, Table};
+use crate::error::{Error, Fault};
+use crate::input::{Input, Peek};
+use crate::kernel::Kernel;
+use crate::options::{InputFormat, Options, OutputFormat};
+use crate::rules::MAX_SIDE;
+use crate::text;
+
+/// How much of a line is looked at. A Complete file may be one endless line.
+const GLANCE: usize = 64 << 10;
+
+pub enum Detected {
+    Complete(Complete),
+    Scaleable(ByLine<Scaleable>),
+    Table(Box<ByLine<Table>>),
+}
+
+pub fn detect(input: &mut Input<'_>, options: &Options, kernel: Kernel) -> Result<Detected, Error> {
+    let named = options.format()?;
+    let detected = recognise(&mut input.start, named, options, kernel).map_err(|error| {
+        match (input.start.take_failure(), error) {
+            (Some(failure), _) => Error::read(&input.name, failure),
+            (None, Error::Input(fault)) => Error::Input(fault.in_file(&input.name)),
+            (None, error) => error,
+        }
+    })?;
+    if options.output_format == OutputFormat::Append && !matches!(detected, Detected::Table(_)) {
+        let name = text::file_name(&input.name);
+        return Err(Error::usage(format!(
+            "--output-format append is for tables, and {name} is not one; try csv or jsonl"
+        )));
+    }
+    Ok(detected)
+}
+
+fn recognise(
+    start: &mut Peek<'_>,
+    named: Option<InputFormat>,
+    options: &Options,
+    kernel: Kernel,
+) -> Result<Detected, Error> {
+    let Some(first) = next_line(start, 0) else {
+        let fault = Fault::new(1, 1, "expected games, found an empty input")
+            .with_hint("in a pipeline, this usually means that the step before failed");
+        return Err(Error::Input(fault));
+    };
+    Ok(match named.unwrap_or_else(|| guess(start, &first)) {
+        InputFormat::Complete => {
+            Detected::Complete(Complete { kernel, rules: options.rules, has_count: !options.no_count })
+        }
+        InputFormat::Scaleable => Detected::Scaleable(ByLine { format: Scaleable { kernel }, kernel }),
+        InputFormat::Table => {
+            let layout = table::find_layout(start, options, named.is_none())?;
+            Detected::Table(Box::new(ByLine { format: Table { layout, kernel }, kernel }))
+        }
+    })
+}
+
+struct Line {
+    text: Vec<u8>,
+    end: usize,
+}
+
+/// The start of the first line from `from` on that is not blank.
+fn next_line(start: &mut Peek<'_>, from: usize) -> Option<Line> {
+    let content = start.skip_blank(from)?;
+    let line_start = memrchr(b'\n', &start.held()[from..content]).map_or(from, |end| from + end + 1);
+    let end = start.line(content, GLANCE)?.end;
+    Some(Line { text: start.held()[line_start..end].to_vec(), end })
+}
+
+fn guess(start: &mut Peek<'_>, first: &Line) -> InputFormat {
+    if starts_scaleable_game(start, first) {
+        return InputFormat::Scaleable;
+    }
+    let text = String::from_utf8_lossy(&first.text);
+    let mut words = text.split_whitespace().map(str::as_bytes).peekable();
+    if words.next().and_then(integer).is_none() {
+        return InputFormat::Table;
+    }
+    if words.peek().is_none()
+        && next_line(start, first.end).is_some_and(|second| starts_scaleable_game(start, &second))
+    {
+        return InputFormat::Scaleable;
+    }
+    if words.all(is_binary) { InputFormat::Complete } else { InputFormat::Table }
+}
+
+fn starts_scaleable_game(start: &mut Peek<'_>, line: &Line) -> bool {
+    let Some(header) = Header::parse(&line.text).filter(|header| header.win_length >= 2) else {
+        return false;
+    };
+    let second = &line.text[header.win_length_at.clone()];
+    if !(is_binary(second) && matches!(second.len(), 3 | 9)) {
+        return true;
+    }
+    // `200 101` could be a count and a Complete row, so what follows decides.
+    let header_line = start.line_number(line.end - 1);
+    let next = next_line(start, line.end);
+    let blank_rows =
+        start.line_number(next.as_ref().map_or(start.held().len(), |next| next.end - 1)) - header_line - 1;
+    let is_empty_board = header.win_length <= header.side && header.side <= MAX_SIDE.min(blank_rows as usize);
+    is_empty_board || next.is_some_and(|next| scaleable::is_row(&next.text))
+}
+
+fn is_binary(word: &[u8]) -> bool {
+    word.iter().all(|digit| matches!(digit, b'0' | b'1'))
+}

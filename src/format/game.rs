@@ -1,0 +1,77 @@
+//! One game by itself, and its canonical input and output, written plainly.
+
+use crate::options::InputFormat;
+use crate::rules::complete::{self, Packed, Rules};
+use crate::rules::scaleable::{Outcome, judge_scaleable};
+use crate::rules::{Board, Cell, Puzzle};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    pub format: InputFormat,
+    pub board: Board,
+    pub win_length: usize,
+    pub outcome: Outcome,
+}
+
+impl Game {
+    pub fn complete(board: Packed, rules: Rules) -> Self {
+        let outcome = Outcome { verdict: complete::verdict(board, rules), path: None };
+        Self { format: InputFormat::Complete, board: complete::unpack(board), win_length: 3, outcome }
+    }
+
+    /// `None` if the game would be invalid.
+    pub fn scaleable(board: Board, win_length: usize) -> Option<Self> {
+        let outcome = judge_scaleable(&board, win_length).ok()?;
+        Some(Self { format: InputFormat::Scaleable, board, win_length, outcome })
+    }
+
+    pub fn puzzle(&self) -> Puzzle {
+        if self.format == InputFormat::Complete { Puzzle::Complete } else { Puzzle::Scaleable }
+    }
+
+    /// The board's rows, with X, O and spaces.
+    pub fn rows(&self) -> impl Iterator<Item = String> {
+        self.board
+            .cells()
+            .chunks(self.board.side())
+            .map(|row| row.iter().map(|&cell| char::from(cell as u8)).collect())
+    }
+
+    /// What the judge prints for it.
+    pub fn answer(&self) -> String {
+        let mut answer = Vec::new();
+        if self.format == InputFormat::Scaleable {
+            answer.extend(self.rows().flat_map(|row| (row + "\n").into_bytes()));
+            for path in self.outcome.path.iter() {
+                for (row, column) in path.cells(self.win_length) {
+                    answer[row * (self.board.side() + 1) + column] = path.direction.mark();
+                }
+            }
+        }
+        answer.into_iter().map(char::from).collect::<String>() + self.outcome.verdict.line(self.puzzle())
+    }
+
+    /// The game as canonical input of its own. A table's board becomes a Scaleable game.
+    pub fn input(&self) -> String {
+        write_input(self.puzzle(), std::slice::from_ref(self))
+    }
+}
+
+/// Games of one puzzle as canonical input.
+pub fn write_input(puzzle: Puzzle, games: &[Game]) -> String {
+    let mut input = String::new();
+    match puzzle {
+        Puzzle::Complete => {
+            input += &format!("{}\n", games.len());
+            let cells = games.iter().flat_map(|game| game.board.cells());
+            input.extend(cells.map(|&cell| if cell == Cell::X { "1\n" } else { "0\n" }));
+        }
+        Puzzle::Scaleable => {
+            for game in games {
+                input += &format!("{} {}\n", game.board.side(), game.win_length);
+                input.extend(game.rows().map(|row| row + "\n"));
+            }
+        }
+    }
+    input
+}

@@ -1,0 +1,81 @@
+//! Warnings and faults, tied to their place among a batch's games.
+
+use crate::error::Fault;
+
+/// How many invalid games a run describes. The rest are only counted.
+pub const MAX_REPORTED: u64 = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Warning,
+    /// One game cannot be judged.
+    Invalid,
+    /// The run cannot go on.
+    Fatal,
+}
+
+pub struct Note {
+    pub severity: Severity,
+    /// How many of the batch's games come before it.
+    pub games_before: usize,
+    /// Whether it is about the game after those, rather than about the file.
+    names_game: bool,
+    fault: Fault,
+}
+
+impl Note {
+    pub fn fault(&self, first_game: u64) -> Fault {
+        let fault = self.fault.clone();
+        if self.names_game { fault.in_game(first_game + self.games_before as u64) } else { fault }
+    }
+}
+
+#[derive(Default)]
+pub struct Notes {
+    pub list: Vec<Note>,
+    /// All invalid games, described or not.
+    pub invalid: u64,
+}
+
+impl Notes {
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.invalid = 0;
+    }
+
+    /// Only the first is kept, since a file gets one warning at most.
+    pub fn warn(&mut self, games_before: usize, fault: impl FnOnce() -> Fault) {
+        if self.list.iter().all(|note| note.severity != Severity::Warning) {
+            self.list.push(Note {
+                severity: Severity::Warning,
+                games_before,
+                names_game: true,
+                fault: fault(),
+            });
+        }
+    }
+
+    pub fn invalid(&mut self, games_before: usize, fault: impl FnOnce() -> Fault) {
+        self.invalid += 1;
+        if self.invalid <= MAX_REPORTED {
+            self.list.push(Note {
+                severity: Severity::Invalid,
+                games_before,
+                names_game: true,
+                fault: fault(),
+            });
+        }
+    }
+
+    pub fn fatal_in_game(&mut self, games_before: usize, fault: Fault) {
+        self.list.push(Note { severity: Severity::Fatal, games_before, names_game: true, fault });
+    }
+
+    pub fn fatal_in_file(&mut self, games_before: usize, fault: Fault) {
+        self.list.push(Note { severity: Severity::Fatal, games_before, names_game: false, fault });
+    }
+
+    pub fn move_down(&mut self, lines: u64) {
+        self.list.iter_mut().for_each(|note| note.fault.move_down(lines));
+    }
+}

@@ -1,0 +1,73 @@
+//! The Scaleable format: games of a header `n g` and `n` rows.
+
+mod boards;
+mod header;
+mod kernel;
+mod parser;
+mod render;
+
+use memchr::{memchr, memrchr};
+
+pub use boards::{Boards, Rows};
+pub use header::Header;
+pub use kernel::tiny;
+pub use parser::is_row;
+pub use render::Games;
+
+use super::batch;
+use super::lines::LineFormat;
+use crate::kernel::{Kernel, vectorize};
+use parser::Parser;
+
+pub struct Scaleable {
+    pub kernel: Kernel,
+}
+
+impl LineFormat for Scaleable {
+    type State = Parser;
+
+    fn start(&self) -> Parser {
+        Parser::at_start()
+    }
+
+    /// A header always starts a game, even in the middle of another.
+    fn first_game(&self, text: &[u8]) -> usize {
+        let mut from = 0;
+        while let Some(digit) = text[from..].iter().position(u8::is_ascii_digit).map(|at| from + at) {
+            let start = memrchr(b'\n', &text[..digit]).map_or(0, |end| end + 1);
+            from = memchr(b'\n', &text[digit..]).map_or(text.len(), |end| digit + end + 1);
+            if Header::parse(&text[start..from]).is_some() {
+                return start;
+            }
+        }
+        text.len()
+    }
+
+    fn allows_fresh_start(&self, _parser: &Parser) -> bool {
+        true
+    }
+
+    fn read_tidy(&self, parser: &Parser, text: &[u8], at: usize, out: &mut Boards) -> usize {
+        if parser.is_in_game() {
+            return at;
+        }
+        let at = kernel::skip_empty_lines(text, at, out);
+        if parser.is_between_games() {
+            vectorize!(self.kernel, simd => kernel::read_games(simd, text, at, out))
+        } else {
+            at
+        }
+    }
+
+    fn read_line(&self, parser: &mut Parser, line: &[u8], out: &mut Boards) {
+        parser.read_line(line, self.kernel, out);
+    }
+
+    fn end_game(&self, parser: &mut Parser, at_end_of_input: bool, out: &mut Boards) {
+        parser.end_game(at_end_of_input, out);
+    }
+
+    fn games<'a>(&'a self, games: Games<'a>) -> batch::Games<'a> {
+        batch::Games::Scaleable(games)
+    }
+}

@@ -1,0 +1,213 @@
+//! The forgiving parser. It reads line by line, and can stop and go on after any line.
+
+use super::Boards;
+use super::header::{Header, lone_integer, skip_blank};
+use crate::error::Fault;
+use crate::kernel::Kernel;
+use crate::text::{first_character, quoted, without_line_end};
+
+#[derive(Default)]
+pub struct Parser {
+    place: Place,
+    /// The rows so far of the game being read, in canonical form.
+    rows: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Place {
+    /// Where a count may stand.
+    Start,
+    #[default]
+    BetweenGames,
+    InGame(OpenGame),
+    /// In an invalid game, which lasts until the next header.
+    Skipping,
+}
+
+#[derive(Clone, Copy)]
+struct OpenGame {
+    side: usize,
+    win_length: usize,
+    rows_read: usize,
+    bytes_read: usize,
+}
+
+impl OpenGame {
+    /// The line of its header, while the line after its last row so far is being read.
+    fn line(self, out: &Boards) -> i32 {
+        out.line - self.rows_read as i32 - 1
+    }
+}
+
+impl Parser {
+    pub fn at_start() -> Self {
+        Self { place: Place::Start, rows: Vec::new() }
+    }
+
+    pub fn is_between_games(&self) -> bool {
+        matches!(self.place, Place::BetweenGames)
+    }
+
+    pub fn is_in_game(&self) -> bool {
+        matches!(self.place, Place::InGame(_))
+    }
+
+    pub fn read_line(&mut self, whole_line: &[u8], kernel: Kernel, out: &mut Boards) {
+        let line = without_line_end(whole_line);
+        if let Place::InGame(game) = self.place {
+            match push_row(line, game.side, &mut self.rows) {
+                Ok(cells) => return self.count_row(game, whole_line, cells, kernel, out),
+                Err(_) if Header::parse(line).is_some() => self.end_game(false, out),
+                Err(offset) => {
+                    return self
+                        .reject(game.line(out), out, |number| bad_row(number, line, offset, game.side));
+                }
+            }
+        }
+        match (Header::parse(line), self.place) {
+            (Some(header), _) if header.is_in_range() => {
+                self.rows.clear();
+                self.place = Place::InGame(OpenGame {
+                    side: header.side,
+                    win_length: header.win_length,
+                    rows_read: 0,
+                    bytes_read: 0,
+                });
+            }
+            (Some(header), _) => self.reject(out.line, out, |number| header.range_fault(number, line)),
+            (None, Place::Skipping) => {}
+            (None, _) if skip_blank(line, 0) == line.len() => {}
+            (None, place) => match (lone_integer(line).map(u64::try_from), place) {
+                (Some(Ok(count)), Place::Start) => {
+                    (out.count, self.place) = (Some(count), Place::BetweenGames)
+                }
+                (Some(Err(_)), Place::Start) => {
+                    let message = format!("expected at most {} games, found {}", u64::MAX, quoted(line));
+                    out.notes.fatal_in_file(out.len(), Fault::in_line(out.line as u64, line, 0, message));
+                }
+                _ => self.reject(out.line, out, |number| stray_line(number, line)),
+            },
+        }
+    }
+
+    pub fn end_game(&mut self, at_end_of_input: bool, out: &mut Boards) {
+        let Place::InGame(game) = self.place else { return };
+        let (found, hint) = if at_end_of_input {
+            (
+                "the end of the input",
+                "an empty row is a line too, so an editor may have trimmed it; or the file is cut short",
+            )
+        } else {
+            ("the next game's header", "an empty row is a line too, and must not be left out")
+        };
+        let message = format!("expected row {} of {}, found {found}", game.rows_read + 1, game.side);
+        self.reject(game.line(out), out, |number| Fault::new(number, 1, message).with_hint(hint));
+    }
+
+    fn count_row(
+        &mut self,
+        mut game: OpenGame,
+        whole_line: &[u8],
+        cells: usize,
+        kernel: Kernel,
+        out: &mut Boards,
+    ) {
+        let line = game.line(out);
+        game.rows_read += 1;
+        game.bytes_read += whole_line.len();
+        if game.rows_read < game.side {
+            self.place = Place::InGame(game);
+            return;
+        }
+        self.place = Place::BetweenGames;
+        if cells < game.side && !whole_line.ends_with(b"\n") {
+            let message = "the input stops in a short row with no line end, so the file may be cut short";
+            let text = without_line_end(whole_line);
+            out.notes.warn(out.len(), || Fault::in_line(out.line as u64, text, text.len(), message));
+        }
+        out.judge_and_push(kernel, line, &self.rows, game.side, game.win_length, game.bytes_read);
+    }
+
+    /// Ends the game that started at `line` as invalid. `fault` gets the current line's number.
+    fn reject(&mut self, line: i32, out: &mut Boards, fault: impl FnOnce(u64) -> Fault) {
+        let number = out.line as u64;
+        out.push_invalid(line, || fault(number));
+        self.place = Place::Skipping;
+    }
+}
+
+/// The canonical character of each one-byte cell, else 0.
+static CELLS: [u8; 256] = {
+    let mut cells = [0; 256];
+    (cells[b'X' as usize], cells[b'x' as usize]) = (b'X', b'X');
+    (cells[b'O' as usize], cells[b'o' as usize]) = (b'O', b'O');
+    (cells[b' ' as usize], cells[b'.' as usize], cells[b'_' as usize]) = (b' ', b' ', b' ');
+    cells
+};
+
+/// The canonical character and the length of the cell that `text` starts with.
+#[inline(always)]
+fn cell(text: &[u8]) -> Option<(u8, usize)> {
+    match *text {
+        [byte, ..] if CELLS[usize::from(byte)] != 0 => Some((CELLS[usize::from(byte)], 1)),
+        [0xc2, 0xa0, ..] => Some((b' ', 2)),
+        _ => None,
+    }
+}
+
+/// Appends `line` as a canonical row, and returns its cells before padding, or the offending offset.
+fn push_row(line: &[u8], side: usize, rows: &mut Vec<u8>) -> Result<usize, usize> {
+    let start = rows.len();
+    rows.resize(start + side, b' ');
+    let (mut at, mut cells) = (0, 0);
+    for slot in &mut rows[start..] {
+        let Some((cell, length)) = cell(&line[at..]) else { break };
+        (*slot, at, cells) = (cell, at + length, cells + 1);
+    }
+    rows.push(b'\n');
+    let rest = if cells == side { skip_blank(line, at) } else { at };
+    if rest == line.len() { Ok(cells) } else { Err(rest) }
+}
+
+/// Whether `line` holds only cells, however many.
+pub fn is_row(line: &[u8]) -> bool {
+    let line = line.trim_ascii_end();
+    push_row(line, line.len(), &mut Vec::new()).is_ok()
+}
+
+fn bad_row(number: u64, line: &[u8], offset: usize, side: usize) -> Fault {
+    let found = first_character(&line[offset..]);
+    if cell(found).is_some() {
+        let is_spaced = line.trim_ascii_end().iter().skip(1).step_by(2).all(|&byte| byte == b' ');
+        return Fault::in_line(number, line, offset, format!("expected a row of {side} cells, found more"))
+            .with_hint(is_spaced.then_some("a space is an empty cell, so cells have nothing between them"));
+    }
+    let hint = match found {
+        b"0" => {
+            Some("that is the digit zero; write the letter O for the player, or a space for an empty cell")
+        }
+        b"-" | b"|" | b"/" | b"\\" => {
+            Some("that marks a winning path; is this a judge's output rather than its input?")
+        }
+        b"\t" => Some("write one space for each empty cell"),
+        b"\r" => Some("lines end in LF or CRLF, or all in CR; this file mixes them"),
+        _ => None,
+    };
+    Fault::in_line(number, line, offset, format!("expected X, O or a space, found {}", quoted(found)))
+        .with_hint(hint)
+}
+
+fn stray_line(number: u64, line: &[u8]) -> Fault {
+    let hint = if is_row(line) {
+        Some("this looks like a row; does the game above have more than n rows, or a blank line among them?")
+    } else if lone_integer(line).is_some() {
+        Some(
+            "only the first line may be a count; pass files as separate arguments instead of joining them with `cat`",
+        )
+    } else {
+        None
+    };
+    let start = skip_blank(line, 0);
+    Fault::in_line(number, line, start, format!("expected a header `n g`, found {}", quoted(&line[start..])))
+        .with_hint(hint)
+}

@@ -1,0 +1,87 @@
+//! The fast path: unquoted rows whose 3×3 board has a byte per cell.
+
+use memchr::memchr2;
+
+use super::Layout;
+use super::fields::Separator;
+use crate::format::scaleable::{Boards, tiny};
+
+/// Reads tidy rows from `text[at]` on, and returns where the first other line starts.
+pub fn read_rows(layout: &Layout, text: &[u8], mut at: usize, out: &mut Boards) -> usize {
+    if (layout.side, layout.win_length) != (3, 3) {
+        return at;
+    }
+    let paths = tiny::Paths::get();
+    while let Some((cells, length)) = read_row(layout, &text[at..]) {
+        if !paths.judge_and_push(cells, out) {
+            break;
+        }
+        out.line += 1;
+        at += length;
+    }
+    at
+}
+
+/// The canonical cells and the length of the line that `text` starts with.
+#[inline(always)]
+fn read_row(layout: &Layout, text: &[u8]) -> Option<([u8; 9], usize)> {
+    let separator = match layout.separator {
+        Separator::Byte(byte) => byte,
+        Separator::None => b'\n',
+        Separator::Spaces => b' ',
+    };
+    if b"#%@".contains(text.first()?) {
+        return None;
+    }
+    let mut start = 0;
+    for _ in 0..layout.columns.start {
+        let length = text[start..]
+            .iter()
+            .position(|&byte| byte == separator || matches!(byte, b'\n' | b'"' | b'\t'))?;
+        let is_in_run = length == 0 && layout.separator == Separator::Spaces;
+        if text[start + length] != separator || is_in_run {
+            return None;
+        }
+        start += length + 1;
+    }
+
+    let board = text[start..].first_chunk::<20>()?;
+    let (cells, length) = if layout.is_one_field() {
+        (std::array::from_fn(|cell| layout.alphabet.bytes[usize::from(board[cell])]), 9)
+    } else {
+        separate_cells(layout, board, separator)?
+    };
+    if cells.contains(&0) {
+        return None;
+    }
+    let end = start + length;
+    match board[length..] {
+        [b'\n', ..] => Some((cells, end + 1)),
+        [b'\r', b'\n', ..] => Some((cells, end + 2)),
+        [next, ..] if next == separator => {
+            let line_end = end + memchr2(b'\n', b'"', &text[end..])?;
+            (text[line_end] == b'\n').then_some((cells, line_end + 1))
+        }
+        _ => None,
+    }
+}
+
+/// Nine fields of one byte or none, and their length. A 0 stands for a byte that is no cell.
+#[inline(always)]
+fn separate_cells(layout: &Layout, board: &[u8; 20], separator: u8) -> Option<([u8; 9], usize)> {
+    let cell = |at: usize| layout.alphabet.bytes[usize::from(board[at])];
+    if !layout.writes_blanks {
+        let is_separated = (0..8).fold(true, |all, gap| all & (board[2 * gap + 1] == separator));
+        return is_separated.then(|| (std::array::from_fn(|index| cell(2 * index)), 17));
+    }
+    let (mut cells, mut at, mut is_separated) = ([0; 9], 0, layout.separator != Separator::Spaces);
+    for (index, slot) in cells.iter_mut().enumerate() {
+        let is_written = cell(at) != 0;
+        *slot = if is_written { cell(at) } else { b' ' };
+        at += usize::from(is_written);
+        is_separated &= index == 8 || board[at] == separator;
+        at += usize::from(index < 8);
+    }
+    // Whether a row of empty fields is a board is for the forgiving parser to say.
+    (is_separated && at > 8).then_some((cells, at))
+}

@@ -1,0 +1,222 @@
+//! Where a table keeps its boards, and the forgiving parser that reads one row by it.
+
+use std::ops::Range;
+
+use super::alphabet::{self, Alphabet, Symbol, trim};
+use super::fields::{Field, Separator};
+use crate::error::Fault;
+use crate::text::{self, quoted};
+
+pub struct Layout {
+    pub(super) separator: Separator,
+    pub(super) alphabet: Alphabet,
+    /// The board's columns, from 0: one for each cell, or one for all of them.
+    pub(super) columns: Range<usize>,
+    pub(super) side: usize,
+    pub(super) win_length: usize,
+    /// Whether the boards write empty cells as empty fields or spaces.
+    pub(super) writes_blanks: bool,
+    /// What the boards' rows hold in each column outside the board, from left to right.
+    pub(super) others: Vec<Kinds>,
+    /// The lines above the first board, and the number of the one that names the columns.
+    pub(super) titles: u64,
+    pub(super) header: Option<u64>,
+}
+
+/// A set of the kinds of things that a field can hold.
+pub type Kinds = u8;
+pub const NOTHING: Kinds = 1;
+const NUMBER: Kinds = 2;
+const TEXT: Kinds = 4;
+
+pub enum Row {
+    Skipped,
+    Board,
+    /// An empty board, told from a title by its other columns.
+    EmptyFields,
+    /// An empty board, or a spreadsheet's empty row.
+    OnlySeparators,
+    Invalid(Problem),
+}
+
+pub enum Problem {
+    UnclosedQuote(usize),
+    NotACell(Range<usize>),
+    /// The board starts at this offset and has this many cells.
+    WrongSize(usize, usize),
+}
+
+/// What a row holds in the board's place.
+#[derive(Default)]
+pub struct Census {
+    pub written: usize,
+    pub marks: usize,
+    pub blank: usize,
+    pub strange: usize,
+    pub problem: Option<Problem>,
+}
+
+impl Layout {
+    pub fn is_one_field(&self) -> bool {
+        self.columns.len() == 1
+    }
+
+    /// For a board, `rows` receives its canonical rows.
+    pub(super) fn read_row(&self, line: &[u8], rows: &mut Vec<u8>) -> Row {
+        if line.is_empty() || self.alphabet.is_comment(line) {
+            return Row::Skipped;
+        }
+        let census = self.read_board(line, rows);
+        if census.written + census.strange > 0 || matches!(census.problem, Some(Problem::UnclosedQuote(_))) {
+            return census.problem.map_or(Row::Board, Row::Invalid);
+        }
+        // Nothing is written in the board's place.
+        let is_bare = self.other_kinds(line).all(|kind| kind == NOTHING);
+        let mut kinds = self.other_kinds(line).chain(std::iter::repeat(NOTHING));
+        let is_like_neighbours =
+            self.others.iter().all(|&usual| kinds.next().is_some_and(|kind| fits(kind, usual)));
+        let has_other_columns = self.others.iter().any(|&usual| usual != NOTHING);
+        let reaches_board = self.separator.split(line).nth(self.columns.start).is_some();
+        match census.problem {
+            None if self.is_one_field() && (self.writes_blanks || !is_bare) => Row::Board,
+            None if self.writes_blanks && is_bare && !has_other_columns => Row::OnlySeparators,
+            None if self.writes_blanks && !is_bare && is_like_neighbours => Row::EmptyFields,
+            Some(problem)
+                if !is_bare && (!reaches_board || is_like_neighbours && self.lost_its_cells(&problem)) =>
+            {
+                Row::Invalid(problem)
+            }
+            _ => Row::Skipped,
+        }
+    }
+
+    /// Whether a row that is like its neighbours but has no cells may be an empty board, trimmed.
+    fn lost_its_cells(&self, problem: &Problem) -> bool {
+        matches!(problem, Problem::WrongSize(..)) && (self.writes_blanks || self.is_one_field())
+    }
+
+    pub(super) fn other_kinds(&self, line: &[u8]) -> impl Iterator<Item = Kinds> {
+        let others =
+            self.separator.split(line).enumerate().filter(|(column, _)| !self.columns.contains(column));
+        others.map(|(_, field)| match trim(field.text) {
+            [] => NOTHING,
+            text if text.iter().all(|byte| b"0123456789+-.,eE".contains(byte)) => NUMBER,
+            _ => TEXT,
+        })
+    }
+
+    pub(super) fn read_board(&self, line: &[u8], rows: &mut Vec<u8>) -> Census {
+        rows.clear();
+        let mut reader = CellReader { layout: self, rows, census: Census::default(), cells: 0, column: 0 };
+        let mut start = line.len();
+        for (column, field) in self.separator.split(line).enumerate() {
+            if field.is_unclosed {
+                return Census { problem: Some(Problem::UnclosedQuote(field.offset)), ..reader.census };
+            }
+            if !self.columns.contains(&column) {
+                continue;
+            }
+            if self.is_one_field() {
+                let field = self.without_padding(field);
+                alphabet::characters(field.text)
+                    .for_each(|(at, character)| reader.read(character, field.offset + at));
+                start = field.offset;
+            } else {
+                reader.read(field.text, field.offset);
+            }
+        }
+        let CellReader { mut census, cells, .. } = reader;
+        if cells != self.side * self.side {
+            census.problem.get_or_insert(Problem::WrongSize(start, cells));
+        }
+        census
+    }
+
+    /// Spaces around a one-field board are cells, unless the board is whole without them.
+    fn without_padding<'a>(&self, field: Field<'a>) -> Field<'a> {
+        let trimmed = field.text.trim_ascii();
+        if trimmed.len() == field.text.len() || text::characters(trimmed) != self.side * self.side {
+            return field;
+        }
+        Field {
+            text: trimmed,
+            offset: field.offset + field.text.len() - field.text.trim_ascii_start().len(),
+            ..field
+        }
+    }
+}
+
+/// A column of names can hold a number too.
+fn fits(kind: Kinds, usual: Kinds) -> bool {
+    kind & usual != 0 || kind == NUMBER && usual & TEXT != 0
+}
+
+struct CellReader<'a> {
+    layout: &'a Layout,
+    rows: &'a mut Vec<u8>,
+    census: Census,
+    cells: usize,
+    column: usize,
+}
+
+impl CellReader<'_> {
+    #[inline]
+    fn read(&mut self, text: &[u8], offset: usize) {
+        let (census, side) = (&mut self.census, self.layout.side);
+        self.cells += 1;
+        if self.cells > side * side {
+            return;
+        }
+        let Some(Symbol { cell, is_written }) = self.layout.alphabet.symbol(text) else {
+            *if trim(text).is_empty() { &mut census.blank } else { &mut census.strange } += 1;
+            census.problem.get_or_insert(Problem::NotACell(offset..offset + text.len()));
+            return;
+        };
+        census.written += usize::from(is_written);
+        census.blank += usize::from(!is_written);
+        census.marks += usize::from(cell != b' ');
+        self.rows.push(cell);
+        self.column += 1;
+        if self.column == side {
+            self.rows.push(b'\n');
+            self.column = 0;
+        }
+    }
+}
+
+impl Problem {
+    pub fn fault(&self, layout: &Layout, number: u64, line: &[u8]) -> Fault {
+        match self {
+            Self::UnclosedQuote(offset) => {
+                Fault::in_line(number, line, *offset, "expected a closing quote, found the end of the line")
+                    .with_hint("a field cannot span lines; remove the line break in it")
+            }
+            Self::WrongSize(offset, cells) => {
+                let message =
+                    format!("expected a board of {} cells, found {cells}", layout.side * layout.side);
+                let may_be_trimmed = layout.writes_blanks && *cells < layout.side * layout.side;
+                Fault::in_line(number, line, *offset, message).with_hint(
+                    may_be_trimmed
+                        .then_some("empty cells at the end must be written too; were they trimmed?"),
+                )
+            }
+            Self::NotACell(at) => {
+                let found = trim(&line[at.clone()]);
+                let expected =
+                    if layout.alphabet.is_default { "x, o or an empty cell" } else { "one of the --symbols" };
+                let hint = if text::characters(found) > 1 {
+                    Some(
+                        "titles and headers are skipped only above the first board; pass joined files as separate arguments",
+                    )
+                } else {
+                    layout.alphabet.is_default.then_some(
+                        "if the table has an alphabet of its own, name it with --symbols X,O,EMPTY",
+                    )
+                };
+                let found = if found.is_empty() { "nothing".to_owned() } else { quoted(found) };
+                Fault::in_line(number, line, at.start, format!("expected {expected}, found {found}"))
+                    .with_hint(hint)
+            }
+        }
+    }
+}

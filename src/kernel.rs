@@ -1,0 +1,124 @@
+//! The instruction set that the fast paths run on, chosen once at run time.
+//!
+//! Each fast path is one generic function over [`Simd`], marked `#[inline(always)]` so that it is
+//! compiled with the features of the [`vectorize!`] arm that calls it.
+
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _pext_u64};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Fallback, Level, mask8x64, u8x64};
+
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "public only for tests, and named after the instruction sets")]
+pub enum Kernel {
+    /// No fast path: only the forgiving parsers and the plain rules. Tests compare the others to it.
+    Plain,
+    Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+}
+
+impl Kernel {
+    pub(crate) const SCALAR_TOKEN: Fallback = Fallback::new();
+
+    /// The kernels that this CPU can run, the fastest last.
+    pub fn available() -> Vec<Self> {
+        let mut kernels = vec![Self::Scalar];
+        #[cfg(target_arch = "x86_64")]
+        kernels.extend(Level::new().as_avx2().map(Self::Avx2));
+        #[cfg(target_arch = "x86_64")]
+        kernels.extend(Level::new().as_avx512().map(Self::Avx512));
+        #[cfg(target_arch = "aarch64")]
+        kernels.extend(Level::new().as_neon().map(Self::Neon));
+        kernels
+    }
+
+    pub(crate) fn best() -> Self {
+        Self::available().pop().unwrap_or(Self::Scalar)
+    }
+
+    /// As `--kernel` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::Scalar => "scalar",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
+        }
+    }
+
+    pub(crate) fn is_plain(self) -> bool {
+        matches!(self, Self::Plain)
+    }
+}
+
+/// Evaluates `$body` with `$simd` bound to the kernel's token and its features enabled.
+macro_rules! vectorize {
+    ($kernel:expr, $simd:ident => $body:expr) => {{
+        use $crate::kernel::Kernel;
+        match $kernel {
+            Kernel::Plain | Kernel::Scalar => {
+                let $simd = Kernel::SCALAR_TOKEN;
+                vectorize!(@with $simd, $body)
+            }
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2($simd) => vectorize!(@with $simd, $body),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx512($simd) => vectorize!(@with $simd, $body),
+            #[cfg(target_arch = "aarch64")]
+            Kernel::Neon($simd) => vectorize!(@with $simd, $body),
+        }
+    }};
+    (@with $simd:ident, $body:expr) => {
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
+    };
+}
+pub(crate) use vectorize;
+
+/// A bit for each of the 64 bytes that equals `byte`.
+#[inline(always)]
+pub fn positions<S: Simd>(bytes: u8x64<S>, byte: u8) -> u64 {
+    bytes.simd_eq(byte).to_bitmask()
+}
+
+/// The bits of `bits` that `mask` selects, packed together at the low end.
+#[inline(always)]
+pub fn extract_bits<S: Simd>(simd: S, bits: u64, mask: u64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn pext(avx2: Avx2, bits: u64, mask: u64) -> u64 {
+                _pext_u64(bits, mask)
+            }
+        );
+        return pext(avx2, bits, mask);
+    }
+    let bytes = mask8x64::from_bitmask(simd, bits).to_vector();
+    bytes.compress(mask8x64::from_bitmask(simd, mask)).simd_lt(0).to_bitmask()
+}
+
+/// Asks for the bytes a page past `text[at]`, since the CPU's own prefetcher stops at page ends.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn prefetch_ahead<S: Simd>(simd: S, text: &[u8], at: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn prefetch(avx2: Avx2, address: *const u8) {
+                _mm_prefetch::<_MM_HINT_T0>(address.cast());
+            }
+        );
+        prefetch(avx2, text.as_ptr().wrapping_add(at + 4096));
+    }
+}

@@ -1,0 +1,5 @@
+//! The `xojudge` command.
+
+fn main() -> std::process::ExitCode {
+    xojudge::run_command_line()
+}

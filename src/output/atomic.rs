@@ -1,0 +1,163 @@
+//! A file that is written whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::{NamedTempFile, TempPath};
+
+/// The temporary files that have a name, which a signal would leave behind.
+static NAMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn named() -> MutexGuard<'static, Vec<PathBuf>> {
+    NAMED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes every unfinished file, for a process that is about to die. None can be made afterwards.
+#[cfg_attr(not(unix), allow(dead_code))]
+pub fn abandon_all() {
+    let named = named();
+    for path in named.iter() {
+        _ = fs::remove_file(path);
+    }
+    std::mem::forget(named);
+}
+
+pub struct AtomicFile {
+    file: File,
+    /// `None` while the file has no name, so that not even SIGKILL leaves it behind.
+    temporary: Option<TempPath>,
+    target: PathBuf,
+}
+
+impl AtomicFile {
+    pub fn create(path: &Path) -> io::Result<Self> {
+        Self::create_with(path, unnamed::create)
+    }
+
+    fn create_with(path: &Path, unnamed: fn(&Path) -> Option<File>) -> io::Result<Self> {
+        let target = follow_links(path)?;
+        // Opening the old file refuses what `>` would refuse, such as a read-only file.
+        let old = match File::options().write(true).open(&target) {
+            Ok(old) => Some(old.metadata()?),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        let (file, temporary) = match unnamed(folder(&target)) {
+            Some(file) => (file, None),
+            None => {
+                let mut named = named();
+                let (file, temporary) = beside(&target, |path| File::create_new(path))?.into_parts();
+                named.push(temporary.to_path_buf());
+                (file, Some(temporary))
+            }
+        };
+        if let Some(old) = old {
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                // Only root may keep another's file theirs, but the group can often be kept.
+                _ = fchown(&file, Some(old.uid()), Some(old.gid()))
+                    .or_else(|_| fchown(&file, None, Some(old.gid())));
+            }
+            file.set_permissions(old.permissions())?;
+        }
+        Ok(Self { file, temporary, target })
+    }
+
+    pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.file.write_all(bytes)
+    }
+
+    pub fn commit(self) -> io::Result<()> {
+        let _no_signal_until_renamed = named();
+        let temporary = match self.temporary {
+            Some(temporary) => temporary,
+            None => beside(&self.target, |path| unnamed::link(&self.file, path))?.into_temp_path(),
+        };
+        drop(self.file);
+        Ok(temporary.persist(&self.target)?)
+    }
+}
+
+/// Makes something under a fresh name in the target's folder, since a rename cannot cross disks.
+fn beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<NamedTempFile<T>> {
+    tempfile::Builder::new().prefix(".xojudge-").make_in(folder(target), make)
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Unlike `canonicalize`, this follows a link to a file that does not exist yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..40 {
+        match fs::read_link(&path) {
+            Ok(target) => path = folder(&path).join(target),
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}
+
+#[cfg(target_os = "linux")]
+mod unnamed {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+
+    use super::{File, Path, PathBuf, io};
+
+    pub fn create(folder: &Path) -> Option<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?);
+        alias(&file).exists().then_some(file)
+    }
+
+    pub fn link(file: &File, name: &Path) -> io::Result<()> {
+        Ok(rustix::fs::linkat(CWD, alias(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    fn alias(file: &File) -> PathBuf {
+        format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod unnamed {
+    use super::{File, Path, io};
+
+    pub fn create(_folder: &Path) -> Option<File> {
+        None
+    }
+
+    pub fn link(_file: &File, _name: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_named_temporary_file_is_registered_and_leaves_nothing_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let target = folder.path().join("out");
+        fs::write(&target, "old").unwrap();
+        for (commit, expected) in [(false, "old"), (true, "new")] {
+            let mut file = AtomicFile::create_with(&target, |_| None).unwrap();
+            file.write_all(b"new").unwrap();
+            assert!(named().iter().any(|path| path.starts_with(folder.path()) && path.exists()));
+            if commit {
+                file.commit().unwrap()
+            } else {
+                drop(file)
+            }
+            assert_eq!(fs::read_to_string(&target).unwrap(), expected);
+            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        }
+    }
+}

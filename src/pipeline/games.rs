@@ -1,0 +1,127 @@
+//! Runs an input through its format's three steps, and gives the judged games to a consumer.
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use super::{Engine, Relay, Stop, Turn, lock};
+use crate::error::{Error, Fault};
+use crate::format::{self, Batch, Detected, Format, Severity};
+use crate::input::{Blocks, ByteCount, Input};
+use crate::options::Options;
+
+/// Hears, in order, what a run has to say besides its results.
+pub trait Observer: Sync {
+    fn progress(&self, _games: u64) {}
+    fn warning(&self, warning: Fault);
+    /// A game that the run goes on past. Only the first few of each input are sure to be told.
+    fn invalid(&self, fault: Fault);
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Totals {
+    pub games: u64,
+    pub invalid: u64,
+}
+
+impl std::ops::AddAssign for Totals {
+    fn add_assign(&mut self, other: Self) {
+        self.games += other.games;
+        self.invalid += other.invalid;
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Reader<'r> {
+    pub options: &'r Options,
+    pub engine: &'r Engine,
+    pub observer: &'r dyn Observer,
+    pub bytes: &'r ByteCount,
+}
+
+impl Reader<'_> {
+    pub fn open(&self, path: &Path) -> Result<Input<'static>, Error> {
+        Input::open(path, self.bytes)
+    }
+
+    /// Calls `consume`, in parallel, with the games of each block up to the first fault that ends
+    /// the run. Returns the totals and each thread's scratch value.
+    pub fn read<S: Send, L: Default + Send>(
+        &self,
+        input: Input<'_>,
+        sink: &mut S,
+        consume: impl Fn(&mut L, &[Batch<'_>], &mut Turn<'_, '_, S>) -> Result<(), Stop> + Sync,
+    ) -> Result<(Totals, Vec<L>), Error> {
+        let mut input = input.decompressed()?.decoded();
+        let name = input.name.clone();
+        let detected = format::detect(&mut input, self.options, self.engine.kernel);
+        let mut blocks = input.blocks(self.engine.block_size(), self.engine.threads(), self.engine.may_map);
+        let result = detected.and_then(|detected| match detected {
+            Detected::Complete(format) => self.read_as(&format, &name, &mut blocks, sink, &consume),
+            Detected::Scaleable(format) => self.read_as(&format, &name, &mut blocks, sink, &consume),
+            Detected::Table(format) => self.read_as(&*format, &name, &mut blocks, sink, &consume),
+        });
+        result.map_err(|error| match error {
+            Error::Input(_) => blocks.hidden_failure().unwrap_or(error),
+            _ => error,
+        })
+    }
+
+    fn read_as<F: Format, S: Send, L: Default + Send>(
+        &self,
+        format: &F,
+        name: &str,
+        blocks: &mut Blocks<'_>,
+        sink: &mut S,
+        consume: &(impl Fn(&mut L, &[Batch<'_>], &mut Turn<'_, '_, S>) -> Result<(), Stop> + Sync),
+    ) -> Result<(Totals, Vec<L>), Error> {
+        let carry = Relay::new(format.start());
+        let told = Mutex::new(Told::default());
+        let scratches =
+            self.engine.run(blocks, sink, |(scan, scratch): &mut (F::Scan, L), block, turn| {
+                let block = block?;
+                format.scan(&block, scan);
+                turn.relay(&carry, |carry| format.link(carry, &block, scan))?;
+                let mut batches = format.batches(&block, scan);
+                let ending = end_at_first_fault(&mut batches, self.options.keep_going);
+                consume(scratch, &batches, turn)?;
+                turn.sink()?;
+                batches.iter().for_each(|batch| lock(&told).tell(batch, name, self.observer));
+                ending.map_or(Ok(()), |fault| Err(Error::Input(fault.in_file(name)).into()))
+            })?;
+        Ok((lock(&told).totals, scratches.into_iter().map(|(_, scratch)| scratch).collect()))
+    }
+}
+
+/// Drops the games and notes from the first fault that ends the run, and returns that fault.
+fn end_at_first_fault(batches: &mut Vec<Batch<'_>>, keep_going: bool) -> Option<Fault> {
+    let mildest_ending = if keep_going { Severity::Fatal } else { Severity::Invalid };
+    let (index, fault) = batches.iter_mut().enumerate().find_map(|(index, batch)| {
+        let at = batch.notes.iter().position(|note| note.severity >= mildest_ending)?;
+        let note = &batch.notes[at];
+        (batch.len, batch.notes) = (note.games_before, &batch.notes[..at]);
+        Some((index, note.fault(batch.first_game)))
+    })?;
+    batches.truncate(index + 1);
+    Some(fault)
+}
+
+#[derive(Default)]
+struct Told {
+    totals: Totals,
+    warned: bool,
+}
+
+impl Told {
+    fn tell(&mut self, batch: &Batch<'_>, name: &str, observer: &dyn Observer) {
+        self.totals += Totals { games: batch.len as u64, invalid: batch.invalid };
+        observer.progress(batch.len as u64);
+        for note in batch.notes {
+            let fault = note.fault(batch.first_game).in_file(name);
+            if note.severity != Severity::Warning {
+                observer.invalid(fault);
+            } else if !std::mem::replace(&mut self.warned, true) {
+                observer.warning(fault);
+            }
+        }
+    }
+}

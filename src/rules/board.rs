@@ -1,0 +1,196 @@
+//! Square boards and the straight paths on them.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+/// The side of the largest board.
+pub const MAX_SIDE: usize = 1024;
+
+/// What one square holds. The discriminant is its character in the Scaleable format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
+pub enum Cell {
+    X = b'X',
+    O = b'O',
+    Empty = b' ',
+}
+
+/// The way a path runs. Of two paths from one cell, the one listed first is marked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Direction {
+    /// Left to right, marked `-`.
+    Row,
+    /// Top to bottom, marked `|`.
+    Column,
+    /// Top left to bottom right, marked `\`.
+    Diagonal,
+    /// Top right to bottom left, marked `/`.
+    AntiDiagonal,
+}
+
+impl Direction {
+    pub(crate) const ALL: [Self; 4] = [Self::Row, Self::Column, Self::Diagonal, Self::AntiDiagonal];
+
+    /// The machine-readable name, such as `anti-diagonal`.
+    pub const fn name(self) -> &'static str {
+        ["row", "column", "diagonal", "anti-diagonal"][self as usize]
+    }
+
+    pub(crate) const fn mark(self) -> u8 {
+        b"-|\\/"[self as usize]
+    }
+
+    /// The rows down and the columns right from one cell to the next.
+    pub(crate) const fn step(self) -> (usize, isize) {
+        [(0, 1), (1, 0), (1, 1), (1, -1)][self as usize]
+    }
+
+    /// The rows and the columns where a path of `length` cells can start.
+    pub(crate) const fn starts(
+        self,
+        side: usize,
+        length: usize,
+    ) -> (RangeInclusive<usize>, RangeInclusive<usize>) {
+        let ((down, right), reach) = (self.step(), length - 1);
+        (0..=side - 1 - down * reach, (right < 0) as usize * reach..=side - 1 - (right > 0) as usize * reach)
+    }
+
+    /// The distance from one cell to the next, where rows lie `stride` apart.
+    pub(crate) const fn distance(self, stride: usize) -> usize {
+        let (down, right) = self.step();
+        (down * stride).wrapping_add_signed(right)
+    }
+}
+
+/// A straight line of cells, as long as the game's win length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Path {
+    /// The row of its first cell in reading order, from 0.
+    pub row: usize,
+    /// The column of that cell, from 0.
+    pub column: usize,
+    /// The way it runs from there.
+    pub direction: Direction,
+}
+
+impl Path {
+    /// Every path of `length` cells that fits the board, in the order of preference for marking.
+    pub(crate) fn all(side: usize, length: usize) -> impl Iterator<Item = Self> {
+        (0..side * side)
+            .flat_map(move |at| {
+                Direction::ALL.map(|direction| Self { row: at / side, column: at % side, direction })
+            })
+            .filter(move |path| path.fits(side, length))
+    }
+
+    pub(crate) fn fits(self, side: usize, length: usize) -> bool {
+        let (row, column) = self.cell(length - 1);
+        row.max(column).max(self.row).max(self.column) < side
+    }
+
+    /// The row and column of each of its cells.
+    pub(crate) fn cells(self, length: usize) -> impl Iterator<Item = (usize, usize)> {
+        (0..length).map(move |index| self.cell(index))
+    }
+
+    /// A column left of the board wraps round to a huge one, which fits no board.
+    fn cell(self, index: usize) -> (usize, usize) {
+        let (down, right) = self.direction.step();
+        (self.row + down * index, self.column.wrapping_add_signed(right * index as isize))
+    }
+}
+
+/// A square board, of side 2 to 1024.
+///
+/// It is parsed from its cells row by row: `X` and `O` in either case, and `.`, `_` or a space for
+/// an empty cell. Line ends are ignored.
+///
+/// ```
+/// let board: xojudge::Board = "X.O\nXO.\nXOX".parse()?;
+/// assert_eq!(board.side(), 3);
+/// assert!("XOXO.".parse::<xojudge::Board>().is_err());
+/// # Ok::<(), xojudge::BoardError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    side: usize,
+    cells: Vec<Cell>,
+}
+
+impl Board {
+    /// The number of rows, which is also the number of columns.
+    pub fn side(&self) -> usize {
+        self.side
+    }
+
+    pub(crate) fn from_fn(side: usize, mut cell: impl FnMut(usize, usize) -> Cell) -> Self {
+        Self { side, cells: (0..side * side).map(|at| cell(at / side, at % side)).collect() }
+    }
+
+    pub(crate) fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    pub(crate) fn get(&self, row: usize, column: usize) -> Cell {
+        self.cells[row * self.side + column]
+    }
+
+    pub(crate) fn set(&mut self, row: usize, column: usize, cell: Cell) {
+        self.cells[row * self.side + column] = cell;
+    }
+
+    /// Whether `player` has every cell of a path that fits the board.
+    pub(crate) fn holds(&self, player: Cell, path: Path, length: usize) -> bool {
+        path.cells(length).all(|(row, column)| self.get(row, column) == player)
+    }
+
+    /// Every path that `player` holds, the preferred one first.
+    pub(crate) fn paths(&self, player: Cell, length: usize) -> impl Iterator<Item = Path> {
+        Path::all(self.side, length).filter(move |&path| self.holds(player, path, length))
+    }
+}
+
+impl FromStr for Board {
+    type Err = BoardError;
+
+    fn from_str(text: &str) -> Result<Self, BoardError> {
+        let cells = text
+            .chars()
+            .filter(|character| !matches!(character, '\r' | '\n'))
+            .map(|character| match character {
+                'X' | 'x' => Ok(Cell::X),
+                'O' | 'o' => Ok(Cell::O),
+                '.' | '_' | ' ' => Ok(Cell::Empty),
+                other => Err(BoardError::NotACell(other)),
+            })
+            .collect::<Result<Vec<_>, _>>()?;
+        let side = cells.len().isqrt();
+        if side * side != cells.len() || !(2..=MAX_SIDE).contains(&side) {
+            return Err(BoardError::NotSquare(cells.len()));
+        }
+        Ok(Self { side, cells })
+    }
+}
+
+/// Why a single board cannot be parsed or judged.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BoardError {
+    /// This character is not a cell.
+    #[error("expected X, O or an empty cell, found {0:?}")]
+    NotACell(char),
+    /// This many cells do not make a board.
+    #[error("expected a square of side 2 to 1024, found {0} cells")]
+    NotSquare(usize),
+    /// The Complete puzzle needs a full 3×3 board.
+    #[error("expected a 3×3 board with no empty cell")]
+    NotComplete,
+    /// This win length is below 2 or above the board's side.
+    #[error("expected a win length from 2 to the board's side, found {0}")]
+    WinLength(usize),
+    /// A Scaleable game ends at the first path, so this cannot happen.
+    #[error("expected one winner at most, found paths for both players")]
+    BothHavePaths,
+}

@@ -1,0 +1,152 @@
+//! Counts verdicts by board size, in the workers, without rendering any.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use crate::error::{Error, Fault};
+use crate::format::MAX_REPORTED;
+use crate::input::{self, ByteCount, Input};
+use crate::pipeline::{Engine, Observer, Reader, Totals, lock};
+use crate::rules::Verdict;
+
+/// Games by verdict, at the index of its discriminant.
+pub type Counts = [u64; Verdict::ALL.len()];
+
+#[derive(Default)]
+pub struct Tally {
+    /// Indexed by `n`, then `g`. A row is allocated when its `n` first occurs.
+    sizes: Vec<Vec<Counts>>,
+    pub totals: Totals,
+}
+
+impl Tally {
+    #[inline]
+    fn counts(&mut self, side: usize, win_length: usize) -> &mut Counts {
+        if self.sizes.get(side).is_none_or(Vec::is_empty) {
+            self.sizes.resize(self.sizes.len().max(side + 1), Vec::new());
+            self.sizes[side] = vec![Counts::default(); side + 1];
+        }
+        &mut self.sizes[side][win_length]
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.totals += other.totals;
+        for (side, win_length, counts) in other.sizes() {
+            add(self.counts(side, win_length), counts);
+        }
+    }
+
+    /// The `n`, `g` and counts of each size that occurs, in order.
+    pub fn sizes(&self) -> impl Iterator<Item = (usize, usize, &Counts)> {
+        let sizes = self.sizes.iter().enumerate().flat_map(|(side, row)| {
+            row.iter().enumerate().map(move |(win_length, counts)| (side, win_length, counts))
+        });
+        sizes.filter(|(.., counts)| **counts != Counts::default())
+    }
+
+    pub fn verdicts(&self) -> Counts {
+        let mut all = Counts::default();
+        all[Verdict::Invalid as usize] = self.totals.invalid;
+        self.sizes().for_each(|(.., counts)| add(&mut all, counts));
+        all
+    }
+}
+
+fn add(sum: &mut Counts, counts: &Counts) {
+    sum.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+}
+
+pub fn tally(reader: Reader<'_>, paths: &[PathBuf]) -> Result<Tally, Error> {
+    let mut all = Tally::default();
+    let is_packed: Vec<bool> = paths.iter().map(|path| paths.len() > 1 && is_packed_file(path)).collect();
+    let mut rest = paths;
+    for alike in is_packed.chunk_by(|&left, &right| left && right) {
+        let group;
+        (group, rest) = rest.split_at(alike.len());
+        match group {
+            [path] => all.merge(&tally_file(reader, path)?),
+            _ => tally_side_by_side(reader, group, &mut all)?,
+        }
+    }
+    Ok(all)
+}
+
+fn tally_file(reader: Reader<'_>, path: &Path) -> Result<Tally, Error> {
+    let (totals, parts) = reader.read(reader.open(path)?, &mut (), |tally: &mut Tally, batches, _| {
+        for batch in batches {
+            batch.count(|side, win_length, verdict, games| {
+                tally.counts(side, win_length)[verdict as usize] += games
+            });
+        }
+        Ok(())
+    })?;
+    let mut tally = Tally { totals, ..Tally::default() };
+    parts.iter().for_each(|part| tally.merge(part));
+    Ok(tally)
+}
+
+/// Only a regular file can be looked into without using it up.
+fn is_packed_file(path: &Path) -> bool {
+    let open = || Input::open(path, &ByteCount::default());
+    !input::is_stdin(path)
+        && path.is_file()
+        && open().is_ok_and(|mut input| input::packing(&mut input.start).is_some())
+}
+
+/// One decoder keeps only one core busy, so each of these files gets a core to itself.
+fn tally_side_by_side(reader: Reader<'_>, paths: &[PathBuf], all: &mut Tally) -> Result<(), Error> {
+    let mut engine = Engine::new(NonZeroUsize::new(1), reader.engine.kernel);
+    (engine.block_size, engine.may_map) = (Some(reader.engine.block_size()), false);
+    let held: Vec<_> =
+        paths.iter().map(|_| HeldBack { observer: reader.observer, notes: Mutex::default() }).collect();
+    // Files differ in size, so no worker waits for another: each takes files until none are left.
+    let (queue, failures) = (Mutex::new(paths.iter().zip(&held).enumerate()), Mutex::new(Vec::new()));
+    let next_file = || lock(&failures).is_empty().then(|| lock(&queue).next()).flatten();
+    let parts = reader.engine.run(&mut (0..reader.engine.threads()), &mut (), |part: &mut Tally, _, _| {
+        while let Some((index, (path, observer))) = next_file() {
+            match tally_file(Reader { engine: &engine, observer, ..reader }, path) {
+                Ok(tally) => part.merge(&tally),
+                Err(error) => lock(&failures).push((index, error)),
+            }
+        }
+        Ok(())
+    })?;
+    parts.iter().for_each(|part| all.merge(part));
+    let first_failure = lock(&failures).drain(..).min_by_key(|&(index, _)| index);
+    held.iter()
+        .take(first_failure.as_ref().map_or(held.len(), |(index, _)| index + 1))
+        .for_each(HeldBack::release);
+    first_failure.map_or(Ok(()), |(_, error)| Err(error))
+}
+
+/// Passes progress on at once, and keeps messages until it is their file's turn.
+struct HeldBack<'a> {
+    observer: &'a dyn Observer,
+    notes: Mutex<Vec<(bool, Fault)>>,
+}
+
+impl HeldBack<'_> {
+    fn release(&self) {
+        for (is_warning, fault) in lock(&self.notes).drain(..) {
+            if is_warning { self.observer.warning(fault) } else { self.observer.invalid(fault) }
+        }
+    }
+}
+
+impl Observer for HeldBack<'_> {
+    fn progress(&self, games: u64) {
+        self.observer.progress(games);
+    }
+
+    fn warning(&self, warning: Fault) {
+        lock(&self.notes).push((true, warning));
+    }
+
+    fn invalid(&self, fault: Fault) {
+        let mut notes = lock(&self.notes);
+        if notes.len() as u64 <= MAX_REPORTED {
+            notes.push((false, fault));
+        }
+    }
+}

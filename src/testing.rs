@@ -1,0 +1,39 @@
+//! Lets this crate's tests, fuzzers and benchmarks choose how a run is done. Not a stable interface.
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::input::{ByteCount, Input};
+use crate::judge::judge_with;
+pub use crate::kernel::Kernel;
+use crate::output::Output;
+use crate::pipeline::Engine;
+use crate::{Error, Options, Summary};
+
+/// Where the games come from. All are called `input`.
+#[derive(Clone, Copy, Debug)]
+pub enum Source<'a> {
+    Memory(&'a [u8]),
+    Mapped(&'a Path),
+    Streamed(&'a Path),
+}
+
+pub fn judge(
+    source: Source<'_>,
+    output: impl Write + Send,
+    options: &Options,
+    kernel: Kernel,
+    block_size: Option<usize>,
+) -> Result<Summary, Error> {
+    let mut engine = Engine::new(options.threads, kernel);
+    (engine.block_size, engine.may_map) = (block_size, matches!(source, Source::Mapped(_)));
+    let output = Output::stream("output", output);
+    match source {
+        Source::Memory(bytes) => judge_with(&engine, Input::from_reader("input", bytes), output, options),
+        Source::Mapped(path) | Source::Streamed(path) => {
+            let mut input = Input::open(path, &ByteCount::default())?;
+            input.name = "input".to_owned();
+            judge_with(&engine, input, output, options)
+        }
+    }
+}
