@@ -4,10 +4,10 @@
 //! compiled with the features of the [`vectorize!`] arm that calls it.
 
 #[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _pext_u64};
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _mm512_shrdv_epi64, _pext_u64};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Fallback, Level, mask8x64, u8x64};
+use fearless_simd::{Fallback, Level, mask8x64, u8x64, u64x8};
 
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "public only for tests, and named after the instruction sets")]
@@ -107,6 +107,25 @@ pub fn extract_bits<S: Simd>(simd: S, bits: u64, mask: u64) -> u64 {
     bytes.compress(mask8x64::from_bitmask(simd, mask)).simd_lt(0).to_bitmask()
 }
 
+/// In each lane, the 64 bits of `high` and `low` from bit `shift` on, which must be below 64.
+#[inline(always)]
+pub fn shift_right_across<S: Simd>(low: u64x8<S>, high: u64x8<S>, shift: u64x8<S>) -> u64x8<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = low.token().level().as_avx512() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn shrdv(avx512: Avx512, words: [[u64; 8]; 3]) -> [u64; 8] {
+                let load = |index: usize| u64x8::load_array(avx512, words[index]).into();
+                u64x8::simd_from(avx512, _mm512_shrdv_epi64(load(0), load(1), load(2))).to_array()
+            }
+        );
+        return u64x8::load_array(low.token(), shrdv(avx512, [*low, *high, *shift]));
+    }
+    low >> (shift & 63) | high << 1 << (!shift & 63)
+}
+
+pub const PREFETCH_DISTANCE: usize = 4096;
+
 /// Asks for the bytes a page past `text[at]`, since the CPU's own prefetcher stops at page ends.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
@@ -119,6 +138,6 @@ pub fn prefetch_ahead<S: Simd>(simd: S, text: &[u8], at: usize) {
                 _mm_prefetch::<_MM_HINT_T0>(address.cast());
             }
         );
-        prefetch(avx2, text.as_ptr().wrapping_add(at + 4096));
+        prefetch(avx2, text.as_ptr().wrapping_add(at + PREFETCH_DISTANCE));
     }
 }

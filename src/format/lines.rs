@@ -15,6 +15,7 @@ use super::{Batch, CUT_SHORT_HINT, Format, JOINED_HINT, fewer_games_than, more_g
 use crate::error::Fault;
 use crate::input::MAX_LINE;
 use crate::kernel::Kernel;
+use crate::output::Buffer;
 use crate::text::without_line_end;
 
 pub trait LineFormat: Sync {
@@ -28,6 +29,11 @@ pub trait LineFormat: Sync {
 
     /// Whether that also holds for a block that is reached in this state.
     fn allows_fresh_start(&self, state: &Self::State) -> bool;
+
+    /// `text`, or a copy of it that reads the same and suits the fast path better.
+    fn tidied<'a>(&self, text: &'a [u8], _copy: &'a mut Buffer) -> &'a [u8] {
+        text
+    }
 
     /// The fast path: reads as many games from `text[at]` on as it likes, and returns where it stopped.
     fn read_tidy(&self, state: &Self::State, text: &[u8], at: usize, out: &mut Boards) -> usize;
@@ -52,6 +58,8 @@ pub struct Scan<State> {
     joined_line: Vec<u8>,
     head: Range<usize>,
     body: Range<usize>,
+    /// What was read in place of the body, if anything.
+    tidied_body: Buffer,
     /// The games that end in the joined line, the head and the body.
     parts: [Boards; 3],
     state: State,
@@ -80,7 +88,9 @@ impl<F: LineFormat> Format for ByLine<F> {
         (scan.joined_line, scan.head, scan.body) = (Vec::new(), start..body, body..end);
         scan.parts.iter_mut().for_each(Boards::clear);
         scan.state = F::State::default();
-        self.read(&mut scan.state, &block[body..end], &mut scan.parts[2]);
+        scan.tidied_body.clear();
+        let body = self.format.tidied(&block[body..end], &mut scan.tidied_body);
+        self.read(&mut scan.state, body, &mut scan.parts[2]);
     }
 
     fn link(&self, carry: &mut Self::Carry, block: &[u8], scan: &mut Self::Scan) {
@@ -122,7 +132,8 @@ impl<F: LineFormat> Format for ByLine<F> {
     }
 
     fn batches<'a>(&'a self, block: &'a [u8], scan: &'a Self::Scan) -> Vec<Batch<'a>> {
-        let texts = [&scan.joined_line, &block[scan.head.clone()], &block[scan.body.clone()]];
+        let body = if scan.tidied_body.is_empty() { &block[scan.body.clone()] } else { &scan.tidied_body };
+        let texts = [&scan.joined_line, &block[scan.head.clone()], body];
         let batch = |(boards, text): (&'a Boards, &'a [u8])| {
             let games = self.format.games(scaleable::Games { boards, text, kernel: self.kernel });
             Batch::new(boards.first_game, boards.len(), &boards.notes, games)

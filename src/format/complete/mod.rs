@@ -17,7 +17,7 @@ use memchr::{memchr, memrchr};
 
 use super::batch;
 use super::{Batch, Format};
-use crate::kernel::{Kernel, vectorize};
+use crate::kernel::{Kernel, PREFETCH_DISTANCE, prefetch_ahead, vectorize};
 use crate::rules::complete::Rules;
 use kernel::Piece;
 use parser::{Found, Parser, is_separator};
@@ -124,7 +124,12 @@ impl Complete {
                 scan.pieces.push(Piece::default());
             }
             let piece = &mut scan.pieces[scan.piece_count];
-            let is_clean = vectorize!(self.kernel, simd => piece.scan(simd, text, start..end));
+            let is_clean = vectorize!(self.kernel, simd => {
+                // The next piece's end is looked for before the kernel has come near it.
+                prefetch_ahead(simd, text, end + PIECE - PREFETCH_DISTANCE - 1);
+                prefetch_ahead(simd, text, end + PIECE - PREFETCH_DISTANCE + 63);
+                piece.scan(simd, text, start..end)
+            });
             scan.piece_count += usize::from(is_clean);
             start = end;
         }

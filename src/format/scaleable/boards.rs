@@ -2,13 +2,14 @@
 
 use memchr::memchr;
 
-use super::kernel::{self, Planes, small};
+use super::finding::Finding;
+use super::kernel::{self, Lanes, Planes, small};
 use crate::error::Fault;
 use crate::format::notes::Notes;
 use crate::kernel::{Kernel, vectorize};
 use crate::output::Buffer;
-use crate::rules::scaleable::{Outcome, judge_scaleable};
-use crate::rules::{Board, BoardError, Cell, Direction, Path, Verdict};
+use crate::rules::scaleable::judge_scaleable;
+use crate::rules::{Board, BoardError, Cell};
 
 /// The games that end in some text. Lines count from that text's first, until it has its place.
 #[derive(Default)]
@@ -16,6 +17,7 @@ pub struct Boards {
     pub(super) entries: Vec<Entry>,
     /// Canonical rows for the games whose own text is not canonical.
     pub(super) copies: Buffer,
+    pub(super) lanes: Lanes,
     pub(super) planes: Planes,
     pub notes: Notes,
     /// The line being read. A game that began in an earlier block starts at a negative one.
@@ -43,75 +45,13 @@ impl Entry {
     pub const STRIPPED: u32 = 1 << 30;
 
     #[inline(always)]
+    pub fn invalid(line: i32) -> Self {
+        Self::new(line, 0, 0, 0, 0, Finding::INVALID)
+    }
+
+    #[inline(always)]
     pub fn new(line: i32, rows: usize, flags: u32, side: usize, win_length: usize, finding: Finding) -> Self {
         Self { line, rows: rows as u32 | flags, side: side as u16, win_length: win_length as u16, finding }
-    }
-}
-
-/// A verdict, and for a win the path's direction and the offset of its first cell in the rows.
-#[derive(Clone, Copy)]
-pub struct Finding(u32);
-
-impl Finding {
-    /// Also the finding for a board on which both players have a path.
-    pub const INVALID: Self = Self(Verdict::Invalid as u32);
-
-    /// `path` is `4 * offset + direction`, so the lowest is the one to mark.
-    #[inline(always)]
-    pub fn new(x_wins: bool, o_wins: bool, is_full: bool, path: usize) -> Self {
-        use Verdict::{Draw, Invalid, NotOver, OWins, XWins};
-        // Verdicts come in any order, so a table beats a branch.
-        const VERDICTS: [Verdict; 8] = [NotOver, XWins, OWins, Invalid, Draw, XWins, OWins, Invalid];
-        let verdict = VERDICTS[usize::from(x_wins) + 2 * usize::from(o_wins) + 4 * usize::from(is_full)];
-        Self((path as u32) << 8 | verdict as u32)
-    }
-
-    #[inline(always)]
-    pub fn verdict_index(self) -> usize {
-        self.0 as usize % 8
-    }
-
-    #[inline(always)]
-    pub fn verdict(self) -> Verdict {
-        Verdict::ALL[self.verdict_index().min(Verdict::Invalid as usize)]
-    }
-
-    #[inline(always)]
-    pub fn is_valid(self) -> bool {
-        self.verdict_index() != Verdict::Invalid as usize
-    }
-
-    #[inline(always)]
-    pub fn is_win(self) -> bool {
-        self.verdict_index() <= Verdict::OWins as usize
-    }
-
-    #[inline(always)]
-    pub fn offset(self) -> usize {
-        self.0 as usize >> 10
-    }
-
-    #[inline(always)]
-    pub fn direction(self) -> Direction {
-        Direction::ALL[(self.0 as usize >> 8) % 4]
-    }
-
-    pub fn outcome(self, side: usize) -> Outcome {
-        let path = || Path {
-            row: self.offset() / (side + 1),
-            column: self.offset() % (side + 1),
-            direction: self.direction(),
-        };
-        Outcome { verdict: self.verdict(), path: self.is_win().then(path) }
-    }
-
-    fn by_plain_rules(rows: Rows<'_>, win_length: usize) -> Self {
-        let Ok(Outcome { verdict, path }) = judge_scaleable(&rows.to_board(), win_length) else {
-            return Self::INVALID;
-        };
-        let path =
-            path.map_or(0, |path| 4 * (path.row * (rows.side + 1) + path.column) + path.direction as usize);
-        Self::new(verdict == Verdict::XWins, verdict == Verdict::OWins, verdict == Verdict::Draw, path)
     }
 }
 
@@ -133,7 +73,7 @@ impl Boards {
 
     pub fn push_invalid(&mut self, line: i32, fault: impl FnOnce() -> Fault) {
         self.notes.invalid(self.entries.len(), fault);
-        self.entries.push(Entry::new(line, 0, 0, 0, 0, Finding::INVALID));
+        self.entries.push(Entry::invalid(line));
     }
 
     /// Adds a game from its canonical `rows`, which were read from `source_size` bytes.
@@ -149,9 +89,11 @@ impl Boards {
         let copy = self.copies.spare(rows.len() + small::SPAN);
         copy[..rows.len()].copy_from_slice(rows);
         let finding = if kernel.is_plain() {
-            Finding::by_plain_rules(Rows { text: rows, side, is_stripped: false }, win_length)
+            let outcome =
+                judge_scaleable(&Rows { text: rows, side, is_stripped: false }.to_board(), win_length);
+            outcome.map_or(Finding::INVALID, |outcome| Finding::from_outcome(outcome, side))
         } else {
-            vectorize!(kernel, simd => kernel::judge(simd, copy, side, win_length, &mut self.planes))
+            vectorize!(kernel, simd => kernel::judge(simd, copy, side, win_length, &mut self.lanes, &mut self.planes))
         };
         if !finding.is_valid() {
             return self

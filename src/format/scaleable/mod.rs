@@ -1,6 +1,7 @@
 //! The Scaleable format: games of a header `n g` and `n` rows.
 
 mod boards;
+mod finding;
 mod header;
 mod kernel;
 mod parser;
@@ -17,6 +18,7 @@ pub use render::Games;
 use super::batch;
 use super::lines::LineFormat;
 use crate::kernel::{Kernel, vectorize};
+use crate::output::Buffer;
 use parser::Parser;
 
 pub struct Scaleable {
@@ -41,6 +43,15 @@ impl LineFormat for Scaleable {
             }
         }
         text.len()
+    }
+
+    fn tidied<'a>(&self, text: &'a [u8], copy: &'a mut Buffer) -> &'a [u8] {
+        let has_crlf = memchr(b'\n', text).is_some_and(|end| text[..end].ends_with(b"\r"));
+        if !has_crlf || self.kernel.is_plain() {
+            return text;
+        }
+        vectorize!(self.kernel, simd => kernel::copy_without_crs(simd, text, copy));
+        copy
     }
 
     fn allows_fresh_start(&self, _parser: &Parser) -> bool {

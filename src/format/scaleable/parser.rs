@@ -157,6 +157,14 @@ fn cell(text: &[u8]) -> Option<(u8, usize)> {
 
 /// Appends `line` as a canonical row, and returns its cells before padding, or the offending offset.
 fn push_row(line: &[u8], side: usize, rows: &mut Vec<u8>) -> Result<usize, usize> {
+    // Folding has no early exit, so it is vectorised. That matters for rows of a thousand cells.
+    if line.len() == side
+        && line.iter().fold(true, |all, &byte| all & ((byte == b'X') | (byte == b'O') | (byte == b' ')))
+    {
+        rows.extend_from_slice(line);
+        rows.push(b'\n');
+        return Ok(side);
+    }
     let start = rows.len();
     rows.resize(start + side, b' ');
     let (mut at, mut cells) = (0, 0);

@@ -3,20 +3,43 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::u8x32;
+
 use super::boards::{Boards, Entry, Rows};
+use super::finding::Finding;
 use super::kernel::small;
 use crate::format::batch::View;
 use crate::kernel::{Kernel, vectorize};
 use crate::output::{Buffer, Padded};
-use crate::rules::{Puzzle, Verdict};
+use crate::rules::{Direction, Puzzle, Verdict};
 
+/// The games between two checks of the output's size.
+const ROUND: usize = 64;
+
+/// Five vectors hold the largest small board.
+const SMALL_SIZE: usize = 160;
+
+/// The verdict line for each value of a finding's flags.
 static LINES: [Padded<32>; 8] = {
-    let (mut lines, mut index) = ([Padded::EMPTY; 8], 0);
-    while index < Verdict::ALL.len() {
-        lines[index] = Padded::EMPTY.and(Verdict::ALL[index].line(Puzzle::Scaleable).as_bytes());
-        index += 1;
+    let (mut lines, mut flags) = ([Padded::EMPTY; 8], 0);
+    while flags < lines.len() {
+        lines[flags] = Padded::EMPTY.and(Finding::VERDICTS[flags].line(Puzzle::Scaleable).as_bytes());
+        flags += 1;
     }
     lines
+};
+
+/// For each distance between a path's cells: from the middle on, the number of the cell at each
+/// byte, and 127 where there is none. Read from before the middle, it is a path that starts later.
+static PATH_CELLS: [[u8; 512]; 16] = {
+    let (mut paths, mut at) = ([[127; 512]; 16], 16);
+    while at < 16 * 16 {
+        let (distance, cell) = (at / 16, at % 16);
+        paths[distance][256 + cell * distance] = cell as u8;
+        at += 1;
+    }
+    paths
 };
 
 pub struct Games<'a> {
@@ -46,73 +69,106 @@ impl Games<'_> {
 
     #[inline]
     pub fn count(&self, len: usize, mut add: impl FnMut(usize, usize, Verdict, u64)) {
-        for entry in self.boards.entries[..len].iter().filter(|entry| entry.finding.is_valid()) {
-            add(entry.side.into(), entry.win_length.into(), entry.finding.verdict(), 1);
+        // Counting into a fixed table first is what keeps `stats` ahead of `judge`.
+        let mut small = [[[0_u32; 8]; 16]; 16];
+        for &Entry { side, win_length, finding, .. } in &self.boards.entries[..len] {
+            match small.get_mut(usize::from(side)) {
+                Some(counts) => counts[usize::from(win_length) % 16][finding.flags()] += 1,
+                None => add(side.into(), win_length.into(), finding.verdict(), 1),
+            }
+        }
+        // Invalid games have side 0.
+        let sizes = (2..16).flat_map(|side| (2..=side).map(move |win_length| (side, win_length)));
+        for (side, win_length) in sizes.take(if len > 0 { usize::MAX } else { 0 }) {
+            let counts =
+                Finding::VERDICTS.into_iter().zip(small[side][win_length]).filter(|&(_, games)| games > 0);
+            counts.for_each(|(verdict, games)| add(side, win_length, verdict, games.into()));
         }
     }
 
     pub fn write_verdicts(&self, games: Range<usize>, out: &mut Buffer, limit: usize) -> usize {
-        self.write_each(games, out, limit, write_verdict)
+        self.write_rounds(games, out, limit, |round, out| {
+            let spare = out.spare(32 * ROUND);
+            let end = round.iter().fold(0, |end, entry| LINES[entry.finding.flags()].write(spare, end));
+            out.advance(end);
+            round.len()
+        })
     }
 
     pub fn write_answers(&self, games: Range<usize>, out: &mut Buffer, limit: usize) -> usize {
-        if self.kernel.is_plain() {
-            self.write_each(games, out, limit, |entry, out| self.write_any_size(entry, out))
-        } else if self.boards.entries[games.clone()].iter().all(|entry| entry.side <= 3) {
-            vectorize!(self.kernel, _simd => self.write_each(games, out, limit, #[inline(always)] |entry, out| {
-                self.write_small::<3, 16>(entry, out);
-            }))
-        } else {
-            vectorize!(self.kernel, _simd => self.write_each(games, out, limit, #[inline(always)] |entry, out| {
-                self.write_small::<{ small::MAX_SIDE }, 160>(entry, out);
-            }))
-        }
+        self.write_rounds(games, out, limit, |round, out| {
+            let written = match round[..round.len().min(4)].iter().map(|entry| entry.side).max() {
+                _ if self.kernel.is_plain() => 0,
+                Some(3) => vectorize!(self.kernel, simd => self.write_small::<_, 3, 32>(simd, round, out)),
+                _ => vectorize!(self.kernel, simd => self.write_small::<_, { small::MAX_SIDE }, SMALL_SIZE>(simd, round, out)),
+            };
+            if written == 0 {
+                self.write_any_size(&round[0], out);
+            }
+            written.max(1)
+        })
     }
 
+    /// `write` takes at least one game from the start of a round, and says how many.
     #[inline(always)]
-    fn write_each(
+    fn write_rounds(
         &self,
         games: Range<usize>,
         out: &mut Buffer,
         limit: usize,
-        write: impl Fn(&Entry, &mut Buffer),
+        write: impl Fn(&[Entry], &mut Buffer) -> usize,
     ) -> usize {
-        for (entry, index) in self.boards.entries[games.clone()].iter().zip(games.start..) {
-            write(entry, out);
-            if out.len() >= limit {
-                return index + 1;
-            }
+        let mut next = games.start;
+        while next < games.end && (out.len() < limit || next == games.start) {
+            next += write(&self.boards.entries[next..games.end.min(next + ROUND)], out);
         }
-        games.end
+        next
     }
 
-    /// Does the same work for every board of up to `SIDE` rows and `SIZE` bytes, with no branch to mispredict.
+    /// Writes games until one has more than `SIDE` rows. Each gets the same `SIZE` bytes of work.
     #[inline(always)]
-    fn write_small<const SIDE: usize, const SIZE: usize>(&self, entry: &Entry, out: &mut Buffer) {
-        let (side, finding) = (usize::from(entry.side), entry.finding);
-        let Some(rows) = self.rows(entry).text.first_chunk::<SIZE>().filter(|_| side <= SIDE) else {
-            return self.write_any_size(entry, out);
-        };
-        let spare = out.spare_array::<256>();
-        spare[..SIZE].copy_from_slice(rows);
-        // Without a win, the marks land where the verdict line will cover them.
-        let size = side * (side + 1);
-        let (direction, is_win) = (finding.direction(), finding.is_win());
-        let first = select_unpredictable(is_win, finding.offset(), size);
-        let step = select_unpredictable(is_win, direction.distance(side + 1), 0);
-        let last = first + step * usize::from(entry.win_length).saturating_sub(1);
-        for cell in 0..SIDE {
-            spare[(first + cell * step).min(last) % 256] = direction.mark();
+    fn write_small<S: Simd, const SIDE: usize, const SIZE: usize>(
+        &self,
+        simd: S,
+        round: &[Entry],
+        out: &mut Buffer,
+    ) -> usize {
+        let (text, copies) = (self.text, self.boards.copies.with_spare());
+        let spare = out.spare_array::<{ ROUND * small::SPAN + 256 }>();
+        let (mut end, mut written) = (0, 0);
+        for entry in round {
+            let (side, finding) = (usize::from(entry.side), entry.finding);
+            let is_small = if SIDE == 3 { side == 3 } else { (2..=SIDE).contains(&side) };
+            let source = if entry.rows & Entry::COPIED == 0 { text } else { copies };
+            let start = (entry.rows & !Entry::COPIED) as usize;
+            let (true, Some(rows), Some(answer)) =
+                (is_small, source.get(start..start + SIZE), spare.get_mut(end..end + 256))
+            else {
+                break;
+            };
+
+            let direction = finding.direction() as usize;
+            let distance = const { &distances() }[side % 16][direction];
+            let path = &PATH_CELLS[usize::from(distance) % 16][256 - finding.offset() % 256..][..SIZE];
+            let length = select_unpredictable(finding.has_path(), entry.win_length as i8, 0);
+            let mark = u8x32::splat(simd, Direction::ALL[direction].mark());
+            for at in (0..SIZE).step_by(32) {
+                let is_marked = u8x32::from_slice(simd, &path[at..at + 32]).cast_signed().simd_lt(length);
+                is_marked
+                    .select(mark, u8x32::from_slice(simd, &rows[at..at + 32]))
+                    .store_slice(&mut answer[at..at + 32]);
+            }
+            end += LINES[finding.flags()].write(answer, side * (side + 1));
+            written += 1;
         }
-        let end = LINES[finding.verdict_index()].write(spare, size);
         out.advance(end);
+        written
     }
 
-    #[inline(never)]
     fn write_any_size(&self, entry: &Entry, out: &mut Buffer) {
         let (rows, finding) = (self.rows(entry), entry.finding);
         let (side, size) = (rows.side, rows.side * (rows.side + 1));
-        let spare = out.spare(size);
+        let spare = out.spare(size + 32);
         if rows.is_stripped {
             spare.fill(b' ');
             for (padded, row) in spare.chunks_mut(side + 1).zip(rows.iter()) {
@@ -120,21 +176,20 @@ impl Games<'_> {
                 padded[side] = b'\n';
             }
         } else {
-            spare.copy_from_slice(&rows.text[..size]);
+            spare[..size].copy_from_slice(&rows.text[..size]);
         }
-        if finding.is_win() {
+        if finding.has_path() {
             let path = spare[finding.offset()..].iter_mut().step_by(finding.direction().distance(side + 1));
             path.take(entry.win_length.into()).for_each(|cell| *cell = finding.direction().mark());
         }
-        out.advance(size);
-        write_verdict(entry, out);
+        let end = LINES[finding.flags()].write(spare, size);
+        out.advance(end);
     }
 
     /// An invalid game has no rows: its side is 0.
     #[inline(always)]
     fn rows(&self, entry: &Entry) -> Rows<'_> {
-        let source =
-            select_unpredictable(entry.rows & Entry::COPIED == 0, self.text, self.boards.copies.with_spare());
+        let source = if entry.rows & Entry::COPIED == 0 { self.text } else { &self.boards.copies };
         let start = entry.rows & !(Entry::COPIED | Entry::STRIPPED);
         Rows {
             text: &source[start as usize..],
@@ -144,8 +199,12 @@ impl Games<'_> {
     }
 }
 
-#[inline(always)]
-fn write_verdict(entry: &Entry, out: &mut Buffer) {
-    let length = LINES[entry.finding.verdict_index()].write(out.spare_array::<32>(), 0);
-    out.advance(length);
+/// The distance between a path's cells, by side and direction.
+const fn distances() -> [[u8; 4]; 16] {
+    let (mut distances, mut at) = ([[0; 4]; 16], 0);
+    while at < 16 * 4 {
+        distances[at / 4][at % 4] = Direction::ALL[at % 4].distance(at / 4 + 1) as u8;
+        at += 1;
+    }
+    distances
 }

@@ -4,9 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 use memchr::memchr;
 
-use super::{doubling, small};
+use super::small;
 use crate::format::scaleable::Header;
-use crate::format::scaleable::boards::{Boards, Entry, Finding};
+use crate::format::scaleable::boards::{Boards, Entry};
+use crate::format::scaleable::finding::Finding;
 use crate::kernel::{positions, prefetch_ahead};
 use crate::rules::Direction;
 
@@ -49,16 +50,16 @@ pub fn judge<S: Simd>(
     if !rows[side..].iter().step_by(side + 1).all(|&byte| byte == b'\n') {
         return None;
     }
-    // No shift is longer than half the board, so zeros of that length can stand for its end.
+    // No shift is longer than half the board and a row, so zeros of that length can stand for its end.
     let words = rows.len().div_ceil(64).next_multiple_of(8);
-    let plane_size = words + words / 2 + 8;
+    let plane_size = words + words / 2 + side / 64 + 8;
     planes.0.clear();
     planes.0.resize(8 * plane_size, 0);
     let is_full = read_cells(simd, rows, side, &mut planes.0, plane_size)?;
 
     let mut length = 1;
     while length < win_length {
-        let cells = doubling(length, win_length);
+        let cells = length.min(win_length - length);
         for (lane, plane) in planes.0.chunks_exact_mut(plane_size).enumerate() {
             keep_pairs(simd, plane, words, cells * Direction::ALL[lane % 4].distance(side + 1));
         }

@@ -4,14 +4,20 @@
 //! the line end is a guard column that no run can cross. `bits & bits >> distance` then leaves the
 //! first cell of every pair, and doubling finds runs of `g` in `log g` steps.
 
+mod lanes;
 mod large;
 pub mod small;
 pub mod tiny;
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64};
+pub use lanes::Lanes;
 pub use large::Planes;
 
-use super::boards::{Boards, Finding};
+use super::boards::Boards;
+use super::finding::Finding;
+use crate::kernel::{positions, prefetch_ahead};
+use crate::output::Buffer;
 
 /// Reads tidy games from `text[at]` on, and returns where the first other line starts.
 #[inline(always)]
@@ -23,9 +29,9 @@ pub fn read_games<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Boards
         at = skip_empty_lines(text, at, out);
         at = tiny::read(simd, text, at, out);
         let games_before = out.len();
-        at = small::read_in_place(simd, text, at, STRETCH, out);
+        at = small::read::<S, false>(simd, text, at, STRETCH, out);
         if out.len() < games_before + STRETCH {
-            at = small::read_by_copy(simd, text, at, STRETCH, out);
+            at = small::read::<S, true>(simd, text, at, STRETCH, out);
             at = large::read(simd, text, at, out);
         }
         if at == start {
@@ -48,15 +54,33 @@ pub fn skip_empty_lines(text: &[u8], mut at: usize, out: &mut Boards) -> usize {
 
 /// Judges canonical rows that are followed by at least [`small::SPAN`] bytes of anything.
 #[inline(always)]
-pub fn judge<S: Simd>(simd: S, rows: &[u8], side: usize, win_length: usize, planes: &mut Planes) -> Finding {
+pub fn judge<S: Simd>(
+    simd: S,
+    rows: &[u8],
+    side: usize,
+    win_length: usize,
+    lanes: &mut Lanes,
+    planes: &mut Planes,
+) -> Finding {
     let finding = match rows.first_chunk() {
-        Some(rows) if side <= small::MAX_SIDE => small::judge(simd, rows, side, win_length),
+        Some(rows) if side <= small::MAX_SIDE => small::judge(simd, rows, side, win_length, lanes),
         _ => large::judge(simd, &rows[..side * (side + 1)], side, win_length, planes),
     };
     finding.expect("the parsers write canonical rows")
 }
 
-/// How far a run is extended next, when runs of `length` are known and `win_length` is wanted.
-const fn doubling(length: usize, win_length: usize) -> usize {
-    if 2 * length <= win_length { length } else { win_length - length }
+/// Copies `text` with each CRLF made an LF, so that one set of paths serves both.
+#[inline(always)]
+pub fn copy_without_crs<S: Simd>(simd: S, text: &[u8], out: &mut Buffer) {
+    let (spare, mut at, mut end) = (out.spare(text.len()), 0, 0);
+    while let Some(window) = text[at..].first_chunk::<65>() {
+        prefetch_ahead(simd, window, 0);
+        let bytes = u8x64::from_slice(simd, &window[..64]);
+        let kept = !(positions(bytes, b'\r')
+            & (positions(bytes, b'\n') >> 1 | u64::from(window[64] == b'\n') << 63));
+        bytes.compress(mask8x64::from_bitmask(simd, kept)).store_slice(&mut spare[end..end + 64]);
+        (at, end) = (at + 64, end + kept.count_ones() as usize);
+    }
+    out.advance(end);
+    out.push(&text[at..]);
 }

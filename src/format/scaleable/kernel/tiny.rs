@@ -1,49 +1,49 @@
-//! Runs of 3×3 games: four fit one vector, and a table knows every position.
+//! Runs of 3×3 games: four fit one vector, and tables know every position.
 
 use std::sync::LazyLock;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use crate::format::scaleable::boards::{Boards, Entry, Finding};
+use crate::format::scaleable::boards::{Boards, Entry};
+use crate::format::scaleable::finding::Finding;
 use crate::kernel::{positions, prefetch_ahead};
 use crate::rules::Path;
 
 /// A board's bits, at `4 * row + column`.
-const CELLS: u64 = 0x777;
+const CELLS: usize = 0x777;
 const FOUR_EMPTY_GAMES: &[u8; 64] =
     b"3 3\n   \n   \n   \n3 3\n   \n   \n   \n3 3\n   \n   \n   \n3 3\n   \n   \n   \n";
-const FOUR_GAMES_CELLS: u64 = 0x0001_0001_0001_0001 * (CELLS << 4);
+const FOUR_GAMES_CELLS: u64 = 0x0001_0001_0001_0001 * ((CELLS as u64) << 4);
 
-/// For each set of one player's cells: [`Self::HAS_PATH`] and the path to mark, or 0.
-pub struct Paths([u8; CELLS as usize + 1]);
+/// The parts of a [`Finding`] that follow from the Xs, from the Os, and from all filled cells.
+pub struct Tables([[u16; CELLS + 1]; 3]);
 
-impl Paths {
-    const HAS_PATH: u8 = 0x80;
-
+impl Tables {
     pub fn get() -> &'static Self {
-        static PATHS: LazyLock<Paths> = LazyLock::new(|| {
-            let mut table = [0; CELLS as usize + 1];
+        static TABLES: LazyLock<Box<Tables>> = LazyLock::new(|| {
+            let mut tables = Box::new(Tables([[0; CELLS + 1]; 3]));
+            let [x_paths, o_paths, fullness] = &mut tables.0;
             for path in Path::all(3, 3) {
                 let needed = path.cells(3).fold(0, |bits, (row, column)| bits | 1 << (4 * row + column));
-                let code =
-                    Paths::HAS_PATH | (4 * (4 * path.row + path.column) + path.direction as usize) as u8;
-                let holders = table
-                    .iter_mut()
-                    .enumerate()
-                    .filter(|(cells, found)| **found == 0 && cells & needed == needed);
-                holders.for_each(|(_, found)| *found = code);
+                let code = 4 * (4 * path.row + path.column) + path.direction as usize;
+                for cells in (0..=CELLS).filter(|cells| cells & needed == needed) {
+                    if x_paths[cells] == 0 {
+                        x_paths[cells] = Finding::new(true, false, false, code).0 as u16;
+                        o_paths[cells] = Finding::new(false, true, false, code).0 as u16;
+                    }
+                }
             }
-            Paths(table)
+            fullness[CELLS] = Finding::FULL as u16;
+            tables
         });
-        &PATHS
+        &TABLES
     }
 
     #[inline(always)]
     fn judge(&self, xs: u64, os: u64) -> Finding {
-        let (x_path, o_path) = (self.0[(xs & CELLS) as usize], self.0[(os & CELLS) as usize]);
-        let path = (x_path | o_path) & !Self::HAS_PATH;
-        Finding::new(x_path != 0, o_path != 0, (xs | os) & CELLS == CELLS, path.into())
+        let ([x_paths, o_paths, fullness], xs, os) = (&self.0, xs as usize & CELLS, os as usize & CELLS);
+        Finding(u32::from(x_paths[xs] | o_paths[os] | fullness[xs | os]))
     }
 
     /// Adds a game of nine canonical cells, unless both players have a path.
@@ -65,36 +65,28 @@ impl Paths {
 }
 
 #[inline(always)]
-pub(super) fn read<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Boards) -> usize {
-    let (empty_games, mut paths) = (u8x64::from_slice(simd, FOUR_EMPTY_GAMES), None);
-    while let Some(games) = text[at..].first_chunk::<64>() {
+pub(super) fn read<S: Simd>(simd: S, text: &[u8], start: usize, out: &mut Boards) -> usize {
+    // A file of one game should not wait for the tables.
+    if text.len() - start < 64 || !text[start..].starts_with(b"3 3\n") {
+        return start;
+    }
+    let (tables, empty_games) = (Tables::get(), u8x64::from_slice(simd, FOUR_EMPTY_GAMES));
+    let (mut at, mut line) = (start, out.line);
+    for games in text[start..].as_chunks::<64>().0 {
         prefetch_ahead(simd, games, 0);
         let bytes = u8x64::from_slice(simd, games);
         let (xs, os) = (positions(bytes, b'X'), positions(bytes, b'O'));
-        if bytes.simd_eq(empty_games).to_bitmask() | (xs | os) & FOUR_GAMES_CELLS != u64::MAX {
+        let judge = |game: usize| tables.judge(xs >> (16 * game + 4), os >> (16 * game + 4));
+        let findings = [judge(0), judge(1), judge(2), judge(3)];
+        let both_win = findings.iter().fold(0, |both, finding| both | finding.0 >> 1 & finding.0) & 1 != 0;
+        if both_win || bytes.simd_eq(empty_games).to_bitmask() | (xs | os) & FOUR_GAMES_CELLS != u64::MAX {
             break;
         }
-        let paths = *paths.get_or_insert_with(Paths::get);
-        let entries: [Entry; 4] = std::array::from_fn(
-            #[inline(always)]
-            |game| {
-                let rows = 16 * game + 4;
-                Entry::new(
-                    out.line + 4 * game as i32,
-                    at + rows,
-                    0,
-                    3,
-                    3,
-                    paths.judge(xs >> rows, os >> rows),
-                )
-            },
-        );
-        if !entries.iter().all(|entry| entry.finding.is_valid()) {
-            break;
-        }
-        out.entries.extend_from_slice(&entries);
-        out.line += 16;
-        at += 64;
+        let entry =
+            |game: usize| Entry::new(line + 4 * game as i32, at + 16 * game + 4, 0, 3, 3, findings[game]);
+        out.entries.extend_from_slice(&[entry(0), entry(1), entry(2), entry(3)]);
+        (at, line) = (at + 64, line + 16);
     }
+    out.line = line;
     at
 }
