@@ -46,6 +46,10 @@ impl Buffer {
         self.push(itoa::Buffer::new().format(number));
     }
 
+    pub fn truncate(&mut self, length: usize) {
+        self.length = self.length.min(length);
+    }
+
     pub fn clear(&mut self) {
         self.length = 0;
     }

@@ -67,6 +67,14 @@ impl Boards {
         self.entries.len()
     }
 
+    /// Takes back the games from `len` on, of which there is at least one, and their copies.
+    pub(super) fn truncate(&mut self, len: usize) {
+        if let Some(start) = self.entries[len].rows.checked_sub(Entry::COPIED) {
+            self.copies.truncate(start as usize);
+        }
+        self.entries.truncate(len);
+    }
+
     pub fn line_of(&self, index: usize) -> u64 {
         self.entries[index].line as u64
     }

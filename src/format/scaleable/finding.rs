@@ -60,17 +60,17 @@ impl Finding {
     }
 
     #[inline(always)]
-    pub fn has_path(self) -> bool {
+    pub const fn has_path(self) -> bool {
         self.0 & (Self::X_PATH | Self::O_PATH) != 0
     }
 
     #[inline(always)]
-    pub fn offset(self) -> usize {
+    pub const fn offset(self) -> usize {
         self.0 as usize >> (Self::FLAG_BITS + 2)
     }
 
     #[inline(always)]
-    pub fn direction(self) -> Direction {
+    pub const fn direction(self) -> Direction {
         Direction::ALL[(self.0 as usize >> Self::FLAG_BITS) % 4]
     }
 }

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x32;
+use fearless_simd::{u8x16, u8x32};
 
 use super::boards::{Boards, Entry, Rows};
 use super::finding::Finding;
@@ -40,6 +40,20 @@ static PATH_CELLS: [[u8; 512]; 16] = {
         at += 1;
     }
     paths
+};
+
+/// For each finding on a 3×3 board, the marks on its path, and 0 elsewhere.
+static TINY_MARKS: [[u8; 16]; 512] = {
+    let (mut marks, mut at) = ([[0; 16]; 512], 0);
+    while at < 3 * marks.len() {
+        let (finding, cell) = (Finding(at as u32 / 3), at % 3);
+        if finding.has_path() {
+            marks[at / 3][(finding.offset() + cell * finding.direction().distance(4)) % 16] =
+                finding.direction().mark();
+        }
+        at += 1;
+    }
+    marks
 };
 
 pub struct Games<'a> {
@@ -78,8 +92,9 @@ impl Games<'_> {
             }
         }
         // Invalid games have side 0.
-        let sizes = (2..16).flat_map(|side| (2..=side).map(move |win_length| (side, win_length)));
-        for (side, win_length) in sizes.take(if len > 0 { usize::MAX } else { 0 }) {
+        for (side, win_length) in
+            (2..16).flat_map(|side| (2..=side).map(move |win_length| (side, win_length)))
+        {
             let counts =
                 Finding::VERDICTS.into_iter().zip(small[side][win_length]).filter(|&(_, games)| games > 0);
             counts.for_each(|(verdict, games)| add(side, win_length, verdict, games.into()));
@@ -97,10 +112,11 @@ impl Games<'_> {
 
     pub fn write_answers(&self, games: Range<usize>, out: &mut Buffer, limit: usize) -> usize {
         self.write_rounds(games, out, limit, |round, out| {
-            let written = match round[..round.len().min(4)].iter().map(|entry| entry.side).max() {
+            let is_tiny = |entry: &Entry| entry.side == 3 && entry.rows & Entry::COPIED == 0;
+            let written = match round.iter().take(4).all(is_tiny) {
                 _ if self.kernel.is_plain() => 0,
-                Some(3) => vectorize!(self.kernel, simd => self.write_small::<_, 3, 32>(simd, round, out)),
-                _ => vectorize!(self.kernel, simd => self.write_small::<_, { small::MAX_SIDE }, SMALL_SIZE>(simd, round, out)),
+                true => vectorize!(self.kernel, simd => self.write_tiny(simd, round, out)),
+                false => vectorize!(self.kernel, simd => self.write_small(simd, round, out)),
             };
             if written == 0 {
                 self.write_any_size(&round[0], out);
@@ -125,34 +141,45 @@ impl Games<'_> {
         next
     }
 
-    /// Writes games until one has more than `SIDE` rows. Each gets the same `SIZE` bytes of work.
+    /// Writes games until one is not a 3×3 that lies in the text.
     #[inline(always)]
-    fn write_small<S: Simd, const SIDE: usize, const SIZE: usize>(
-        &self,
-        simd: S,
-        round: &[Entry],
-        out: &mut Buffer,
-    ) -> usize {
+    fn write_tiny<S: Simd>(&self, simd: S, round: &[Entry], out: &mut Buffer) -> usize {
+        let spare = out.spare_array::<{ 64 * ROUND + 64 }>();
+        let (text, mut end, mut written) = (self.text, 0, 0);
+        for entry in round {
+            let start = entry.rows as usize;
+            let (3, Some(rows)) = (entry.side, text.get(start..start + 16)) else { break };
+            let marks = u8x16::load_array(simd, TINY_MARKS[entry.finding.0 as usize % 512]);
+            let answer = &mut spare[end % (64 * ROUND)..][..64];
+            marks.simd_eq(0).select(u8x16::from_slice(simd, rows), marks).store_slice(&mut answer[..16]);
+            end += LINES[entry.finding.flags()].write(answer, 12);
+            written += 1;
+        }
+        out.advance(end);
+        written
+    }
+
+    /// Writes games until one is not small. Each gets the same work, so nothing mispredicts.
+    #[inline(always)]
+    fn write_small<S: Simd>(&self, simd: S, round: &[Entry], out: &mut Buffer) -> usize {
         let (text, copies) = (self.text, self.boards.copies.with_spare());
-        let spare = out.spare_array::<{ ROUND * small::SPAN + 256 }>();
+        let spare = out.spare_array::<{ 256 * ROUND + 256 }>();
         let (mut end, mut written) = (0, 0);
         for entry in round {
             let (side, finding) = (usize::from(entry.side), entry.finding);
-            let is_small = if SIDE == 3 { side == 3 } else { (2..=SIDE).contains(&side) };
             let source = if entry.rows & Entry::COPIED == 0 { text } else { copies };
             let start = (entry.rows & !Entry::COPIED) as usize;
-            let (true, Some(rows), Some(answer)) =
-                (is_small, source.get(start..start + SIZE), spare.get_mut(end..end + 256))
-            else {
+            let (2..=small::MAX_SIDE, Some(rows)) = (side, source.get(start..start + SMALL_SIZE)) else {
                 break;
             };
 
-            let direction = finding.direction() as usize;
-            let distance = const { &distances() }[side % 16][direction];
-            let path = &PATH_CELLS[usize::from(distance) % 16][256 - finding.offset() % 256..][..SIZE];
+            let direction = finding.direction();
+            let distance = const { &distances() }[side][direction as usize];
+            let path = &PATH_CELLS[usize::from(distance) % 16][256 - finding.offset() % 256..][..SMALL_SIZE];
             let length = select_unpredictable(finding.has_path(), entry.win_length as i8, 0);
-            let mark = u8x32::splat(simd, Direction::ALL[direction].mark());
-            for at in (0..SIZE).step_by(32) {
+            let (mark, answer) =
+                (u8x32::splat(simd, direction.mark()), &mut spare[end % (256 * ROUND)..][..256]);
+            for at in (0..SMALL_SIZE).step_by(32) {
                 let is_marked = u8x32::from_slice(simd, &path[at..at + 32]).cast_signed().simd_lt(length);
                 is_marked
                     .select(mark, u8x32::from_slice(simd, &rows[at..at + 32]))

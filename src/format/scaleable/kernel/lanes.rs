@@ -17,20 +17,33 @@ type Strings<S> = [u64x8<S>; 3];
 #[derive(Default)]
 #[repr(align(64))]
 pub struct Lanes {
+    /// Where the 192 bytes from the board's start hold an X, an O, and what an empty board would.
     pub xs: [[u64; LANES]; 3],
     pub os: [[u64; LANES]; 3],
+    pub as_if_empty: [[u64; LANES]; 3],
+    /// Which of those bytes are cells.
+    pub cells: [[u64; LANES]; 3],
     pub sides: [u64; LANES],
     pub win_lengths: [u64; LANES],
-    /// [`Finding::FULL`] or 0.
-    pub fullness: [u64; LANES],
 }
 
 impl Lanes {
-    /// A [`Finding`] for each lane.
+    /// A [`Finding`] for each lane, and a bit for each that is not canonical or not valid.
     #[inline(always)]
-    pub fn judge<S: Simd>(&self, simd: S) -> [u64; LANES] {
-        let (xs, os, side) =
+    pub fn judge<S: Simd>(&self, simd: S) -> ([u64; LANES], u64) {
+        let (mut xs, mut os, side) =
             (load(simd, &self.xs), load(simd, &self.os), u64x8::load_array(simd, self.sides));
+        let (as_if_empty, cells, zero) =
+            (load(simd, &self.as_if_empty), load(simd, &self.cells), u64x8::splat(simd, 0));
+        let [mut strange, mut empty, mut carry] = [zero; 3];
+        for word in 0..3 {
+            (xs[word], os[word]) = (xs[word] & cells[word], os[word] & cells[word]);
+            let cells_and_line_ends = cells[word] | cells[word] << 1 | carry;
+            strange |= cells_and_line_ends & !(as_if_empty[word] | xs[word] | os[word]);
+            empty |= cells[word] & as_if_empty[word];
+            carry = cells[word] >> 63;
+        }
+
         let steps = steps(u64x8::load_array(simd, self.win_lengths));
         let row = runs(xs, os, u64x8::splat(simd, 1), steps);
         let column = runs(xs, os, side + 1, steps);
@@ -38,7 +51,6 @@ impl Lanes {
         let anti_diagonal = runs(xs, os, side, steps);
 
         // The first word that holds a path, and the two bits of each path's direction in it.
-        let zero = u64x8::splat(simd, 0);
         let [mut x_paths, mut o_paths, mut first, mut offset, mut is_odd, mut is_slanted] = [zero; 6];
         for word in [2, 1, 0] {
             let paths = row[word] | column[word] | diagonal[word] | anti_diagonal[word];
@@ -52,10 +64,10 @@ impl Lanes {
         let first = first & (zero - first);
         let direction = if_any(is_odd & first, 1) | if_any(is_slanted & first, 2);
         let path = (offset + (first - 1).count_ones()) << 2 | direction;
-        let flags = if_any(x_paths, Finding::X_PATH)
-            | if_any(o_paths, Finding::O_PATH)
-            | u64x8::load_array(simd, self.fullness);
-        (path << Finding::FLAG_BITS | flags).to_array()
+        let wins = if_any(x_paths, Finding::X_PATH) | if_any(o_paths, Finding::O_PATH);
+        let findings =
+            path << Finding::FLAG_BITS | wins | if_any(empty, Finding::FULL) ^ u64::from(Finding::FULL);
+        (findings.to_array(), (strange.simd_gt(0) | wins.simd_eq(u64::from(Finding::INVALID.0))).to_bitmask())
     }
 }
 

@@ -22,16 +22,14 @@ use crate::output::Buffer;
 /// Reads tidy games from `text[at]` on, and returns where the first other line starts.
 #[inline(always)]
 pub fn read_games<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Boards) -> usize {
-    // A path is kept for a stretch of games, since choosing for each one mispredicts.
-    const STRETCH: usize = 64;
     loop {
         let start = at;
         at = skip_empty_lines(text, at, out);
         at = tiny::read(simd, text, at, out);
         let games_before = out.len();
-        at = small::read::<S, false>(simd, text, at, STRETCH, out);
-        if out.len() < games_before + STRETCH {
-            at = small::read::<S, true>(simd, text, at, STRETCH, out);
+        at = small::read::<S, false>(simd, text, at, out);
+        if out.len() < games_before + small::STRETCH {
+            at = small::read::<S, true>(simd, text, at, out);
             at = large::read(simd, text, at, out);
         }
         if at == start {
@@ -62,11 +60,11 @@ pub fn judge<S: Simd>(
     lanes: &mut Lanes,
     planes: &mut Planes,
 ) -> Finding {
-    let finding = match rows.first_chunk() {
+    match rows.first_chunk() {
         Some(rows) if side <= small::MAX_SIDE => small::judge(simd, rows, side, win_length, lanes),
-        _ => large::judge(simd, &rows[..side * (side + 1)], side, win_length, planes),
-    };
-    finding.expect("the parsers write canonical rows")
+        _ => large::judge(simd, &rows[..side * (side + 1)], side, win_length, planes)
+            .expect("the rows are canonical"),
+    }
 }
 
 /// Copies `text` with each CRLF made an LF, so that one set of paths serves both.

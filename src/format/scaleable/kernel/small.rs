@@ -15,6 +15,9 @@ pub const MAX_SIDE: usize = 12;
 /// The bytes that are looked at for one board: three vectors, and so three words of bits.
 pub const SPAN: usize = 192;
 
+/// The games for which a path is kept, since choosing one for each game mispredicts.
+pub const STRETCH: usize = 256;
+
 /// Room for a 16-byte read at any 8-bit offset into the rows.
 const ROWS_WINDOW: usize = 256 + 16;
 
@@ -24,12 +27,10 @@ const ROWS_WINDOW: usize = 256 + 16;
 struct Shape {
     empty_board: [u8; SPAN],
     cells: [u64; 3],
-    /// The cells and the line ends.
-    bytes: [u64; 3],
 }
 
 static SHAPES: [Shape; 16] = {
-    let mut shapes = [Shape { empty_board: [0; SPAN], cells: [0; 3], bytes: [0; 3] }; 16];
+    let mut shapes = [Shape { empty_board: [0; SPAN], cells: [0; 3] }; 16];
     let mut side = 2;
     while side <= MAX_SIDE {
         let (shape, mut at) = (&mut shapes[side], 0);
@@ -37,7 +38,7 @@ static SHAPES: [Shape; 16] = {
             let is_cell = at % (side + 1) != side;
             shape.empty_board[at] = if is_cell { b' ' } else { b'\n' };
             shape.cells[at / 64] |= (is_cell as u64) << (at % 64);
-            shape.bytes[at / 64] |= 1 << (at % 64);
+
             at += 1;
         }
         side += 1;
@@ -45,7 +46,7 @@ static SHAPES: [Shape; 16] = {
     shapes
 };
 
-/// `None` if `rows` does not start with a canonical board of this side.
+/// Judges a canonical board.
 #[inline(always)]
 pub fn judge<S: Simd>(
     simd: S,
@@ -53,85 +54,77 @@ pub fn judge<S: Simd>(
     side: usize,
     win_length: usize,
     lanes: &mut Lanes,
-) -> Option<Finding> {
-    fill_lane(simd, rows, side, win_length, lanes, 0)?;
-    Some(Finding(lanes.judge(simd)[0] as u32))
+) -> Finding {
+    fill_lane(simd, rows, side, win_length, lanes, 0);
+    Finding(lanes.judge(simd).0[0] as u32)
 }
 
-/// Reads games from `text[at]` on, eight at a time, until one is not small and tidy or `most` have
-/// been read. Canonical ones are judged where they lie; with `BY_COPY`, rows may be stripped too.
+/// Reads games from `text[at]` on until one is not small and tidy, or a stretch of them is done.
+/// Canonical ones are judged where they lie; with `BY_COPY`, rows may be stripped too.
 #[inline(always)]
-pub fn read<S: Simd, const BY_COPY: bool>(
-    simd: S,
-    text: &[u8],
-    mut at: usize,
-    most: usize,
-    out: &mut Boards,
-) -> usize {
-    for _ in 0..most / LANES {
-        let (mut entries, mut starts) = ([Entry::invalid(0); LANES], [0; LANES]);
-        let (mut line, mut count) = (out.line, 0);
-        while count < LANES {
-            let Some((entry, end)) = next_game::<S, BY_COPY>(simd, text, at, line, count, out) else {
-                // An empty line between games must not cost a round of its own.
-                if text.get(at) != Some(&b'\n') {
-                    break;
-                }
+pub fn read<S: Simd, const BY_COPY: bool>(simd: S, text: &[u8], mut at: usize, out: &mut Boards) -> usize {
+    // Games are taken on trust and checked together. The first goes alone, to fail cheaply.
+    for round in 0..=STRETCH / LANES {
+        let (first, width) = (out.len(), if round == 0 { 1 } else { LANES });
+        let (mut starts, mut line, mut count) = ([0; LANES], out.line, 0);
+        while count < width {
+            if let Some((side, end)) = take_game::<S, BY_COPY>(simd, text, at, line, count % LANES, out) {
+                starts[count % LANES] = at;
+                (at, line, count) = (end, line + side as i32 + 1, count + 1);
+            } else if text.get(at) == Some(&b'\n') {
                 (at, line) = (at + 1, line + 1);
-                continue;
-            };
-            (entries[count], starts[count]) = (entry, at);
-            (at, line, count) = (end, line + i32::from(entry.side) + 1, count + 1);
-        }
-        if count > 0 {
-            entries
-                .iter_mut()
-                .zip(out.lanes.judge(simd))
-                .for_each(|(entry, finding)| entry.finding = Finding(finding as u32));
-            if let Some(invalid) =
-                entries.iter().position(|entry| !entry.finding.is_valid()).filter(|&lane| lane < count)
-            {
-                (at, line, count) = (starts[invalid], entries[invalid].line, invalid);
+            } else {
+                break;
             }
-            out.entries.extend_from_slice(&entries);
-            out.entries.truncate(out.entries.len() - LANES + count);
         }
         out.line = line;
-        if count < LANES {
+        if count == 0 {
+            break;
+        }
+        let (findings, rejected) = out.lanes.judge(simd);
+        out.entries[first..]
+            .iter_mut()
+            .zip(findings)
+            .for_each(|(entry, finding)| entry.finding = Finding(finding as u32));
+        let accepted = rejected.trailing_zeros() as usize;
+        if accepted < count {
+            (at, out.line) = (starts[accepted], out.entries[first + accepted].line);
+            out.truncate(first + accepted);
+        }
+        if accepted.min(count) < width {
             break;
         }
     }
     at
 }
 
-/// Puts the game at `text[at]` in a lane, and returns its entry, not yet judged, and its end.
+/// Puts the game at `text[at]` in a lane and adds its entry, not yet judged. Gives its side and end.
 #[inline(always)]
-fn next_game<S: Simd, const BY_COPY: bool>(
+fn take_game<S: Simd, const BY_COPY: bool>(
     simd: S,
     text: &[u8],
     at: usize,
     line: i32,
     lane: usize,
     out: &mut Boards,
-) -> Option<(Entry, usize)> {
+) -> Option<(usize, usize)> {
     prefetch_ahead(simd, text, at);
     prefetch_ahead(simd, text, at + 64);
     let window: &[u8; 8 + ROWS_WINDOW] = text.get(at..)?.first_chunk()?;
     let (side, win_length, length) = header(u64::from_le_bytes(*window.first_chunk()?))?;
-    let (rows, start, size) = (&window[length..], at + length, side * (side + 1));
-    if !BY_COPY {
-        fill_lane(simd, rows.first_chunk()?, side, win_length, &mut out.lanes, lane)?;
-        return Some((Entry::new(line, start, 0, side, win_length, Finding::INVALID), start + size));
+    let (rows, start) = (window[length..].first_chunk::<ROWS_WINDOW>()?, at + length);
+    if BY_COPY {
+        let copy = out.copies.spare_array();
+        let size = copy_rows(simd, rows, side, copy);
+        fill_lane(simd, copy, side, win_length, &mut out.lanes, lane);
+        out.keep_copy(line, side, win_length, Finding::INVALID);
+        return Some((side, start + size));
     }
-    let entry = Entry::new(line, out.copies.len(), Entry::COPIED, side, win_length, Finding::INVALID);
-    let copy = out.copies.spare_array();
-    let end = start + copy_rows(simd, rows.first_chunk()?, side, copy);
-    fill_lane(simd, copy, side, win_length, &mut out.lanes, lane)?;
-    out.copies.advance(size);
-    Some((entry, end))
+    fill_lane(simd, rows.first_chunk()?, side, win_length, &mut out.lanes, lane);
+    out.entries.push(Entry::new(line, start, 0, side, win_length, Finding::INVALID));
+    Some((side, start + side * (side + 1)))
 }
 
-/// `None` if `rows` does not start with a canonical board of this side.
 #[inline(always)]
 fn fill_lane<S: Simd>(
     simd: S,
@@ -140,23 +133,17 @@ fn fill_lane<S: Simd>(
     win_length: usize,
     lanes: &mut Lanes,
     lane: usize,
-) -> Option<()> {
-    let (shape, mut empty) = (&SHAPES[side % 16], 0);
+) {
+    let shape = &SHAPES[side % 16];
     for word in 0..3 {
         let bytes = u8x64::from_slice(simd, &rows[64 * word..][..64]);
-        let as_if_empty =
-            bytes.simd_eq(u8x64::from_slice(simd, &shape.empty_board[64 * word..][..64])).to_bitmask();
-        let (xs, os) =
-            (positions(bytes, b'X') & shape.cells[word], positions(bytes, b'O') & shape.cells[word]);
-        if shape.bytes[word] & !(as_if_empty | xs | os) != 0 {
-            return None;
-        }
-        empty |= shape.cells[word] & as_if_empty;
-        (lanes.xs[word][lane], lanes.os[word][lane]) = (xs, os);
+        let empty_board = u8x64::from_slice(simd, &shape.empty_board[64 * word..][..64]);
+        lanes.xs[word][lane] = positions(bytes, b'X');
+        lanes.os[word][lane] = positions(bytes, b'O');
+        lanes.as_if_empty[word][lane] = bytes.simd_eq(empty_board).to_bitmask();
+        lanes.cells[word][lane] = shape.cells[word];
     }
     (lanes.sides[lane], lanes.win_lengths[lane]) = (side as u64, win_length as u64);
-    lanes.fullness[lane] = u64::from(empty == 0) * u64::from(Finding::FULL);
-    Some(())
 }
 
 /// The side, the win length and the length of the canonical header that `text` starts with.

@@ -78,7 +78,7 @@ pub(super) fn read<S: Simd>(simd: S, text: &[u8], start: usize, out: &mut Boards
         let (xs, os) = (positions(bytes, b'X'), positions(bytes, b'O'));
         let judge = |game: usize| tables.judge(xs >> (16 * game + 4), os >> (16 * game + 4));
         let findings = [judge(0), judge(1), judge(2), judge(3)];
-        let both_win = findings.iter().fold(0, |both, finding| both | finding.0 >> 1 & finding.0) & 1 != 0;
+        let both_win = !findings.iter().all(|finding| finding.is_valid());
         if both_win || bytes.simd_eq(empty_games).to_bitmask() | (xs | os) & FOUR_GAMES_CELLS != u64::MAX {
             break;
         }
