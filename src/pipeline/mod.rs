@@ -56,7 +56,7 @@ impl Engine {
 
     /// How much output a worker gathers before it must wait for its turn to hand it over.
     pub fn output_limit(&self) -> usize {
-        12 * self.block_size()
+        8 * self.block_size()
     }
 
     /// The calling thread is a worker too. If no more can be started, it does everything.
