@@ -112,7 +112,8 @@ impl Games<'_> {
 
     pub fn write_answers(&self, games: Range<usize>, out: &mut Buffer, limit: usize) -> usize {
         self.write_rounds(games, out, limit, |round, out| {
-            let is_tiny = |entry: &Entry| entry.side == 3 && entry.rows & Entry::COPIED == 0;
+            let is_tiny =
+                |entry: &Entry| entry.side == 3 && entry.win_length == 3 && entry.rows & Entry::COPIED == 0;
             let written = match round.iter().take(4).all(is_tiny) {
                 _ if self.kernel.is_plain() => 0,
                 true => vectorize!(self.kernel, simd => self.write_tiny(simd, round, out)),
@@ -141,14 +142,16 @@ impl Games<'_> {
         next
     }
 
-    /// Writes games until one is not a 3×3 that lies in the text.
+    /// Writes games until one is not a 3×3 with g = 3 that lies in the text.
     #[inline(always)]
     fn write_tiny<S: Simd>(&self, simd: S, round: &[Entry], out: &mut Buffer) -> usize {
         let spare = out.spare_array::<{ 64 * ROUND + 64 }>();
         let (text, mut end, mut written) = (self.text, 0, 0);
         for entry in round {
             let start = entry.rows as usize;
-            let (3, Some(rows)) = (entry.side, text.get(start..start + 16)) else { break };
+            let (3, 3, Some(rows)) = (entry.side, entry.win_length, text.get(start..start + 16)) else {
+                break;
+            };
             let marks = u8x16::load_array(simd, TINY_MARKS[entry.finding.0 as usize % 512]);
             let answer = &mut spare[end % (64 * ROUND)..][..64];
             marks.simd_eq(0).select(u8x16::from_slice(simd, rows), marks).store_slice(&mut answer[..16]);
