@@ -105,8 +105,8 @@ fn starts_scaleable_game(start: &mut Peek<'_>, line: &Line) -> bool {
     // `200 101` could be a count and a Complete row, so what follows decides.
     let header_line = start.line_number(line.end - 1);
     let next = next_line(start, line.end);
-    let blank_rows =
-        start.line_number(next.as_ref().map_or(start.held().len(), |next| next.end - 1)) - header_line - 1;
+    let next_number = start.line_number(next.as_ref().map_or(start.held().len(), |next| next.end - 1));
+    let blank_rows = next_number.saturating_sub(header_line + 1);
     let is_empty_board = header.win_length <= header.side && header.side <= MAX_SIDE.min(blank_rows as usize);
     is_empty_board || next.is_some_and(|next| scaleable::is_row(&next.text))
 }
