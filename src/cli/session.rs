@@ -151,6 +151,8 @@ pub fn open_output(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Output<'st
     let Some(path) = path.filter(|path| !is_stdout(path)) else {
         refuse_input(Handle::stdout().ok(), terminal::STDOUT, inputs)?;
         input::widen_pipe(&io::stdout());
+        #[cfg(unix)]
+        super::signals::survive_file_size_limit();
         return Ok(Output::stream(terminal::STDOUT, io::stdout()));
     };
     refuse_input(

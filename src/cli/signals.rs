@@ -25,7 +25,8 @@ pub fn install() -> io::Result<()> {
             clean_up_and_die(signal[0].into());
         }
     })?;
-    for signal in [SIGINT, SIGTERM, SIGBUS, SIGXFSZ] {
+    survive_file_size_limit();
+    for signal in [SIGINT, SIGTERM, SIGBUS] {
         set_handler(signal, forward as *const () as sighandler_t);
     }
     // `nohup` and background jobs ignore these on purpose.
@@ -37,16 +38,20 @@ pub fn install() -> io::Result<()> {
     Ok(())
 }
 
+/// Past a file size limit a write then just fails, and is reported like a full disk.
+pub fn survive_file_size_limit() {
+    // Unlike `SIG_IGN`, a handler is not passed on to a solver.
+    extern "C" fn do_nothing(_signal: c_int) {}
+    set_handler(SIGXFSZ, do_nothing as *const () as sighandler_t);
+}
+
 fn set_handler(signal: c_int, handler: sighandler_t) -> sighandler_t {
-    // SAFETY: the handler is a constant of the system's, or `forward`, which is async-signal-safe.
+    // SAFETY: the handler is a constant of the system's, or one of this file's async-signal-safe two.
     unsafe { libc::signal(signal, handler) }
 }
 
 extern "C" fn forward(signal: c_int) {
-    // Past a file size limit the write fails too, and is reported like a full disk.
-    if signal == SIGXFSZ {
-        return;
-    }
+    output::stop_committing();
     // SAFETY: `write` and `pause` are async-signal-safe, and the byte outlives the call.
     unsafe {
         libc::write(PIPE.load(Ordering::Relaxed), [signal as u8].as_ptr().cast(), 1);

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::{NamedTempFile, TempPath};
@@ -12,6 +13,14 @@ static NAMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn named() -> MutexGuard<'static, Vec<PathBuf>> {
     NAMED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+static IS_DYING: AtomicBool = AtomicBool::new(false);
+
+/// Lets no file take its place from now on. Unlike [`abandon_all`], it is safe in a signal handler.
+#[cfg_attr(not(unix), allow(dead_code))]
+pub fn stop_committing() {
+    IS_DYING.store(true, Ordering::SeqCst);
 }
 
 /// Removes every unfinished file, for a process that is about to die. None can be made afterwards.
@@ -38,6 +47,10 @@ impl AtomicFile {
 
     fn create_with(path: &Path, unnamed: fn(&Path) -> Option<File>) -> io::Result<Self> {
         let target = follow_links(path)?;
+        // The rename would refuse it too, but only after the whole run.
+        if target.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(io::Error::other("it names a directory, not a file"));
+        }
         // Opening the old file refuses what `>` would refuse, such as a read-only file.
         let old = match File::options().write(true).open(&target) {
             Ok(old) => Some(old.metadata()?),
@@ -71,6 +84,10 @@ impl AtomicFile {
     }
 
     pub fn commit(self) -> io::Result<()> {
+        // Ctrl-C also ends the program that feeds this one, so the input only seemed to be whole.
+        while IS_DYING.load(Ordering::SeqCst) {
+            std::thread::park();
+        }
         let _no_signal_until_renamed = named();
         let temporary = match self.temporary {
             Some(temporary) => temporary,

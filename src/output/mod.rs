@@ -8,7 +8,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use atomic::AtomicFile;
-pub use atomic::abandon_all;
+#[cfg_attr(not(unix), allow(unused_imports))]
+pub use atomic::{abandon_all, stop_committing};
 pub use buffer::{Buffer, Padded};
 
 use crate::error::Error;
@@ -43,6 +44,9 @@ impl<'a> Output<'a> {
             let target = match path.metadata() {
                 Ok(metadata) if !metadata.is_file() => {
                     Target::Stream(Box::new(File::options().write(true).open(path)?))
+                }
+                Ok(_) if names_open_file(path) => {
+                    Target::Stream(Box::new(File::options().append(true).open(path)?))
                 }
                 _ => Target::File(AtomicFile::create(path)?),
             };
@@ -86,6 +90,11 @@ impl<'a> Output<'a> {
             Target::File(file) => file.commit().map_err(|cause| Error::write(&self.name, cause)),
         }
     }
+}
+
+/// Such a file is someone's open stream. Replacing it would cut them off, and lose what `>>` kept.
+fn names_open_file(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name))
 }
 
 pub type Packed<'a> = io::Result<std::borrow::Cow<'a, [u8]>>;
