@@ -1,0 +1,102 @@
+//! Fast paths against the plain judges. Raw bytes seldom make the long runs of clean games that a
+//! fast path needs, so the bytes are a recipe: runs of games, and then a few edits to their text.
+
+#![no_main]
+
+mod compare;
+
+use libfuzzer_sys::arbitrary::{Result, Unstructured};
+
+const ENOUGH_TEXT: usize = 24 << 10;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    _ = follow(Unstructured::new(data));
+});
+
+fn follow(mut recipe: Unstructured<'_>) -> Result<()> {
+    let (mut options, kernel) = (compare::options(recipe.arbitrary()?), recipe.arbitrary()?);
+    let largest_block = *recipe.choose(&[64, 1000, 30_000, 30_000])?;
+    let block_size = recipe.int_in_range(largest_block / 64..=largest_block)?;
+    let edits = (0..recipe.int_in_range(0..=3)?).map(|_| recipe.arbitrary()).collect::<Result<Vec<_>>>()?;
+    let write_run = *recipe.choose(&[complete, scaleable, scaleable, table])?;
+
+    let (mut text, mut games) = (String::new(), 0);
+    while !recipe.is_empty() && text.len() < ENOUGH_TEXT {
+        games += write_run(&mut recipe, &mut text)?;
+    }
+    if text.starts_with(['0', '1']) && !text.contains([' ', 'X', 'O']) {
+        options.no_count = games % 3 == 0;
+        if !options.no_count {
+            text.insert_str(0, &format!("{games}\n"));
+        }
+    }
+    let mut input = text.into_bytes();
+    edits.into_iter().for_each(|edit| apply(edit, &mut input));
+    compare::assert_same_as_plain(&input, &options, kernel, block_size);
+    Ok(())
+}
+
+fn apply((place, kind, byte): (u16, u8, u8), input: &mut Vec<u8>) {
+    let Some(at) = usize::from(place).checked_rem(input.len()) else { return };
+    match kind % 4 {
+        0 => input.insert(at, byte),
+        1 => _ = input.remove(at),
+        2 => input[at] = byte,
+        _ => input.truncate(at),
+    }
+}
+
+/// An endless supply of cells from `alphabet`, so that a short recipe makes a long text.
+fn cells(recipe: &mut Unstructured<'_>, alphabet: &'static str) -> Result<impl FnMut() -> char + use<>> {
+    let mut state = u64::from(recipe.arbitrary::<u16>()?);
+    Ok(move || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        char::from(alphabet.as_bytes()[(state >> 33) as usize % alphabet.len()])
+    })
+}
+
+fn complete(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
+    let games = recipe.int_in_range(1..=600)?;
+    let word = *recipe.choose(&[1, 1, 3, 9])?;
+    let gap = *recipe.choose(&["\n", "\n", "\r\n", "\t", ",", ";\n\n"])?;
+    let alphabet = *recipe.choose(&["01", "01", "01xo"])?;
+    let mut cell = cells(recipe, alphabet)?;
+    for _ in 0..games * 9 / word {
+        text.extend((0..word).map(|_| cell()));
+        text.push_str(gap);
+    }
+    Ok(games)
+}
+
+fn scaleable(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
+    let largest = *recipe.choose(&[3, 8, 16, 70])?;
+    let side = recipe.int_in_range(2..=largest)?;
+    let win_length = recipe.int_in_range(2..=side)?;
+    let games = recipe.int_in_range(1..=1 + 600 / (side * side))?;
+    let end = *recipe.choose(&["\n", "\n", "\n", "\r\n"])?;
+    let is_stripped = recipe.ratio(1, 6)?;
+    let alphabet = *recipe.choose(&["XO ", "XO", "X ", "O   ", "XXXXXXXO", "OOOOOOOOOOOOOOO ", "xo._"])?;
+    let mut cell = cells(recipe, alphabet)?;
+    for _ in 0..games {
+        *text += &format!("{side} {win_length}{end}");
+        for _ in 0..side {
+            let row: String = (0..side).map(|_| cell()).collect();
+            *text += if is_stripped { row.trim_end() } else { &row };
+            *text += end;
+        }
+    }
+    Ok(games)
+}
+
+fn table(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
+    let games = recipe.int_in_range(1..=200)?;
+    let gap = *recipe.choose(&[",", ",", "", "\t"])?;
+    let end = *recipe.choose(&["\n", "\r\n", ",positive\n", ",\"a,b\"\n"])?;
+    let alphabet = *recipe.choose(&["xob", "XO.", "xbb"])?;
+    let mut cell = cells(recipe, alphabet)?;
+    for _ in 0..games {
+        *text += &[(); 9].map(|()| cell().to_string()).join(gap);
+        *text += end;
+    }
+    Ok(games)
+}

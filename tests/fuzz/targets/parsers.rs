@@ -1,0 +1,22 @@
+//! Raw bytes through decoding, detection and the parsers. The first three choose how to run.
+
+#![no_main]
+
+mod compare;
+
+use xojudge::InputFormat;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let &[choice, kernel, block, ref input @ ..] = data else { return };
+    let mut options = compare::options(choice);
+    match choice >> 4 {
+        8 | 9 => options.input_format = Some(InputFormat::Complete),
+        10 | 11 => options.input_format = Some(InputFormat::Scaleable),
+        12 => options.input_format = Some(InputFormat::Table),
+        13 => options.no_count = true,
+        14 => options.win_length = Some(3),
+        15 => options.symbols = Some(["1", "-1", "0"].map(String::from)),
+        _ => {}
+    }
+    compare::assert_same_as_plain(input, &options, kernel, usize::from(block) + 1);
+});
