@@ -1,0 +1,69 @@
+//! Compressed input is recognised by content, and damage to it is never passed over.
+
+use crate::support::binary::{Folder, xojudge};
+use crate::support::dice::Dice;
+use crate::support::games::{scaleable_input, valid_scaleable_games};
+use crate::support::{ANSWER, GAME, gzip};
+
+type Pack = fn(&str) -> Vec<u8>;
+
+const PACKINGS: &[(&str, Pack)] = &[
+    ("gzip", |text| gzip(text)),
+    #[cfg(feature = "zstd")]
+    ("zstd", |text| zstd(text, 20)),
+];
+
+#[cfg(feature = "zstd")]
+fn zstd(text: &str, window_log: u32) -> Vec<u8> {
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder.include_checksum(true).unwrap();
+    encoder.window_log(window_log).unwrap();
+    std::io::Write::write_all(&mut encoder, text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn every_member_is_read_from_a_file_or_a_pipe() {
+    for (_, pack) in PACKINGS {
+        let members = [GAME, "", &GAME[..7], &GAME[7..]].map(pack).concat();
+        xojudge("", &members).assert_clean(&ANSWER.repeat(2));
+        Folder::new().with("in.txt", &members).run("in.txt").assert_clean(&ANSWER.repeat(2));
+    }
+}
+
+#[test]
+fn a_name_does_not_make_a_file_compressed() {
+    Folder::new().with("in.gz", GAME).run("in.gz").assert_clean(ANSWER);
+}
+
+#[cfg(feature = "zstd")]
+#[test]
+fn zstd_may_start_with_a_skippable_frame_and_have_a_long_window() {
+    xojudge("", [b"\x50\x2a\x4d\x18\x02\0\0\0hi", &zstd(GAME, 28)[..]].concat()).assert_clean(ANSWER);
+}
+
+#[test]
+fn a_stream_that_is_cut_off_or_damaged_is_an_error() {
+    let games = scaleable_input(&valid_scaleable_games(&mut Dice::new(0), 12, 200_000));
+    for (name, pack) in PACKINGS {
+        let packed = pack(&games);
+        let places = [12, 100, packed.len() / 3, packed.len() / 2, packed.len() - 5, packed.len() - 1];
+        let cut = places.map(|at| packed[..at].to_vec());
+        let flipped = places.map(|at| [&packed[..at], &[!packed[at]], &packed[at + 1..]].concat());
+        for bad in cut.into_iter().chain(flipped).chain([[&packed[..], GAME.as_bytes()].concat()]) {
+            let folder = Folder::new().with("in", bad).with("out", "old");
+            folder
+                .run("in -o out")
+                .assert_ends(2, &["cannot read in", name, "damaged or cut off", "may be wrong"]);
+            assert_eq!(folder.read("out"), "old");
+            folder.run("in --keep-going").assert_ends(2, &["damaged or cut off"]);
+        }
+    }
+}
+
+#[test]
+fn other_archives_are_named() {
+    for (start, name) in [(&b"PK\x03\x04"[..], "zip"), (b"\xfd7zXZ\0", "xz"), (b"BZh91AY&SY", "bzip2")] {
+        xojudge("", start).assert_ends(2, &[name]);
+    }
+}

@@ -1,0 +1,65 @@
+//! The first lines decide the format.
+
+use crate::support::binary::xojudge;
+use crate::support::{ANSWER, GAME};
+
+#[test]
+fn each_format_is_recognised() {
+    for (input, expected) in [
+        (format!("\n \n{GAME}"), ANSWER),
+        (format!("1\n\n{GAME}"), ANSWER),
+        ("0\n".into(), ""),
+        ("1 101010110".into(), "X Wins\n"),
+        ("1 101 010 110".into(), "X Wins\n"),
+        ("1 1 0 1 0 1 0 1 1 0\n".into(), "X Wins\n"),
+        ("1\n101 010\n110\n".into(), "X Wins\n"),
+        ("x,x,x,o,o,b,b,b,b\n".into(), "The winner is X.\n"),
+    ] {
+        xojudge("", input).assert_clean(expected);
+    }
+}
+
+#[test]
+fn what_follows_decides_between_a_header_and_a_count_with_a_row() {
+    let complete = "200 101\n010\n110\n".to_owned() + &"101010110\n".repeat(199);
+    xojudge("", complete).assert_clean(&"X Wins\n".repeat(200));
+    xojudge("", "200 101").assert_ends(2, &["expected 9 cells"]);
+    for first_row in ["X", ""] {
+        let scaleable = format!("200 101\n{first_row}") + &"\n".repeat(200);
+        xojudge("--output-format verdict", scaleable).assert_clean("The game isn't over yet!\n");
+    }
+}
+
+#[test]
+fn a_named_format_overrides_detection() {
+    xojudge("", "1\n101 010\nXXO\n").assert_ends(2, &["row 2 of 101"]);
+    xojudge("--input-format complete", "1\n101 010\nXXO\n").assert_clean("X Wins\n");
+}
+
+#[test]
+fn an_empty_input_is_an_error() {
+    for input in ["", " \r\n\t\n", "\u{feff}"] {
+        for args in ["", "--no-count", "--input-format scaleable", "--keep-going"] {
+            xojudge(args, input).assert_ends(2, &["empty input"]);
+        }
+    }
+}
+
+#[test]
+fn input_of_no_format_is_shown() {
+    xojudge("", "hello there\n").assert_ends(2, &["hello there", "--input-format"]);
+    xojudge("", "[{\"board\":\"XXXOO....\"}]\n").assert_ends(2, &["jq"]);
+}
+
+#[test]
+fn a_title_does_not_turn_scaleable_games_into_a_table() {
+    xojudge("", "My game\n9 3\n".to_owned() + &"XO.XO....\n".repeat(9))
+        .assert_ends(2, &[])
+        .assert_printed("");
+}
+
+#[test]
+fn options_for_two_formats_are_refused() {
+    xojudge("--no-count --input-format scaleable", GAME).assert_ends(2, &["--no-count", "--input-format"]);
+    xojudge("--output-format append", GAME).assert_ends(2, &["for tables"]);
+}

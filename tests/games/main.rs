@@ -1,0 +1,21 @@
+//! Reading and judging the two puzzles, through the library and through the real binary.
+
+mod compression;
+mod corruption;
+mod detection;
+mod encodings;
+#[cfg(unix)]
+mod io_faults;
+mod keep_going;
+mod kernels;
+mod limits;
+mod messages;
+mod output_file;
+mod progress;
+mod rules;
+mod samples;
+mod several_files;
+#[cfg(unix)]
+mod signals;
+mod spellings;
+mod support;

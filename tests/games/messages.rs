@@ -1,0 +1,95 @@
+//! Bad input gets its place, its game and its likely cause, after the results before it.
+
+use crate::support::binary::xojudge;
+use crate::support::{ANSWER, GAME};
+
+#[test]
+fn a_message_shows_the_line_with_a_caret() {
+    let run = xojudge("", format!("{GAME}3 3\nX O\nX? \nXOX\n{GAME}"));
+    run.assert_ends(2, &[]).assert_printed(ANSWER);
+    let expected = "error: <stdin>:7:2: expected X, O or a space, found `?` (game 2)\n 7 | X? \n   |  ^\n";
+    assert_eq!(run.stderr, expected);
+}
+
+#[test]
+fn scaleable_faults() {
+    for (bad, place, phrase) in [
+        ("3 3\nX0X\n\n\n", ":6:2:", "digit zero"),
+        (&format!("3 3\n{ANSWER}"), ":6:1:", "judge's output"),
+        ("3 3\nXOXO\n\n\n", ":6:4:", "found more"),
+        ("3 3\nX O X\n\n\n", ":6:5:", "a space is an empty cell"),
+        ("3 3\nX\tO\n\n\n", ":6:2:", "one space"),
+        ("3 3\nXOX\n", ":7:1:", "row 2 of 3, found the end"),
+        ("3 3\nXOX\n3 3\n", ":7:1:", "next game's header"),
+        ("3 4\n", ":5:3:", "swapped"),
+        ("3 1\n", ":5:3:", "from 2 to n"),
+        ("1025 3\n", ":5:1:", "1024"),
+        ("XOX\n", ":5:1:", "more than n rows"),
+        ("1\n", ":5:1:", "separate arguments"),
+        ("3 3\nXXX\nOOO\n\n", ":5:1:", "both players"),
+    ] {
+        xojudge("", format!("{GAME}{bad}"))
+            .assert_ends(2, &[place, phrase, "(game 2)"])
+            .assert_printed(ANSWER);
+    }
+}
+
+#[test]
+fn complete_faults() {
+    for (bad, place, phrase) in [
+        ("1\n2\n", ":4:1:", "`2`"),
+        ("1 0 10\n", ":3:5:", "`10`"),
+        ("1 101\n", ":3:3:", "cannot start here"),
+        ("101 101010110\n", ":3:5:", "cannot start here"),
+        ("XO.XO.XO.\n", ":3:1:", "no empty cells"),
+        ("101 0\n", ":4:1:", "after 4"),
+    ] {
+        let run = xojudge("", format!("2\n101010110\n{bad}"));
+        run.assert_ends(2, &[place, phrase, "(game 2)"]).assert_printed("X Wins\n");
+    }
+}
+
+#[test]
+fn a_count_must_be_right() {
+    for (game, answer) in [(GAME, ANSWER), ("101010110\n", "X Wins\n")] {
+        for args in ["", "--keep-going"] {
+            let run = |count: &str| xojudge(args, format!("{count}\n{}", game.repeat(3)));
+            run("3").assert_clean(&answer.repeat(3));
+            run("2").assert_ends(2, &["after 2 games"]).assert_printed(&answer.repeat(2));
+            run("4").assert_ends(2, &["expected 4 games", "after 3"]).assert_printed(&answer.repeat(3));
+            run("18446744073709551615").assert_ends(2, &["after 3"]);
+            run("18446744073709551616").assert_ends(2, &["at most"]).assert_printed("");
+        }
+    }
+}
+
+#[test]
+fn a_missing_count_is_recognised() {
+    for input in
+        ["1\n0\n1\n0\n1\n0\n1\n1\n0\n", "0\n0\n0\n1\n1\n0\n1\n0\n1\n", "010\n001\n101\n", "101010110\n"]
+    {
+        xojudge("", input).assert_ends(2, &["--no-count"]);
+        assert_eq!(xojudge("--no-count", input).assert_ends(0, &[]).stdout.lines().count(), 1);
+    }
+}
+
+#[test]
+fn joined_files_are_recognised() {
+    for file in ["1\n1\n0\n1\n0\n1\n0\n1\n1\n0\n", "2\n101010110\n101010110\n", &format!("1\n{GAME}")] {
+        xojudge("", file.repeat(2)).assert_ends(2, &["separate arguments"]);
+    }
+}
+
+#[test]
+fn a_short_last_row_with_no_line_end_is_judged_with_a_warning() {
+    let run = xojudge("", "3 3\nX O\nXO\nX");
+    run.assert_ends(0, &["warning: <stdin>:4:2:", "cut short"])
+        .assert_printed("| O\n|O \n|  \nThe winner is X.\n");
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    for input in ["3 3\n\x1b[2J\n", "1\n\x1b[2J\n", "\x1b[2J\n"] {
+        assert!(!xojudge("", input).assert_ends(2, &[r"\u{1b}"]).stderr.contains('\x1b'));
+    }
+}

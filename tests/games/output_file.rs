@@ -1,0 +1,125 @@
+//! `-o` writes a file whole or not at all, and otherwise behaves like `>`.
+
+use std::fs::{self, File};
+use std::io;
+
+use crate::support::binary::{Folder, Run};
+use crate::support::{ANSWER, GAME};
+
+#[test]
+fn a_file_is_made_or_replaced() {
+    let folder = Folder::new().with("in", GAME).with("old", "long ".repeat(100));
+    for name in ["new", "old"] {
+        folder.run(&format!("in -o {name}")).assert_clean("");
+        assert_eq!(folder.read(name), ANSWER);
+    }
+    assert_eq!(folder.names(), ["in", "new", "old"]);
+}
+
+#[test]
+fn bad_input_leaves_everything_as_it_was() {
+    let folder = Folder::new().with("in", GAME.repeat(100_000) + "?").with("old", "old");
+    for args in ["in -o old", "in -o new", "in -o new.gz", "missing -o old"] {
+        folder.run(args).assert_ends(2, &[]);
+    }
+    assert_eq!(folder.read("old"), "old");
+    assert_eq!(folder.names(), ["in", "old"]);
+}
+
+#[test]
+fn an_input_is_refused_under_any_name() {
+    let folder = Folder::new().with("in", GAME).with("other", GAME);
+    fs::hard_link(folder.path("in"), folder.path("link")).unwrap();
+    for args in ["in -o in", "other in -o ./in", "in -o link"] {
+        folder.run(args).assert_ends(2, &["also an input"]);
+    }
+    let open = || File::options().read(true).append(true).open(folder.path("in")).unwrap();
+    Run::of(folder.command("-o in").stdin(open()).spawn().unwrap()).assert_ends(2, &["also an input"]);
+    Run::of(folder.command("in").stdout(open()).spawn().unwrap()).assert_ends(2, &["also an input"]);
+    assert_eq!(folder.read("in"), GAME);
+}
+
+#[test]
+fn a_place_that_cannot_hold_a_file_is_refused_before_anything_is_read() {
+    let folder = Folder::new();
+    for name in ["missing/out", ".", "missing/"] {
+        folder.feed(&format!("-o {name}"), &b"?"[..]).assert_ends(2, &[&format!("cannot write {name}")]);
+    }
+    assert!(folder.names().is_empty());
+}
+
+#[test]
+fn the_name_chooses_the_compression() {
+    for games in [0, 100_000] {
+        let folder = Folder::new().with("in", format!("{games}\n") + &GAME.repeat(games));
+        let written = |name| {
+            folder.run(&format!("in -o {name}")).assert_clean("");
+            File::open(folder.path(name)).unwrap()
+        };
+        let unpacked = io::read_to_string(flate2::read::MultiGzDecoder::new(written("out.gz")));
+        assert!(unpacked.unwrap() == ANSWER.repeat(games));
+        #[cfg(feature = "zstd")]
+        assert!(zstd::decode_all(written("out.zst")).unwrap() == ANSWER.repeat(games).as_bytes());
+    }
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn permissions_are_those_that_a_redirection_gives() {
+        let folder = Folder::new().with("in", GAME).with("old", "old");
+        let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
+        fs::set_permissions(folder.path("old"), PermissionsExt::from_mode(0o604)).unwrap();
+        folder.run("in -o old").assert_clean("");
+        folder.run("in -o new").assert_clean("");
+        assert_eq!((mode("old"), mode("new")), (0o604, mode("in")));
+    }
+
+    #[test]
+    fn a_read_only_file_is_replaced_only_by_one_who_may_write_it() {
+        let folder = Folder::new().with("in", GAME).with("old", "old");
+        fs::set_permissions(folder.path("old"), PermissionsExt::from_mode(0o444)).unwrap();
+        let is_root = File::options().write(true).open(folder.path("old")).is_ok();
+        folder.run("in -o old").assert_ends(if is_root { 0 } else { 2 }, &[]);
+        assert_eq!(folder.read("old"), if is_root { ANSWER } else { "old" });
+    }
+
+    #[test]
+    fn a_link_stays_and_its_target_is_written() {
+        let folder = Folder::new().with("in", GAME).with("old", "old");
+        fs::create_dir(folder.path("links")).unwrap();
+        for target in ["old", "new"] {
+            let link = folder.path("links").join(target);
+            symlink(format!("../{target}"), &link).unwrap();
+            folder.run(&format!("in -o links/{target}")).assert_clean("");
+            assert!(link.is_symlink());
+            assert_eq!(folder.read(target), ANSWER);
+        }
+    }
+
+    #[test]
+    fn a_fifo_is_written_to() {
+        let folder = Folder::new().with("in", GAME);
+        assert!(Command::new("mkfifo").arg(folder.path("fifo")).status().unwrap().success());
+        let child = folder.command("in -o fifo").spawn().unwrap();
+        assert_eq!(folder.read("fifo"), ANSWER);
+        Run::of(child).assert_clean("");
+        assert!(fs::metadata(folder.path("fifo")).unwrap().file_type().is_fifo());
+    }
+
+    #[test]
+    fn an_open_stream_is_added_to_and_not_replaced() {
+        let folder = Folder::new().with("in", GAME).with("log", "");
+        let log = || File::options().append(true).open(folder.path("log")).unwrap();
+        for (index, name) in ["/dev/stdout", "/dev/stderr", "/dev/fd/2"].into_iter().enumerate() {
+            let mut command = folder.command(&format!("in -o {name}"));
+            Run::of(command.stdout(log()).stderr(log()).spawn().unwrap()).assert_clean("");
+            assert_eq!(folder.read("log"), ANSWER.repeat(index + 1), "{name}");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Runs the real binary in a folder of its own.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::thread;
+
+use tempfile::TempDir;
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Sorted, hidden ones included.
+    pub fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// `xojudge` with these space-separated arguments, and pipes for its three streams.
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_xojudge"));
+        command.args(args.split_whitespace()).current_dir(self.0.path()).env("NO_COLOR", "1");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, args: &str) -> Run {
+        self.feed(args, io::empty())
+    }
+
+    /// The input may be endless.
+    pub fn feed(&self, args: &str, mut input: impl Read + Send) -> Run {
+        let mut child = self.command(args).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        thread::scope(|scope| {
+            // A run that fails stops reading, so the copy may fail too.
+            scope.spawn(move || _ = io::copy(&mut input, &mut stdin));
+            Run::of(child)
+        })
+    }
+}
+
+/// Runs `xojudge` on standard input.
+pub fn xojudge(args: &str, input: impl AsRef<[u8]>) -> Run {
+    Folder::new().feed(args, input.as_ref())
+}
+
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn of(child: Child) -> Self {
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    /// Success with this output and no message.
+    #[track_caller]
+    pub fn assert_clean(&self, stdout: &str) {
+        assert_eq!((self.status, self.stderr.as_str()), (Some(0), ""));
+        self.assert_printed(stdout);
+    }
+
+    /// This status, with all of these in its messages.
+    #[track_caller]
+    pub fn assert_ends(&self, status: i32, phrases: &[&str]) -> &Self {
+        assert_eq!(self.status, Some(status), "expected {phrases:?}, and it said: {}", self.stderr);
+        for phrase in phrases {
+            assert!(self.stderr.contains(phrase), "no {phrase:?} in: {}", self.stderr);
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn assert_printed(&self, stdout: &str) {
+        assert!(self.stdout == stdout, "expected {stdout:.500}\nfound {:.500}", self.stdout);
+    }
+}
