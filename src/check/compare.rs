@@ -20,14 +20,16 @@ pub fn is_same(expected: &[u8], actual: &[u8], exact: bool) -> bool {
 /// Whether `actual` is the right answer with another of the winner's paths marked.
 pub fn marks_another_path(game: &Game, actual: &[u8]) -> bool {
     let direction_of = |byte: &u8| Direction::ALL.into_iter().find(|direction| direction.mark() == *byte);
-    let first_mark = trimmed_lines(actual).enumerate().find_map(|(row, line)| {
+    let side = game.board.side();
+    let first_mark = trimmed_lines(actual).take(side).enumerate().find_map(|(row, line)| {
         line.iter()
+            .take(side)
             .enumerate()
             .find_map(|(column, byte)| Some(Path { row, column, direction: direction_of(byte)? }))
     });
     let (Some(path), Some(_)) = (first_mark, game.outcome.path) else { return false };
     let winner = if game.outcome.verdict == Verdict::XWins { Cell::X } else { Cell::O };
-    if !path.fits(game.board.side(), game.win_length) || !game.board.holds(winner, path, game.win_length) {
+    if !path.fits(side, game.win_length) || !game.board.holds(winner, path, game.win_length) {
         return false;
     }
     let mut other = game.clone();

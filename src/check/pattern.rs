@@ -17,9 +17,15 @@ enum Pattern {
     WinsAlong(Direction),
 }
 
-/// The patterns that fit every wrong answer so far, the most telling first.
+/// Fewer wrong wins than this often share a direction by chance, and one always does.
+const TELLING_WINS: u64 = 3;
+
 #[derive(Default)]
-pub struct Patterns(Option<Vec<Pattern>>);
+pub struct Patterns {
+    /// Those that fit every wrong answer so far, the most telling first.
+    fitting: Option<Vec<Pattern>>,
+    answers: u64,
+}
 
 impl Patterns {
     pub fn add(&mut self, game: &Game, expected: &[u8], actual: &[u8], rules: Rules) {
@@ -36,11 +42,17 @@ impl Patterns {
             ];
             patterns.into_iter().chain(Direction::ALL.map(WinsAlong)).collect()
         };
-        self.0.get_or_insert_with(all).retain(|pattern| pattern.fits(game, expected, actual));
+        self.answers += 1;
+        // No pattern explains a flood, and each would copy all of it to find that out.
+        let is_flood = actual.len() > 4 * expected.len() + 1024;
+        self.fitting
+            .get_or_insert_with(all)
+            .retain(|pattern| !is_flood && pattern.fits(game, expected, actual));
     }
 
     pub fn merge(&mut self, other: Self) {
-        match (&mut self.0, other.0) {
+        self.answers += other.answers;
+        match (&mut self.fitting, other.fitting) {
             (Some(own), Some(other)) => own.retain(|pattern| other.contains(pattern)),
             (own @ None, other) => *own = other,
             (_, None) => {}
@@ -49,11 +61,11 @@ impl Patterns {
 
     /// For a failure that has no answer to explain.
     pub fn none_fits() -> Self {
-        Self(Some(Vec::new()))
+        Self { fitting: Some(Vec::new()), answers: 0 }
     }
 
     pub fn describe(&self) -> Option<String> {
-        Some(match *self.0.as_ref()?.first()? {
+        Some(match *self.fitting.as_ref()?.first()? {
             Pattern::Missing => "every wrong answer is missing: the output stops early".into(),
             Pattern::Whitespace => {
                 "only line ends or trailing spaces differ, which --exact does not allow".into()
@@ -67,6 +79,7 @@ impl Patterns {
                 format!("every wrong answer would be right under --rules {}", rules.name())
             }
             Pattern::Swapped => "X and O are swapped in every wrong answer".into(),
+            Pattern::WinsAlong(_) if self.answers < TELLING_WINS => return None,
             Pattern::WinsAlong(direction) => {
                 format!(
                     "every wrong game is a win in one direction: {} ({})",
