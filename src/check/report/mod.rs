@@ -1,5 +1,6 @@
 //! What a check or a test found, and its forms for people and for machines.
 
+mod columns;
 mod human;
 mod machine;
 
@@ -7,6 +8,7 @@ use super::pattern::Patterns;
 use crate::format::{Game, write_input};
 use crate::rules::Puzzle;
 use crate::text::{self, plural};
+use columns::Columns;
 
 #[derive(Default)]
 pub struct Report {
@@ -114,9 +116,10 @@ impl Failure {
     fn stderr_text(&self) -> Option<String> {
         let stderr = self.stderr.as_ref()?;
         let lines: Vec<_> = stderr.split_inclusive(|&byte| byte == b'\n').collect();
-        let last_lines = lines[lines.len().saturating_sub(20)..]
-            .iter()
-            .map(|line| &line[line.len().saturating_sub(300)..]);
+        let last_lines = lines[lines.len().saturating_sub(20)..].iter().flat_map(|line| {
+            let cut = line.len().saturating_sub(300);
+            [if cut > 0 { "…".as_bytes() } else { b"" }, &line[cut..]]
+        });
         Some(text::printable_lines(&last_lines.collect::<Vec<_>>().concat(), usize::MAX, usize::MAX))
     }
 
@@ -126,14 +129,17 @@ impl Failure {
             (Kind::WrongAnswer, None) => {
                 return format!("Extra output after {}", plural(self.game - 1, "game"));
             }
-            (Kind::WrongAnswer, _) if self.actual.trim_ascii().is_empty() => "No answer",
+            (Kind::WrongAnswer, _) if self.actual.is_empty() => "No answer",
             (Kind::WrongAnswer, _) => "Wrong answer",
             (Kind::Crash, _) => "Crash",
             (Kind::Timeout, _) => "Timeout",
             (Kind::OutputLimit, _) => "Too much output",
         };
-        let subject =
-            if self.games().is_empty() { "a count of 0".to_owned() } else { format!("game {}", self.game) };
+        let subject = match self.games().len() as u64 {
+            0 => "a count of 0".to_owned(),
+            games @ 2.. if self.kind != Kind::WrongAnswer => format!("a batch of {}", plural(games, "game")),
+            _ => format!("game {}", self.game),
+        };
         format!(
             "{what} for {subject}{}",
             self.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default()
@@ -142,18 +148,9 @@ impl Failure {
 
     /// The title and the first line that differs, for places that have room for one line.
     pub fn summary(&self) -> String {
-        let (expected, actual) = (self.expected(), self.actual_text());
-        let mut pairs = expected.lines().chain([""]).zip(actual.lines().chain(std::iter::repeat("")));
-        match pairs.find(|(right, given)| right.trim_end() != given.trim_end_matches("\\r").trim_end()) {
-            Some((right, given)) if self.kind == Kind::WrongAnswer => {
-                let show = |line: &str| {
-                    if line.is_empty() {
-                        "nothing".to_owned()
-                    } else {
-                        format!("`{}`", text::printable(line.as_bytes(), 60))
-                    }
-                };
-                format!("{}: expected {}, found {}", self.title(), show(right), show(given))
+        match Columns::of(self).describe_difference() {
+            Some(difference) if self.kind == Kind::WrongAnswer => {
+                format!("{}: {difference}", self.title())
             }
             _ => self.title(),
         }
@@ -178,7 +175,8 @@ impl Report {
         } else if self.stopped_early {
             format!("stopped at the first failure, after {}", plural(self.right, "right game"))
         } else if self.right == self.games {
-            format!("{right} of {games} right, but there is a failure besides")
+            let other = if self.rerun.is_some() { "a count of 0 fails" } else { "more output follows" };
+            format!("{right} of {games} right, but {other}")
         } else {
             // Rounded down, so that only a pass is 100%.
             let share = (self.right as f64 * 1000.0 / self.games as f64).floor() / 10.0;
