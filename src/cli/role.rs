@@ -22,6 +22,9 @@ const TESTLIB_FAIL: u8 = 3;
 const KATTIS_ACCEPT: u8 = 42;
 const KATTIS_REJECT: u8 = 43;
 
+/// Flags that look like paths. Taken for `REPORT`, one would become a file.
+const KATTIS_FLAGS: [&str; 2] = ["case_sensitive", "space_change_sensitive"];
+
 /// Stand in for a contest system's checker or validator
 ///
 /// Each role follows its host's arguments and exit statuses. The expected answer is always
@@ -119,7 +122,7 @@ fn paths_among(words: &[OsString]) -> Result<Vec<PathBuf>, Error> {
             return Err(Error::usage("--rules and --input-format go before ROLE"));
         } else if text.starts_with("--") && !text.contains('=') {
             words.next();
-        } else if !text.starts_with('-') || text == "-" {
+        } else if text == "-" || !text.starts_with('-') && !KATTIS_FLAGS.contains(&&*text) {
             paths.push(word.into());
         }
     }
