@@ -5,6 +5,7 @@ use memchr::memchr2;
 use super::Layout;
 use super::fields::Separator;
 use crate::format::scaleable::{Boards, tiny};
+use crate::text::without_line_end;
 
 /// Reads tidy rows from `text[at]` on, and returns where the first other line starts.
 pub fn read_rows(layout: &Layout, text: &[u8], mut at: usize, out: &mut Boards) -> usize {
@@ -60,10 +61,22 @@ fn read_row(layout: &Layout, text: &[u8]) -> Option<([u8; 9], usize)> {
         [b'\r', b'\n', ..] => Some((cells, end + 2)),
         [next, ..] if next == separator => {
             let line_end = end + memchr2(b'\n', b'"', &text[end..])?;
-            (text[line_end] == b'\n').then_some((cells, line_end + 1))
+            let is_tidy = text[line_end] == b'\n' && !may_hold_extra_cell(layout, &text[end + 1..line_end]);
+            is_tidy.then_some((cells, line_end + 1))
         }
         _ => None,
     }
+}
+
+/// Whether the rest of a row, after its board, starts with what could be a tenth cell.
+#[inline(always)]
+fn may_hold_extra_cell(layout: &Layout, rest: &[u8]) -> bool {
+    // Most labels are words, which are told from the default cells without splitting the row.
+    let is_word = matches!(rest, [b'0'..=b'9', ..] | [b'A'..=b'z', b'A'..=b'z' | b'-', ..]);
+    layout.usual_width.is_some()
+        && !(is_word && layout.alphabet.is_default)
+        && (layout.separator.split(without_line_end(rest)).next())
+            .is_some_and(|field| layout.could_extend_board(field))
 }
 
 /// Nine fields of one byte or none, and their length. A 0 stands for a byte that is no cell.

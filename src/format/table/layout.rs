@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::alphabet::{self, Alphabet, Symbol, trim};
-use super::fields::{Field, Separator};
+use super::fields::{Field, Fields, Separator};
 use crate::error::Fault;
 use crate::text::{self, quoted};
 
@@ -16,6 +16,12 @@ pub struct Layout {
     pub(super) win_length: usize,
     /// Whether the boards write empty cells as empty fields or spaces.
     pub(super) writes_blanks: bool,
+    /// Whether the sample ended before it showed how an empty cell is written.
+    pub(super) may_write_blanks: bool,
+    /// Whether the spaces around a one-field board are padding, as in `1, XXXOO....`.
+    pub(super) is_padded: bool,
+    /// The fields in most rows, if a longer row may be a board with too many cells.
+    pub(super) usual_width: Option<usize>,
     /// What the boards' rows hold in each column outside the board, from left to right.
     pub(super) others: Vec<Kinds>,
     /// The lines above the first board, and the number of the one that names the columns.
@@ -26,7 +32,7 @@ pub struct Layout {
 /// A set of the kinds of things that a field can hold.
 pub type Kinds = u8;
 pub const NOTHING: Kinds = 1;
-const NUMBER: Kinds = 2;
+pub const NUMBER: Kinds = 2;
 const TEXT: Kinds = 4;
 
 pub enum Row {
@@ -36,7 +42,32 @@ pub enum Row {
     EmptyFields,
     /// An empty board, or a spreadsheet's empty row.
     OnlySeparators,
+    /// Skipped as a comment, but it has a board in the right place, as in `#1,XXXOO....`.
+    CommentedBoard,
+    /// Skipped for having no cells, but otherwise like a board's row.
+    NoCells,
     Invalid(Problem),
+}
+
+impl Row {
+    /// The warning and the hint for a row that could be read in another way.
+    pub fn doubt(&self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::OnlySeparators => Some((
+                "a row of only separators is judged as an empty board, here and below",
+                "if such rows are a spreadsheet's empty rows, delete them",
+            )),
+            Self::CommentedBoard => Some((
+                "a row that holds a board is skipped as a comment, here and below",
+                "if such rows are games, quote their first field, or remove the `#`, `%` or `@`",
+            )),
+            Self::NoCells => Some((
+                "a row with no cells is skipped, here and below",
+                "if such rows are empty boards, write their cells as dots",
+            )),
+            Self::Skipped | Self::Board | Self::EmptyFields | Self::Invalid(_) => None,
+        }
+    }
 }
 
 pub enum Problem {
@@ -44,6 +75,8 @@ pub enum Problem {
     NotACell(Range<usize>),
     /// The board starts at this offset and has this many cells.
     WrongSize(usize, usize),
+    /// The row is too long, and has one more cell at this offset.
+    ExtraCell(usize),
 }
 
 /// What a row holds in the board's place.
@@ -56,6 +89,13 @@ pub struct Census {
     pub problem: Option<Problem>,
 }
 
+impl Census {
+    /// Whether it is a whole board with something written on it.
+    pub fn is_board(&self) -> bool {
+        self.problem.is_none() && self.written > 0
+    }
+}
+
 impl Layout {
     pub fn is_one_field(&self) -> bool {
         self.columns.len() == 1
@@ -63,21 +103,22 @@ impl Layout {
 
     /// For a board, `rows` receives its canonical rows.
     pub(super) fn read_row(&self, line: &[u8], rows: &mut Vec<u8>) -> Row {
-        if line.is_empty() || self.alphabet.is_comment(line) {
+        if line.is_empty() {
             return Row::Skipped;
         }
         let census = self.read_board(line, rows);
+        if self.alphabet.is_comment(line) {
+            return if census.is_board() { Row::CommentedBoard } else { Row::Skipped };
+        }
         if census.written + census.strange > 0 || matches!(census.problem, Some(Problem::UnclosedQuote(_))) {
             return census.problem.map_or(Row::Board, Row::Invalid);
         }
         // Nothing is written in the board's place.
         let is_bare = self.other_kinds(line).all(|kind| kind == NOTHING);
-        let mut kinds = self.other_kinds(line).chain(std::iter::repeat(NOTHING));
-        let is_like_neighbours =
-            self.others.iter().all(|&usual| kinds.next().is_some_and(|kind| fits(kind, usual)));
+        let is_like_neighbours = self.is_like_neighbours(line);
         let has_other_columns = self.others.iter().any(|&usual| usual != NOTHING);
         let reaches_board = self.separator.split(line).nth(self.columns.start).is_some();
-        match census.problem {
+        match census.problem.filter(|problem| !matches!(problem, Problem::ExtraCell(_))) {
             None if self.is_one_field() && (self.writes_blanks || !is_bare) => Row::Board,
             None if self.writes_blanks && is_bare && !has_other_columns => Row::OnlySeparators,
             None if self.writes_blanks && !is_bare && is_like_neighbours => Row::EmptyFields,
@@ -86,8 +127,21 @@ impl Layout {
             {
                 Row::Invalid(problem)
             }
+            _ if is_like_neighbours && (!is_bare || self.may_write_blanks) => Row::NoCells,
             _ => Row::Skipped,
         }
+    }
+
+    /// Whether the columns outside the board hold what they hold in the boards' rows.
+    pub(super) fn is_like_neighbours(&self, line: &[u8]) -> bool {
+        let kinds = self.other_kinds(line).chain(std::iter::repeat(NOTHING));
+        self.others.iter().zip(kinds).all(|(&usual, kind)| fits(kind, usual))
+    }
+
+    /// Whether the field after a board could be one more of its cells.
+    #[inline]
+    pub(super) fn could_extend_board(&self, field: Field<'_>) -> bool {
+        self.alphabet.symbol(field.text).is_some_and(|symbol| symbol.is_written || self.writes_blanks)
     }
 
     /// Whether a row that is like its neighbours but has no cells may be an empty board, trimmed.
@@ -100,18 +154,27 @@ impl Layout {
             self.separator.split(line).enumerate().filter(|(column, _)| !self.columns.contains(column));
         others.map(|(_, field)| match trim(field.text) {
             [] => NOTHING,
-            text if text.iter().all(|byte| b"0123456789+-.,eE".contains(byte)) => NUMBER,
+            text if is_number(text) => NUMBER,
             _ => TEXT,
         })
     }
 
     pub(super) fn read_board(&self, line: &[u8], rows: &mut Vec<u8>) -> Census {
+        self.read_fields(self.separator.split(line), line.len(), rows)
+    }
+
+    /// `end` is the length of the line.
+    pub(super) fn read_fields(&self, fields: Fields<'_>, end: usize, rows: &mut Vec<u8>) -> Census {
         rows.clear();
         let mut reader = CellReader { layout: self, rows, census: Census::default(), cells: 0, column: 0 };
-        let mut start = line.len();
-        for (column, field) in self.separator.split(line).enumerate() {
+        let (mut start, mut width, mut after_board) = (end, 0, None);
+        for (column, field) in fields.enumerate() {
             if field.is_unclosed {
                 return Census { problem: Some(Problem::UnclosedQuote(field.offset)), ..reader.census };
+            }
+            width += 1;
+            if column == self.columns.end {
+                after_board = Some(field);
             }
             if !self.columns.contains(&column) {
                 continue;
@@ -129,13 +192,18 @@ impl Layout {
         if cells != self.side * self.side {
             census.problem.get_or_insert(Problem::WrongSize(start, cells));
         }
+        let is_too_wide = self.usual_width.is_some_and(|usual| width > usual);
+        if let Some(field) = after_board.filter(|&field| is_too_wide && self.could_extend_board(field)) {
+            census.problem.get_or_insert(Problem::ExtraCell(field.offset));
+        }
         census
     }
 
-    /// Spaces around a one-field board are cells, unless the board is whole without them.
-    fn without_padding<'a>(&self, field: Field<'a>) -> Field<'a> {
+    /// Spaces around a one-field board are cells, unless it or most boards are whole without them.
+    pub(super) fn without_padding<'a>(&self, field: Field<'a>) -> Field<'a> {
         let trimmed = field.text.trim_ascii();
-        if trimmed.len() == field.text.len() || text::characters(trimmed) != self.side * self.side {
+        let is_padding = || self.is_padded || text::characters(trimmed) == self.side * self.side;
+        if trimmed.len() == field.text.len() || !is_padding() {
             return field;
         }
         Field {
@@ -144,6 +212,10 @@ impl Layout {
             ..field
         }
     }
+}
+
+fn is_number(text: &[u8]) -> bool {
+    text.iter().all(|byte| b"0123456789+-.,eE".contains(byte)) && text.iter().any(u8::is_ascii_digit)
 }
 
 /// A column of names can hold a number too.
@@ -199,6 +271,13 @@ impl Problem {
                     may_be_trimmed
                         .then_some("empty cells at the end must be written too; were they trimmed?"),
                 )
+            }
+            Self::ExtraCell(offset) => {
+                let message = format!("expected a board of {} cells, found more", layout.side * layout.side);
+                let (first, last) = (layout.columns.start + 1, layout.columns.end);
+                Fault::in_line(number, line, *offset, message).with_hint(&*format!(
+                    "this row has more fields than most; if its board is whole, pass --columns {first}-{last}"
+                ))
             }
             Self::NotACell(at) => {
                 let found = trim(&line[at.clone()]);

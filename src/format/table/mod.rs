@@ -3,10 +3,13 @@
 mod alphabet;
 mod columns;
 mod fields;
+mod habits;
 mod infer;
 mod kernel;
 mod layout;
+mod refusals;
 mod sample;
+mod titles;
 
 pub use infer::find_layout;
 pub use layout::Layout;
@@ -56,21 +59,16 @@ impl LineFormat for Table {
             return;
         }
         let (layout, line, number) = (&self.layout, without_line_end(line), out.line as u64);
-        match layout.read_row(line, &mut state.rows) {
-            Row::Skipped => return,
+        let row = layout.read_row(line, &mut state.rows);
+        if let Some((warning, hint)) = row.doubt() {
+            out.notes.warn(out.len(), || Fault::in_line(number, line, 0, warning).with_hint(hint));
+        }
+        match row {
+            Row::Skipped | Row::CommentedBoard | Row::NoCells => return,
             Row::Invalid(problem) => {
                 return out.push_invalid(out.line, || problem.fault(layout, number, line));
             }
-            Row::Board | Row::EmptyFields => {}
-            Row::OnlySeparators => out.notes.warn(out.len(), || {
-                Fault::in_line(
-                    number,
-                    line,
-                    0,
-                    "a row of only separators is judged as an empty board, here and below",
-                )
-                .with_hint("if such rows are a spreadsheet's empty rows, delete them")
-            }),
+            Row::Board | Row::EmptyFields | Row::OnlySeparators => {}
         }
         out.judge_and_push(self.kernel, out.line, &state.rows, layout.side, layout.win_length, line.len());
     }

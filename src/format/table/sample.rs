@@ -42,6 +42,11 @@ impl<'a, 'r> Sample<'a, 'r> {
         self.rows.len()
     }
 
+    /// Whether there may be rows that it does not show.
+    pub fn is_full(&self) -> bool {
+        self.rows.len() == ROWS
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = &'a [u8]> {
         self.rows.iter().map(|row| without_line_end(&self.start.held()[row.clone()]))
     }
