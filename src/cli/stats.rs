@@ -87,15 +87,24 @@ fn verdict_table(tally: &Tally) -> String {
             Verdict::NoOneWins | Verdict::Draw => AnsiColor::Green,
             Verdict::Invalid => AnsiColor::Red,
         };
-        let (style, share) = (colour.on_default(), 100.0 * count as f64 / games as f64);
+        let (style, share) = (colour.on_default(), share(count, games));
         table += &format!(
-            "{:11}  {:>width$}  {share:5.1}%  {style}{}{style:#}\n",
+            "{:11}  {:>width$}  {share:>6}  {style}{}{style:#}\n",
             verdict.name(),
             grouped(count),
             bar(count, most)
         );
     }
     table + &format!("{BOLD}{:11}  {:>width$}{BOLD:#}\n", "total", grouped(games))
+}
+
+/// Rounding never makes a few games look like none, nor nearly all like all.
+fn share(count: u64, games: u64) -> String {
+    match format!("{:.1}%", 100.0 * count as f64 / games as f64) {
+        share if share == "0.0%" => "<0.1%".into(),
+        share if share == "100.0%" && count < games => ">99.9%".into(),
+        share => share,
+    }
 }
 
 /// In eighths of a character, and never nothing.

@@ -1,0 +1,117 @@
+//! `xojudge show`.
+
+mod picture;
+mod reason;
+
+use std::cmp::Ordering;
+use std::path::PathBuf;
+
+use super::options::{General, Reading};
+use super::session::Session;
+use super::terminal::{self, BOLD};
+use super::{SUCCESS, Status, short_help, values};
+use crate::error::Error;
+use crate::format::{Batch, Game, Severity};
+use crate::options::Options;
+use crate::pipeline::{Observer, Stop};
+use crate::rules::Puzzle;
+use crate::rules::complete::Rules;
+use crate::text::{self, plural};
+
+/// Draw one game and explain its verdict
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  xojudge show 2 games.txt                     Draw the second game
+  xojudge show --raw 5M games.zst > one.txt    Cut one game out of a large file")]
+pub struct Args {
+    /// The game's number, from 1
+    #[arg(value_parser = values::positive_count)]
+    game: u64,
+
+    /// A file of games; none, or `-`, is standard input
+    file: Option<PathBuf>,
+
+    /// Print only the game, as canonical input of its own
+    #[arg(long)]
+    raw: bool,
+
+    /// Go on past invalid games before it
+    #[arg(long)]
+    keep_going: bool,
+
+    #[command(flatten)]
+    reading: Reading,
+
+    #[command(flatten)]
+    general: General,
+}
+
+pub fn run(args: Args) -> Status {
+    let Some(files) = terminal::files_or_stdin(args.file.into_iter().collect()) else {
+        return short_help("show");
+    };
+    let options = Options { keep_going: args.keep_going, ..args.reading.options() };
+    let session = Session::new(&args.general, options, args.reading.source.no_mmap, &files)?;
+    let (reader, progress) = (session.reader(), session.show_progress(&args.general, false));
+    let input = reader.open(&files[0])?;
+    let (name, number, mut found) = (input.name.clone(), args.game, None);
+    let (totals, _) = reader.read(input, &mut found, |(), batches, turn| {
+        let holds_game =
+            |batch: &Batch<'_>| (batch.first_game..batch.first_game + batch.len as u64).contains(&number);
+        let Some(last) = batches.iter().position(holds_game) else { return Ok(()) };
+        let found = turn.sink()?;
+        pass_on_notes(&batches[..=last], number, &name, reader.observer)?;
+        let (batch, index) = (&batches[last], (number - batches[last].first_game) as usize);
+        *found = Some((batch.game(index), batch.lines()[index]));
+        Err(Stop::Done)
+    })?;
+    drop(progress);
+
+    let name = text::file_name(&name);
+    let (game, line) = found.ok_or_else(|| {
+        Error::usage(format!("there is no game {number}: {name} has {}", plural(totals.games, "game")))
+    })?;
+    let game = game.ok_or_else(|| Error::usage(format!("{name}:{line}:1: game {number} is invalid")))?;
+    terminal::print(&if args.raw {
+        game.input()
+    } else {
+        format!("{BOLD}Game {number}{BOLD:#} at {name}:{line} {}", explain(&game, reader.options.rules))
+    })?;
+    Ok(SUCCESS)
+}
+
+/// Stopping at a game cuts off its block's messages, so this tells the ones that matter: the invalid
+/// games before it and a warning about it. Its own fault is the error.
+fn pass_on_notes(
+    batches: &[Batch<'_>],
+    number: u64,
+    name: &str,
+    observer: &dyn Observer,
+) -> Result<(), Error> {
+    for batch in batches {
+        for note in batch.notes {
+            let fault = note.fault(batch.first_game).in_file(name);
+            match (note.severity, (batch.first_game + note.games_before as u64).cmp(&number)) {
+                (Severity::Warning, Ordering::Equal) => observer.warning(fault),
+                (Severity::Invalid, Ordering::Less) => observer.invalid(fault),
+                (Severity::Invalid, Ordering::Equal) => return Err(Error::Input(fault)),
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+fn explain(game: &Game, rules: Rules) -> String {
+    let kind = match game.puzzle() {
+        Puzzle::Complete => "Complete".to_owned(),
+        Puzzle::Scaleable => format!("{0}×{0}, {1} in a line to win", game.board.side(), game.win_length),
+    };
+    let verdict = game.outcome.verdict.line(game.puzzle()).trim_end();
+    format!(
+        "({kind})\n\n{}\n{BOLD}{verdict}{BOLD:#}\n{}.\n",
+        picture::draw(game),
+        reason::explain(game, rules)
+    )
+}
