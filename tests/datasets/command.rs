@@ -1,0 +1,102 @@
+//! Runs the `xojudge` binary in a folder of its own.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+
+use assert_cmd::Command;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use tempfile::TempDir;
+
+#[derive(Debug, PartialEq)]
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    /// The output of a run that must succeed without a word.
+    #[track_caller]
+    pub fn output(self) -> String {
+        assert_eq!((self.status, self.stderr.as_str()), (0, ""));
+        self.stdout
+    }
+
+    #[track_caller]
+    pub fn says(self, status: i32, message: &str) -> Self {
+        assert!(self.status == status && self.stderr.contains(message), "no {status}, {message:?}: {self:?}");
+        self
+    }
+}
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `arguments` is split at whitespace.
+    pub fn run(&self, arguments: &str) -> Run {
+        self.run_with(arguments.split_whitespace(), "")
+    }
+
+    pub fn run_with<'a>(&self, arguments: impl IntoIterator<Item = &'a str>, input: impl AsRef<[u8]>) -> Run {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_xojudge"));
+        command.args(arguments).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        let output = command.write_stdin(input.as_ref()).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        Run { status: output.status.code().unwrap(), stdout, stderr }
+    }
+}
+
+/// Runs a command on standard input. `arguments` is split at whitespace.
+pub fn run(arguments: &str, input: impl AsRef<[u8]>) -> Run {
+    Folder::new().run_with(arguments.split_whitespace(), input)
+}
+
+#[track_caller]
+pub fn generate(arguments: &str) -> String {
+    run(&format!("gen {arguments}"), "").output()
+}
+
+/// The text of each game in canonical Scaleable input.
+pub fn scaleable_games(text: &str) -> Vec<String> {
+    let mut games = Vec::new();
+    for line in text.split_inclusive('\n') {
+        if line.starts_with(|first: char| first.is_ascii_digit()) {
+            games.push(String::new());
+        }
+        *games.last_mut().unwrap() += line;
+    }
+    games
+}
+
+pub fn gzip(text: &str) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// The style codes in `text`, and the text without them.
+pub fn split_styles(text: &str) -> (Vec<&str>, String) {
+    let mut pieces = text.split("\x1b[");
+    let start = pieces.next().unwrap();
+    let (styles, rest): (_, String) = pieces.map(|piece| piece.split_once('m').unwrap()).unzip();
+    (styles, start.to_owned() + &rest)
+}

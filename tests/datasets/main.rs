@@ -1,0 +1,11 @@
+//! Tables, `gen`, `stats`, `show` and the output formats, as a user meets them.
+
+mod command;
+mod gen_options;
+mod gen_spread;
+mod gen_streams;
+mod output_formats;
+mod show;
+mod stats;
+mod table_layouts;
+mod table_rules;

@@ -1,0 +1,196 @@
+//! Each rule of the table format, and above all that no row is dropped or misread silently.
+
+use crate::command::{Folder, Run, gzip, run};
+
+const ROW: &str = "x,x,x,o,o,b,b,b,b\n";
+const BLANKS: &str = "x,x,x,o,o,,,,\n";
+const BOARD: &str = "XXXOO....";
+const EMPTY: &str = ".........";
+const SAMPLE: &str = include_str!("../../samples/table/games.csv");
+const SAMPLE_ANSWERS: &str = include_str!("../../samples/table/games.ans");
+
+/// A run whose output is each game's board, or `?` for an invalid game.
+fn read(options: &str, table: impl AsRef<[u8]>) -> Run {
+    let run = run(&format!("judge --keep-going --output-format csv {options}"), table);
+    let boards = run.stdout.lines().skip(1).map(|record| record.split(',').nth(5).unwrap());
+    let boards: Vec<_> = boards.map(|board| if board.is_empty() { "?" } else { board }).collect();
+    Run { stdout: boards.join(" "), ..run }
+}
+
+#[track_caller]
+fn assert_boards(options: &str, table: &str, boards: &[&str]) {
+    let expected = Run { status: 0, stdout: boards.join(" "), stderr: String::new() };
+    assert_eq!(read(options, table), expected, "{table:?}");
+}
+
+#[test]
+fn the_sample_gives_its_answers_and_has_one_wrong_label() {
+    assert_eq!(run("judge", SAMPLE).output(), SAMPLE_ANSWERS);
+    let labelled = run("judge --output-format append", SAMPLE).output();
+    let wrong = labelled.lines().skip(1).filter(|row| row.split(',').nth(2) != row.split(',').nth(3));
+    assert_eq!(wrong.collect::<Vec<_>>(), ["5,XXO.O.OX.,x-wins,o-wins"]);
+}
+
+#[test]
+fn separators_quotes_spellings_and_other_columns_do_not_change_a_board() {
+    for row in [
+        "x,x,x,o,o,b,b,b,b",
+        "X;X;X;O;O;B;e;E;.;0,5",
+        "x\tx\tx\to\to\t_\t-\t \t",
+        "x x  x o o   . . . .  x-wins",
+        " x , x , x , o , o , b , b , b , b ",
+        r#""x", "x","x","o","o",""," ","b","b""#,
+        r#""Doe, ""J""",x,x,x,o,o,b,b,b,b,true"#,
+        ",x,x,x,o,o,b,b,b,b,,",
+        "XXXOO....",
+        "xxxoo    ",
+        "7 XXXOO-_be",
+        "7, XXXOO.... ,win",
+        r#"7;"XXXOO    ";win"#,
+    ] {
+        assert_boards("", &format!("{row}\n").repeat(4), &[BOARD; 4]);
+    }
+}
+
+#[test]
+fn line_ends_encodings_and_compression_do_not_change_a_table() {
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{SAMPLE}").encode_utf16().flat_map(bytes).collect();
+    let texts = ["\r\n", "\r\r\n", "\r"].map(|end| SAMPLE.replace('\n', end).into_bytes());
+    let others = [SAMPLE.trim_end().into(), format!("\u{feff}{SAMPLE}").into(), gzip(SAMPLE)];
+    for table in texts.into_iter().chain(others).chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]) {
+        assert_eq!(run("judge", table).output(), SAMPLE_ANSWERS);
+    }
+}
+
+#[test]
+fn titles_headers_comments_and_empty_rows_are_skipped() {
+    for above in [
+        "Endgames\n\na,b,c,d,e,f,g,h,i\n",
+        "sep=,\nEndgames,,,,,,,,\n,,,,,,,,\n",
+        "% ARFF\n@relation games\n@data\n",
+        "#x,x,x,o,o,b,b,b,b\n",
+        "0,1,2,3,4,5,6,7,8\n",
+    ] {
+        assert_boards("", &format!("{above}{ROW}\n# note\n,,,,,,,,\n{ROW}{ROW}"), &[BOARD; 3]);
+    }
+    assert_boards("", "0,1\n1,XXXOO....\n2,XXXOO....\n", &[BOARD; 2]);
+    assert_boards("", "e,board\n1,XXXOO....\n2,XXXOO....\n", &[BOARD; 2]);
+}
+
+#[test]
+fn a_damaged_row_is_an_invalid_game_wherever_it_stands() {
+    for (good, damaged, message) in [
+        (ROW, "x,x,x,o,?,b,b,b,b\n", "found `?`"),
+        (ROW, "x,x,x,o,o,b,b,b\n", "9 cells, found 8"),
+        (ROW, "x,x,x,o,o,o,b,b,b\n", "both players"),
+        (ROW, "x,x,x,o,o,b,b,b,b,\"a\n", "closing quote"),
+        (ROW, "x;x;x;o;o;b;b;b;b\n", "found `x;x;x"),
+        (ROW, "o,x,x,x,o,o,b,b,b,b\n", "--columns 1-9"),
+        (ROW, "x,o,b,b,b,b,b,b,b,b,b,b,o,o,o,o\n", "found more"),
+        ("x x x o o b b b b won\n", "o x x x o o b b b  b won\n", "found more"),
+        (BLANKS, "o,x,x,x,o,o,,,,\n", "found more"),
+        (BLANKS, "x,?,,,,,,,\n", "found `?`"),
+        (BLANKS, "x,o\n", "were they trimmed?"),
+        ("XXXOO....\n", "XO.\n", "9 cells, found 3"),
+        ("XXXOO....\n", "XXXOO.....\n", "9 cells, found 10"),
+        ("1,XXXOO....\n", "2,\n", "9 cells, found 0"),
+        ("1,XXXOO....\n", "2,NULL\n", "found `N`"),
+        ("1,XXXOO....\n", "2;XXXOO....\n", "9 cells, found 0"),
+        ("1, XXXOO....\n", "2, XXXOO...\n", "9 cells, found 8"),
+        ("1,x,x,x,o,o,b,b,b,b\n", "2,NA,NA,NA,NA,NA,NA,NA,NA,NA\n", "found `NA`"),
+    ] {
+        for at in [0, 2, 5] {
+            let (mut rows, mut boards) = ([good; 6], [BOARD; 6]);
+            (rows[at], boards[at]) = (damaged, "?");
+            let run = read("", rows.concat()).says(1, message).says(1, &format!("<stdin>:{}:", at + 1));
+            assert_eq!(run.stdout, boards.join(" "), "{damaged:?}");
+        }
+    }
+}
+
+#[test]
+fn a_header_below_the_first_board_stops_the_run_after_the_earlier_games() {
+    let run = run("judge", SAMPLE.repeat(2)).says(2, "<stdin>:10:").says(2, "(game 9)");
+    assert_eq!(run.stdout, SAMPLE_ANSWERS);
+}
+
+#[test]
+fn a_row_of_empty_fields_is_a_board_if_the_table_writes_empty_cells_so() {
+    assert_boards("", &format!("1,{BLANKS}2,,,,,,,,,\n,,,,,,,,,\n3,{BLANKS}"), &[BOARD, EMPTY, BOARD]);
+    assert_boards("", &format!("Endgames,,,,,,,,,\n1,{BLANKS}"), &[BOARD]);
+    assert_boards("", "XXXOO    \n         \n", &[BOARD, EMPTY]);
+}
+
+#[test]
+fn a_row_that_could_be_read_in_two_ways_gets_one_warning() {
+    let full = "x,o,x,x,o,o,o,x,x\n".repeat(1000);
+    for (table, games, warning) in [
+        (format!("{BLANKS},,,,,,,,\n,,,,,,,,\n"), 3, ":2:1: a row of only separators is judged"),
+        (format!("#1,{ROW}2,{ROW}#3,{ROW}"), 1, ":1:1: a row that holds a board is skipped"),
+        (format!("ann,{ROW}@bob,{ROW}"), 1, ":2:1: a row that holds a board is skipped"),
+        (format!("1,,,,,,,,,\n2,{ROW}3,,,,,,,,,\n"), 1, ":1:1: a row with no cells is skipped"),
+        (format!("{full},,,,,,,,\n"), 1000, ":1001:1: a row with no cells is skipped"),
+    ] {
+        let run = run("judge", table).says(0, warning);
+        assert_eq!((run.stdout.lines().count(), run.stderr.matches("warning:").count()), (games, 1));
+    }
+}
+
+#[test]
+fn options_name_the_alphabet_the_columns_and_the_win_length() {
+    assert_boards("--symbols 1,-1,0", "0,1,2,3,4,5,6,7,8\n1,1,1,-1,-1,0,0,0,0\n", &[BOARD]);
+    assert_boards("--symbols -1,1,0", "-1 -1 -1 1 1 0 0 0 0\n", &[BOARD]);
+    assert_boards("--symbols 1,2,0", "111220000\n", &[BOARD]);
+    assert_boards("--symbols 1,0,", "1,1,1,0,0,,,,\n", &[BOARD]);
+    assert_boards("--symbols #,@,.", "###@@....\n", &[BOARD]);
+    assert_boards("--symbols ✕,◯,·", "✕✕✕◯◯····\n", &[BOARD]);
+    assert_boards("--columns 2-10", &format!("o,{ROW}"), &[BOARD]);
+    assert_boards("--columns 1-9", &format!("{ROW}{ROW}x,x,x,o,o,b,b,b,b,x\n"), &[BOARD; 3]);
+    assert_boards("--columns 2", "XXOOO....,XXXOO....\n", &[BOARD]);
+    for (length, verdict) in [(3, "The winner is X.\n"), (4, "The game isn't over yet!\n")] {
+        assert_eq!(run(&format!("judge --win-length {length}"), "XXX.OO..........\n").output(), verdict);
+    }
+}
+
+#[test]
+fn an_input_with_no_single_reading_is_refused_with_the_remedy() {
+    let nine_by_nine = format!("9 3\n{}", "XO.......\n".repeat(9));
+    for (options, table, message) in [
+        ("", "x,o,x,o,x,o,x,o,x,o\n", "--columns"),
+        ("", "XXOOO....,XXXOO....\n", "--columns"),
+        ("", "1,1,1,-1,-1,0,0,0,0\n", "--symbols"),
+        ("", "XXX.OO..........\n", "--win-length"),
+        ("", "Dear all,\nhello\n", "--input-format"),
+        ("", "c1,c2,c3,c4,c5,c6,c7,c8,c9\n", "no boards follow it"),
+        ("", "@ann,XXXOO....\n", "every line is a comment"),
+        ("", "[{\"board\":\"XXXOO....\"}]\n", "jq -r"),
+        ("", "x\0,\0o\0,\0", "UTF-16"),
+        ("", &format!("My game\n{nine_by_nine}"), "Scaleable header below other lines"),
+        ("--win-length 3", &nine_by_nine, "Scaleable games need no options"),
+        ("--input-format table", "XXX/OO./...\n", "one field of n² characters"),
+        ("--win-length 4", ROW, "from 2 to the board's side 3"),
+        ("--columns 1-8", ROW, "n² columns"),
+        ("--columns 12", ROW, "no row has a board in those --columns"),
+        ("--symbols 1,2,0", ROW, "no columns hold those --symbols"),
+        ("--symbols 1,1,0", ROW, "three different symbols"),
+        ("--symbols 1,2,0 --input-format complete", ROW, "--symbols is for"),
+    ] {
+        assert_eq!(read(options, table).says(2, message).stdout, "");
+    }
+    assert_boards("--input-format table", &nine_by_nine, &["XO......."; 9]);
+}
+
+#[test]
+fn check_compares_a_verdict_line_per_board() {
+    let folder = Folder::new()
+        .with("games.csv", SAMPLE)
+        .with("right", SAMPLE_ANSWERS)
+        .with("wrong", SAMPLE_ANSWERS.replacen("is O", "is X", 1));
+    assert_eq!(folder.run("check games.csv right").status, 0);
+    let run = folder.run("check --json games.csv wrong");
+    let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!((run.status, &report["games"], &report["wrong"]), (1, &8.into(), &1.into()));
+    assert_eq!(report["failures"][0]["line"], 3);
+    assert_eq!(report["failures"][0]["input"], "3 3\nXO \nXO \n OX\n");
+}
