@@ -74,8 +74,10 @@ fn titles_headers_comments_and_empty_rows_are_skipped() {
     ] {
         assert_boards("", &format!("{above}{ROW}\n# note\n,,,,,,,,\n{ROW}{ROW}"), &[BOARD; 3]);
     }
-    assert_boards("", "0,1\n1,XXXOO....\n2,XXXOO....\n", &[BOARD; 2]);
-    assert_boards("", "e,board\n1,XXXOO....\n2,XXXOO....\n", &[BOARD; 2]);
+    assert_boards("", &format!("1,2,3,4,5,6,7,8,9,10\n1,{ROW}2,{ROW}"), &[BOARD; 2]);
+    for header in ["0,1", ",0", "e,board"] {
+        assert_boards("", &format!("{header}\n1,XXXOO....\n2,XXXOO....\n"), &[BOARD; 2]);
+    }
 }
 
 #[test]
@@ -85,7 +87,7 @@ fn a_damaged_row_is_an_invalid_game_wherever_it_stands() {
         (ROW, "x,x,x,o,o,b,b,b\n", "9 cells, found 8"),
         (ROW, "x,x,x,o,o,o,b,b,b\n", "both players"),
         (ROW, "x,x,x,o,o,b,b,b,b,\"a\n", "closing quote"),
-        (ROW, "x;x;x;o;o;b;b;b;b\n", "found `x;x;x"),
+        (ROW, "x;x;x;o;o;b;b;b;b\n", "another separator"),
         (ROW, "o,x,x,x,o,o,b,b,b,b\n", "--columns 1-9"),
         (ROW, "x,o,b,b,b,b,b,b,b,b,b,b,o,o,o,o\n", "found more"),
         ("x x x o o b b b b won\n", "o x x x o o b b b  b won\n", "found more"),
@@ -96,7 +98,7 @@ fn a_damaged_row_is_an_invalid_game_wherever_it_stands() {
         ("XXXOO....\n", "XXXOO.....\n", "9 cells, found 10"),
         ("1,XXXOO....\n", "2,\n", "9 cells, found 0"),
         ("1,XXXOO....\n", "2,NULL\n", "found `N`"),
-        ("1,XXXOO....\n", "2;XXXOO....\n", "9 cells, found 0"),
+        ("1,XXXOO....\n", "2;XXXOO....\n", "another separator"),
         ("1, XXXOO....\n", "2, XXXOO...\n", "9 cells, found 8"),
         ("1,x,x,x,o,o,b,b,b,b\n", "2,NA,NA,NA,NA,NA,NA,NA,NA,NA\n", "found `NA`"),
     ] {
@@ -113,6 +115,11 @@ fn a_damaged_row_is_an_invalid_game_wherever_it_stands() {
 fn a_header_below_the_first_board_stops_the_run_after_the_earlier_games() {
     let run = run("judge", SAMPLE.repeat(2)).says(2, "<stdin>:10:").says(2, "(game 9)");
     assert_eq!(run.stdout, SAMPLE_ANSWERS);
+}
+
+#[test]
+fn a_code_fence_is_named() {
+    assert_eq!(run("judge", format!("```csv\n{SAMPLE}```\n")).says(2, "code fence").stdout, SAMPLE_ANSWERS);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::alphabet::{self, Alphabet, Symbol, trim};
 use super::fields::{Field, Fields, Separator};
-use crate::error::Fault;
-use crate::text::{self, quoted};
+use super::problem::Problem;
+use crate::text;
 
 pub struct Layout {
     pub(super) separator: Separator,
@@ -68,15 +68,6 @@ impl Row {
             Self::Skipped | Self::Board | Self::EmptyFields | Self::Invalid(_) => None,
         }
     }
-}
-
-pub enum Problem {
-    UnclosedQuote(usize),
-    NotACell(Range<usize>),
-    /// The board starts at this offset and has this many cells.
-    WrongSize(usize, usize),
-    /// The row is too long, and has one more cell at this offset.
-    ExtraCell(usize),
 }
 
 /// What a row holds in the board's place.
@@ -163,8 +154,15 @@ impl Layout {
         self.read_fields(self.separator.split(line), line.len(), rows)
     }
 
+    /// Whether a row that is no board would be one with another separator.
+    pub(super) fn has_other_separator(&self, line: &[u8]) -> bool {
+        let read_with =
+            |separator: Separator| self.read_fields(separator.split(line), line.len(), &mut Vec::new());
+        Separator::ALL.into_iter().any(|separator| read_with(separator).is_board())
+    }
+
     /// `end` is the length of the line.
-    pub(super) fn read_fields(&self, fields: Fields<'_>, end: usize, rows: &mut Vec<u8>) -> Census {
+    fn read_fields(&self, fields: Fields<'_>, end: usize, rows: &mut Vec<u8>) -> Census {
         rows.clear();
         let mut reader = CellReader { layout: self, rows, census: Census::default(), cells: 0, column: 0 };
         let (mut start, mut width, mut after_board) = (end, 0, None);
@@ -252,50 +250,6 @@ impl CellReader<'_> {
         if self.column == side {
             self.rows.push(b'\n');
             self.column = 0;
-        }
-    }
-}
-
-impl Problem {
-    pub fn fault(&self, layout: &Layout, number: u64, line: &[u8]) -> Fault {
-        match self {
-            Self::UnclosedQuote(offset) => {
-                Fault::in_line(number, line, *offset, "expected a closing quote, found the end of the line")
-                    .with_hint("a field cannot span lines; remove the line break in it")
-            }
-            Self::WrongSize(offset, cells) => {
-                let message =
-                    format!("expected a board of {} cells, found {cells}", layout.side * layout.side);
-                let may_be_trimmed = layout.writes_blanks && *cells < layout.side * layout.side;
-                Fault::in_line(number, line, *offset, message).with_hint(
-                    may_be_trimmed
-                        .then_some("empty cells at the end must be written too; were they trimmed?"),
-                )
-            }
-            Self::ExtraCell(offset) => {
-                let message = format!("expected a board of {} cells, found more", layout.side * layout.side);
-                let (first, last) = (layout.columns.start + 1, layout.columns.end);
-                Fault::in_line(number, line, *offset, message).with_hint(&*format!(
-                    "this row has more fields than most; if its board is whole, pass --columns {first}-{last}"
-                ))
-            }
-            Self::NotACell(at) => {
-                let found = trim(&line[at.clone()]);
-                let expected =
-                    if layout.alphabet.is_default { "x, o or an empty cell" } else { "one of the --symbols" };
-                let hint = if text::characters(found) > 1 {
-                    Some(
-                        "titles and headers are skipped only above the first board; pass joined files as separate arguments",
-                    )
-                } else {
-                    layout.alphabet.is_default.then_some(
-                        "if the table has an alphabet of its own, name it with --symbols X,O,EMPTY",
-                    )
-                };
-                let found = if found.is_empty() { "nothing".to_owned() } else { quoted(found) };
-                Fault::in_line(number, line, at.start, format!("expected {expected}, found {found}"))
-                    .with_hint(hint)
-            }
         }
     }
 }

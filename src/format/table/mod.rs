@@ -7,6 +7,7 @@ mod habits;
 mod infer;
 mod kernel;
 mod layout;
+mod problem;
 mod refusals;
 mod sample;
 mod titles;

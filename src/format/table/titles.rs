@@ -1,7 +1,7 @@
 //! Tells the titles and the header above a table's first board from damaged boards.
 
-use super::fields::Separator;
-use super::layout::{Census, Layout, NUMBER, Problem, Row};
+use super::layout::{Census, Layout, NUMBER, Row};
+use super::problem::Problem;
 use super::sample::Sample;
 
 /// Notes the titles and the header in `layout`, and returns the offset of the first row below them.
@@ -36,11 +36,8 @@ pub fn find(layout: &mut Layout, sample: &Sample<'_, '_>) -> usize {
 
 /// Whether a row that is no valid board is a title rather than a damaged board.
 fn is_title(layout: &Layout, line: &[u8]) -> bool {
-    let read_with =
-        |separator: Separator| layout.read_fields(separator.split(line), line.len(), &mut Vec::new());
-    let has_other_separator = Separator::ALL.into_iter().any(|separator| read_with(separator).is_board());
-    !(is_damaged_board(layout, &read_with(layout.separator))
-        || has_other_separator
+    !(is_damaged_board(layout, &layout.read_board(line, &mut Vec::new()))
+        || layout.has_other_separator(line)
         || is_numbered_like_boards(layout, line))
 }
 
@@ -60,7 +57,8 @@ fn is_damaged_board(layout: &Layout, census: &Census) -> bool {
 fn is_numbered_like_boards(layout: &Layout, line: &[u8]) -> bool {
     let number = |text| str::from_utf8(text).ok()?.trim().parse::<u32>().ok();
     let numbers: Vec<_> = layout.separator.split(line).map(|field| number(field.text)).collect();
-    // pandas names columns 0, 1, 2 when they have no names.
-    let is_counting = numbers.len() > 1 && numbers.iter().zip(0..).all(|(&number, at)| number == Some(at));
+    // Columns that have no names are numbered, by pandas for one.
+    let counts_from = |first: u32| numbers.iter().zip(first..).all(|(&number, at)| number == Some(at));
+    let is_counting = numbers.len() > 1 && (counts_from(0) || counts_from(1));
     layout.others.contains(&NUMBER) && layout.is_like_neighbours(line) && !is_counting
 }
