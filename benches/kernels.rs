@@ -1,5 +1,4 @@
 //! Each kernel on each input shape, on one thread and from memory: `cargo bench`.
-#![expect(missing_docs, reason = "criterion's macro makes a public function")]
 
 use std::hint::black_box;
 use std::io::{self, Write};
