@@ -143,6 +143,10 @@ impl Fault {
         self.0.line = self.0.line.wrapping_add(lines);
     }
 
+    pub(crate) fn message(&self) -> &str {
+        &self.0.message
+    }
+
     pub(crate) fn excerpt(&self) -> Option<&Excerpt> {
         self.0.excerpt.as_ref()
     }

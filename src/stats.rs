@@ -145,7 +145,7 @@ impl Observer for HeldBack<'_> {
 
     fn invalid(&self, fault: Fault) {
         let mut notes = lock(&self.notes);
-        if notes.len() as u64 <= MAX_REPORTED {
+        if (notes.iter().filter(|(is_warning, _)| !is_warning).count() as u64) < MAX_REPORTED {
             notes.push((false, fault));
         }
     }

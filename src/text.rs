@@ -12,6 +12,11 @@ pub fn is_control(character: char) -> bool {
         || matches!(character, '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
+/// Whether a `[` after `text` would make `##[` or `##vso[`, which CI runners obey anywhere in a line.
+fn starts_ci_command(text: &str) -> bool {
+    text.ends_with("##") || text.ends_with("##vso")
+}
+
 /// `text` on one line, with control characters and invalid UTF-8 escaped, cut at about `width`.
 pub fn printable(text: &[u8], width: usize) -> String {
     let mut shown = String::new();
@@ -26,8 +31,7 @@ pub fn printable(text: &[u8], width: usize) -> String {
         }
         let before = shown.len();
         match character {
-            // CI runners obey `##[` and `##vso[` anywhere in a line.
-            Ok('[') if shown.ends_with("##") || shown.ends_with("##vso") => shown.push_str("\\["),
+            Ok('[') if starts_ci_command(&shown) => shown.push_str("\\["),
             Ok(control) if is_control(control) => shown.extend(control.escape_default()),
             Ok(plain) => shown.push(plain),
             Err(byte) => _ = write!(shown, "\\x{byte:02x}"),
@@ -70,7 +74,7 @@ pub fn json_string(text: &str) -> String {
 pub fn escape_json(value: &serde_json::Value) -> String {
     let mut json = String::new();
     for character in value.to_string().chars() {
-        if is_control(character) {
+        if is_control(character) || character == '[' && starts_ci_command(&json) {
             _ = write!(json, "\\u{:04x}", character as u32);
         } else {
             json.push(character);
@@ -133,8 +137,8 @@ mod tests {
 
     #[test]
     fn json_strings_keep_their_text() {
-        let name = "a\"\n\u{7f}\u{202e}é";
-        assert!(!json_string(name).contains(is_control));
+        let name = "a\"\n\u{7f}\u{202e}é##[error]";
+        assert!(!json_string(name).contains(is_control) && !json_string(name).contains("##["));
         assert_eq!(serde_json::from_str::<String>(&json_string(name)).unwrap(), name);
     }
 }

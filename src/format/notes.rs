@@ -43,14 +43,14 @@ impl Notes {
         self.invalid = 0;
     }
 
-    /// Only the first is kept, since a file gets one warning at most.
-    pub fn warn(&mut self, games_before: usize, fault: impl FnOnce() -> Fault) {
-        if self.list.iter().all(|note| note.severity != Severity::Warning) {
+    /// A file gets each warning once, so `fault` is called only if `message` is new.
+    pub fn warn(&mut self, games_before: usize, message: &str, fault: impl FnOnce(&str) -> Fault) {
+        if self.list.iter().all(|note| note.fault.message() != message) {
             self.list.push(Note {
                 severity: Severity::Warning,
                 games_before,
-                names_game: true,
-                fault: fault(),
+                names_game: false,
+                fault: fault(message),
             });
         }
     }

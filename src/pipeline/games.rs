@@ -1,5 +1,6 @@
 //! Runs an input through its format's three steps, and gives the judged games to a consumer.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -108,7 +109,7 @@ fn end_at_first_fault(batches: &mut Vec<Batch<'_>>, keep_going: bool) -> Option<
 #[derive(Default)]
 struct Told {
     totals: Totals,
-    warned: bool,
+    warnings: HashSet<String>,
 }
 
 impl Told {
@@ -119,7 +120,7 @@ impl Told {
             let fault = note.fault(batch.first_game).in_file(name);
             if note.severity != Severity::Warning {
                 observer.invalid(fault);
-            } else if !std::mem::replace(&mut self.warned, true) {
+            } else if self.warnings.insert(fault.message().to_owned()) {
                 observer.warning(fault);
             }
         }

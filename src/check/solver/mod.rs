@@ -10,7 +10,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use processes::Group;
-pub use processes::{Nursery, kill_all};
+pub use processes::Nursery;
+#[cfg(unix)]
+pub use processes::kill_all;
 
 use crate::error::Error;
 use crate::text;

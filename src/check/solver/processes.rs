@@ -67,7 +67,7 @@ pub fn kill_strays() {
 }
 
 /// For a process that is about to die: kills every solver, and lets no run start or end afterwards.
-#[cfg_attr(not(unix), allow(dead_code))]
+#[cfg(unix)]
 pub fn kill_all() {
     let groups = lock(&GROUPS);
     groups.iter().copied().for_each(signal_group);

@@ -123,7 +123,9 @@ impl Parser {
         if cells < game.side && !whole_line.ends_with(b"\n") {
             let message = "the input stops in a short row with no line end, so the file may be cut short";
             let text = without_line_end(whole_line);
-            out.notes.warn(out.len(), || Fault::in_line(out.line as u64, text, text.len(), message));
+            out.notes.warn(out.len(), message, |message| {
+                Fault::in_line(out.line as u64, text, text.len(), message)
+            });
         }
         out.judge_and_push(kernel, line, &self.rows, game.side, game.win_length, game.bytes_read);
     }

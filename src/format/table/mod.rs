@@ -62,7 +62,8 @@ impl LineFormat for Table {
         let (layout, line, number) = (&self.layout, without_line_end(line), out.line as u64);
         let row = layout.read_row(line, &mut state.rows);
         if let Some((warning, hint)) = row.doubt() {
-            out.notes.warn(out.len(), || Fault::in_line(number, line, 0, warning).with_hint(hint));
+            out.notes
+                .warn(out.len(), warning, |warning| Fault::in_line(number, line, 0, warning).with_hint(hint));
         }
         match row {
             Row::Skipped | Row::CommentedBoard | Row::NoCells => return,
