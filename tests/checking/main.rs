@@ -1,0 +1,15 @@
+//! The commands that hold solvers and inputs to the truth: `check`, `test`, `validate` and `as`.
+
+mod comparing;
+mod hunting;
+mod patterns;
+mod planted_bugs;
+mod reports;
+mod roles;
+mod samples;
+#[expect(dead_code, reason = "a program of its own, listed here so that rustfmt and clippy see it")]
+mod solver;
+mod support;
+#[cfg(unix)]
+mod unruly;
+mod validating;

@@ -1,0 +1,161 @@
+//! A folder to run xojudge in, and the games and the solver that the tests share.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::LazyLock;
+use std::{env, fs};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const XOJUDGE: &str = env!("CARGO_BIN_EXE_xojudge");
+
+/// The puzzles' samples.
+pub const COMPLETE: &str = "3\n101010110\n110100110\n010001101\n";
+pub const COMPLETE_ANSWER: &str = "X Wins\nBoth Win\nNo One Wins\n";
+pub const SCALEABLE: &str = "3 3\nX O\nXO \nXOX\n";
+pub const SCALEABLE_ANSWER: &str = "| O\n|O \n|OX\nThe winner is X.\n";
+
+/// The program that `solver.rs` compiles to.
+pub static SOLVER: LazyLock<String> = LazyLock::new(|| {
+    // Built aside and then moved, since other test processes may be running the last build.
+    let (folder, name) = (env!("CARGO_TARGET_TMPDIR"), format!("solver{}", env::consts::EXE_SUFFIX));
+    let aside = TempDir::new_in(folder).unwrap();
+    let (built, program) = (aside.path().join(&name), Path::new(folder).join(&name));
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc.args(["--edition=2024", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/checking/solver.rs"), "-o"]);
+    assert!(rustc.arg(&built).status().unwrap().success());
+    fs::rename(built, &program).unwrap();
+    program.to_str().unwrap().to_owned()
+});
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// One that holds the files `in` and `out`.
+    pub fn with(input: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        folder.write("in", input);
+        folder.write("out", output);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `program` in this folder, with the words of `args` as a shell would split them.
+    pub fn command(&self, program: &str, args: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(shlex::split(args).unwrap()).current_dir(&self.0);
+        command.env("XOJUDGE", XOJUDGE).env_remove("CLICOLOR_FORCE").env_remove("RUST_BACKTRACE");
+        command
+    }
+
+    pub fn run(&self, args: &str) -> Ran {
+        self.feed(args, "")
+    }
+
+    pub fn feed(&self, args: &str, stdin: impl AsRef<[u8]>) -> Ran {
+        let mut command = assert_cmd::Command::from_std(self.command(XOJUDGE, args));
+        command.write_stdin(stdin.as_ref()).output().unwrap().into()
+    }
+
+    /// `xojudge test ARGS -- SOLVER...`
+    pub fn test(&self, args: &str, solver: &[&str]) -> Ran {
+        self.command(XOJUDGE, &format!("test {args} --")).args(solver).output().unwrap().into()
+    }
+
+    /// Tests the solver of `solver.rs` on the puzzle that `args` starts with.
+    pub fn test_bug(&self, args: &str, bug: &str) -> Ran {
+        self.test(args, &[&SOLVER, args.split(' ').next().unwrap(), bug])
+    }
+
+    /// Tests a shell script, in which `$XOJUDGE` is a right solver.
+    #[cfg(unix)]
+    pub fn test_script(&self, args: &str, script: &str) -> Ran {
+        self.test(args, &["sh", "-c", script])
+    }
+
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Ran {
+        self.command("sh", "-c").arg(script).output().unwrap().into()
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).expect("xojudge prints only UTF-8");
+        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert_holds(&self.stdout, text);
+        self
+    }
+
+    #[track_caller]
+    pub fn complains(self, text: &str) -> Self {
+        assert_holds(&self.stderr, text);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+}
+
+#[track_caller]
+pub fn assert_holds(text: &str, part: &str) {
+    assert!(text.contains(part), "expected\n{part}\nin\n{text}");
+}
+
+/// A field of each failure in a JSON report, as an array.
+pub fn each(report: &Value, field: &str) -> Value {
+    report["failures"].as_array().unwrap().iter().map(|failure| failure[field].clone()).collect()
+}
+
+/// The games of `xojudge gen ARGS`, and their answers.
+pub fn generated(args: &str) -> (String, String) {
+    let folder = Folder::new();
+    let games = folder.run(&format!("gen {args}")).exits(0).stdout;
+    let answers = folder.feed("judge", &games).exits(0).stdout;
+    (games, answers)
+}
+
+pub fn gzip(text: &str) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
