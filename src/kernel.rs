@@ -7,7 +7,7 @@
 use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _mm512_shrdv_epi64, _pext_u64};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Fallback, Level, mask8x64, u8x64, u64x8};
+use fearless_simd::{Level, mask8x64, u8x64, u64x8};
 
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "public only for tests, and named after the instruction sets")]
@@ -24,7 +24,17 @@ pub enum Kernel {
 }
 
 impl Kernel {
-    pub(crate) const SCALAR_TOKEN: Fallback = Fallback::new();
+    /// The scalar kernel needs no feature that a CPU could lack. On x86-64 all code may use SSE2,
+    /// and emulating it instead would take several times as long, both to run and to compile.
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn scalar_token() -> fearless_simd::Sse2 {
+        Level::baseline().as_sse2().expect("SSE2 is part of x86-64")
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    pub(crate) fn scalar_token() -> fearless_simd::Fallback {
+        fearless_simd::Fallback::new()
+    }
 
     /// The kernels that this CPU can run, the fastest last.
     pub fn available() -> Vec<Self> {
@@ -67,7 +77,7 @@ macro_rules! vectorize {
         use $crate::kernel::Kernel;
         match $kernel {
             Kernel::Plain | Kernel::Scalar => {
-                let $simd = Kernel::SCALAR_TOKEN;
+                let $simd = Kernel::scalar_token();
                 vectorize!(@with $simd, $body)
             }
             #[cfg(target_arch = "x86_64")]

@@ -63,11 +63,7 @@ impl LineFormat for Scaleable {
             return at;
         }
         let at = kernel::skip_empty_lines(text, at, out);
-        if parser.is_between_games() {
-            vectorize!(self.kernel, simd => kernel::read_games(simd, text, at, out))
-        } else {
-            at
-        }
+        if parser.is_between_games() { kernel::read_games(self.kernel, text, at, out) } else { at }
     }
 
     fn read_line(&self, parser: &mut Parser, line: &[u8], out: &mut Boards) {

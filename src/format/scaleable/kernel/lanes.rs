@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u16x32, u64x8};
 
 use crate::format::scaleable::finding::Finding;
-use crate::kernel::shift_right_across;
+use crate::kernel::{shift_right_across, vectorize};
 
 pub const LANES: usize = 8;
 
@@ -29,8 +29,13 @@ pub struct Lanes {
 
 impl Lanes {
     /// A [`Finding`] for each lane, and a bit for each that is not canonical or not valid.
-    #[inline(always)]
+    #[inline(never)] // It is long and has three callers.
     pub fn judge<S: Simd>(&self, simd: S) -> ([u64; LANES], u64) {
+        vectorize!(@with simd, self.find_paths(simd))
+    }
+
+    #[inline(always)]
+    fn find_paths<S: Simd>(&self, simd: S) -> ([u64; LANES], u64) {
         let (mut xs, mut os, side) =
             (load(simd, &self.xs), load(simd, &self.os), u64x8::load_array(simd, self.sides));
         let (as_if_empty, cells, zero) =

@@ -16,21 +16,20 @@ pub use large::Planes;
 
 use super::boards::Boards;
 use super::finding::Finding;
-use crate::kernel::{positions, prefetch_ahead};
+use crate::kernel::{Kernel, positions, prefetch_ahead, vectorize};
 use crate::output::Buffer;
 
 /// Reads tidy games from `text[at]` on, and returns where the first other line starts.
-#[inline(always)]
-pub fn read_games<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Boards) -> usize {
+pub fn read_games(kernel: Kernel, text: &[u8], mut at: usize, out: &mut Boards) -> usize {
     loop {
         let start = at;
         at = skip_empty_lines(text, at, out);
-        at = tiny::read(simd, text, at, out);
+        at = vectorize!(kernel, simd => tiny::read(simd, text, at, out));
         let games_before = out.len();
-        at = small::read::<S, false>(simd, text, at, out);
+        at = vectorize!(kernel, simd => small::read::<_, false>(simd, text, at, out));
         if out.len() < games_before + small::STRETCH {
-            at = small::read::<S, true>(simd, text, at, out);
-            at = large::read(simd, text, at, out);
+            at = vectorize!(kernel, simd => small::read::<_, true>(simd, text, at, out));
+            at = vectorize!(kernel, simd => large::read(simd, text, at, out));
         }
         if at == start {
             return at;
