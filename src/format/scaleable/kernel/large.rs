@@ -8,10 +8,10 @@ use super::small;
 use crate::format::scaleable::Header;
 use crate::format::scaleable::boards::{Boards, Entry};
 use crate::format::scaleable::finding::Finding;
-use crate::kernel::{positions, prefetch_ahead};
+use crate::kernel::{positions, prefetch_ahead, shift_right_across};
 use crate::rules::Direction;
 
-/// Room for the bit strings of two players in four directions, reused from board to board.
+/// Room for the bit strings of two players and four directions, reused from board to board.
 #[derive(Default)]
 pub struct Planes(Vec<u64>);
 
@@ -54,66 +54,72 @@ pub fn judge<S: Simd>(
     let words = rows.len().div_ceil(64).next_multiple_of(8);
     let plane_size = words + words / 2 + side / 64 + 8;
     planes.0.clear();
-    planes.0.resize(8 * plane_size, 0);
-    let is_full = read_cells(simd, rows, side, &mut planes.0, plane_size)?;
+    planes.0.resize(6 * plane_size, 0);
+    let (xs, rest) = planes.0.split_at_mut(plane_size);
+    let (os, runs) = rest.split_at_mut(plane_size);
+    let is_full = read_cells(simd, rows, side, xs, os)?;
 
-    let mut length = 1;
-    while length < win_length {
-        let cells = length.min(win_length - length);
-        for (lane, plane) in planes.0.chunks_exact_mut(plane_size).enumerate() {
-            keep_pairs(simd, plane, words, cells * Direction::ALL[lane % 4].distance(side + 1));
+    // As in the lanes, a run is `g - 1` alike pairs in a line. The directions take turns at each
+    // step, so that none has to read what it has only just written.
+    let distances = Direction::ALL.map(|direction| direction.distance(side + 1));
+    for (plane, distance) in runs.chunks_exact_mut(plane_size).zip(distances) {
+        for word in (0..words).step_by(8) {
+            (pairs(simd, xs, word, distance) | pairs(simd, os, word, distance))
+                .store_slice(&mut plane[word..word + 8]);
         }
-        length += cells;
+    }
+    let mut length = 1;
+    while length < win_length - 1 {
+        let step = length.min(win_length - 1 - length);
+        for (plane, distance) in runs.chunks_exact_mut(plane_size).zip(distances) {
+            for word in (0..words).step_by(8) {
+                pairs(simd, plane, word, step * distance).store_slice(&mut plane[word..word + 8]);
+            }
+        }
+        length += step;
     }
 
-    let (mut wins, mut path) = ([false; 2], usize::MAX);
-    for (lane, plane) in planes.0.chunks_exact(plane_size).enumerate() {
-        for (eight, first_word) in plane[..words].chunks_exact(8).zip((0..).step_by(8)) {
-            let set_words = u64x8::from_slice(simd, eight).simd_gt(0).to_bitmask();
-            if set_words != 0 {
+    let (mut x_wins, mut o_wins, mut path) = (false, false, usize::MAX);
+    for (direction, plane) in runs.chunks_exact(plane_size).enumerate() {
+        for first_word in (0..words).step_by(8) {
+            let mut set_words = eight_words(simd, plane, first_word).simd_gt(0).to_bitmask();
+            while set_words != 0 {
                 let word = first_word + set_words.trailing_zeros() as usize;
-                path = path.min(4 * (64 * word + plane[word].trailing_zeros() as usize) + lane % 4);
-                wins[lane / 4] = true;
-                break;
+                path = path.min(4 * (64 * word + plane[word].trailing_zeros() as usize) + direction);
+                x_wins |= plane[word] & xs[word] != 0;
+                o_wins |= plane[word] & os[word] != 0;
+                set_words &= set_words - 1;
             }
         }
     }
-    Some(Finding::new(wins[0], wins[1], is_full, path))
+    Some(Finding::new(x_wins, o_wins, is_full, path))
 }
 
-/// Fills the planes, and tells whether the board is full. `None` if it holds anything but cells.
+/// Finds each player's cells, and tells whether the board is full. `None` if it holds anything else.
 #[inline(always)]
-fn read_cells<S: Simd>(
-    simd: S,
-    rows: &[u8],
-    side: usize,
-    planes: &mut [u64],
-    plane_size: usize,
-) -> Option<bool> {
+fn read_cells<S: Simd>(simd: S, rows: &[u8], side: usize, xs: &mut [u64], os: &mut [u64]) -> Option<bool> {
     let (mut marks, mut spaces) = (0, 0);
-    for word in 0..rows.len().div_ceil(64) {
+    for (word, (xs, os)) in xs.iter_mut().zip(os).enumerate().take(rows.len().div_ceil(64)) {
         // The last load overlaps the one before, to stay inside the rows.
         let start = (64 * word).min(rows.len() - 64);
         prefetch_ahead(simd, rows, start);
         let (bytes, overlap) = (u8x64::from_slice(simd, &rows[start..start + 64]), 64 * word - start);
-        let (xs, os) = (positions(bytes, b'X') >> overlap, positions(bytes, b'O') >> overlap);
-        marks += (xs | os).count_ones() as usize;
+        (*xs, *os) = (positions(bytes, b'X') >> overlap, positions(bytes, b'O') >> overlap);
+        marks += (*xs | *os).count_ones() as usize;
         spaces += (positions(bytes, b' ') >> overlap).count_ones() as usize;
-        for lane in 0..8 {
-            planes[lane * plane_size + word] = if lane < 4 { xs } else { os };
-        }
     }
     (marks + spaces == side * side).then_some(spaces == 0)
 }
 
-/// `plane &= plane >> shift`.
+/// Eight words of `plane & plane >> shift`, from `word` on.
 #[inline(always)]
-fn keep_pairs<S: Simd>(simd: S, plane: &mut [u64], words: usize, shift: usize) {
-    let (skipped, bits) = (shift / 64, (shift % 64) as u32);
-    for word in (0..words).step_by(8) {
-        let low = u64x8::from_slice(simd, &plane[word + skipped..][..8]);
-        let high = u64x8::from_slice(simd, &plane[word + skipped + 1..][..8]);
-        let here = &mut plane[word..word + 8];
-        (u64x8::from_slice(simd, here) & (low >> bits | high << 1 << (63 - bits))).store_slice(here);
-    }
+fn pairs<S: Simd>(simd: S, plane: &[u64], word: usize, shift: usize) -> u64x8<S> {
+    let (low, high) =
+        (eight_words(simd, plane, word + shift / 64), eight_words(simd, plane, word + shift / 64 + 1));
+    eight_words(simd, plane, word) & shift_right_across(low, high, u64x8::splat(simd, shift as u64 % 64))
+}
+
+#[inline(always)]
+fn eight_words<S: Simd>(simd: S, plane: &[u64], word: usize) -> u64x8<S> {
+    u64x8::from_slice(simd, &plane[word..word + 8])
 }
