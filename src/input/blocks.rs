@@ -23,18 +23,43 @@ const PATIENCE: Duration = Duration::from_millis(20);
 pub struct Block(Bytes);
 
 enum Bytes {
-    Mapped(Arc<Mmap>, Range<usize>),
-    Read { buffer: Vec<u8>, length: usize, spares: Spares },
+    /// `used_up` is an earlier part of the map that no block needs any more.
+    Mapped {
+        map: Arc<Mmap>,
+        range: Range<usize>,
+        #[cfg_attr(not(unix), expect(dead_code))]
+        used_up: Range<usize>,
+    },
+    Read {
+        buffer: Vec<u8>,
+        length: usize,
+        spares: Spares,
+    },
 }
 
 type Spares = Arc<Mutex<Vec<Vec<u8>>>>;
+
+impl Block {
+    /// Gives back mapped pages from earlier blocks, or the resident size would grow to the file's.
+    /// That takes a while, so each taker of a block does it, outside any lock.
+    pub fn release_earlier(&self) {
+        #[cfg(unix)]
+        if let Bytes::Mapped { map, used_up, .. } = &self.0
+            && !used_up.is_empty()
+        {
+            let advice = memmap2::UncheckedAdvice::DontNeed;
+            // SAFETY: the map is shared and read-only, so a dropped page comes back with the same bytes.
+            _ = unsafe { map.unchecked_advise_range(advice, used_up.start, used_up.len()) };
+        }
+    }
+}
 
 impl Deref for Block {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
         match &self.0 {
-            Bytes::Mapped(map, range) => &map[range.clone()],
+            Bytes::Mapped { map, range, .. } => &map[range.clone()],
             Bytes::Read { buffer, length, .. } => &buffer[..*length],
         }
     }
@@ -179,29 +204,13 @@ impl Mapped {
     }
 
     fn next(&mut self, size: usize) -> Block {
-        self.release();
+        let used_up = self.released..self.next.saturating_sub(self.in_use) / RELEASE_STEP * RELEASE_STEP;
+        self.released = used_up.end;
         let range = self.next..self.map.len().min(self.next + size);
         self.next = range.end;
         self.count.fetch_add(range.end.saturating_sub(self.counted) as u64, Ordering::Relaxed);
         self.counted = self.counted.max(range.end);
-        Block(Bytes::Mapped(self.map.clone(), range))
-    }
-
-    /// Without this, the resident size grows to the file's.
-    fn release(&mut self) {
-        let done = self.next.saturating_sub(self.in_use) / RELEASE_STEP * RELEASE_STEP;
-        if done > self.released {
-            #[cfg(unix)]
-            // SAFETY: the map is shared and read-only, so a dropped page comes back with the same bytes.
-            let _ = unsafe {
-                self.map.unchecked_advise_range(
-                    memmap2::UncheckedAdvice::DontNeed,
-                    self.released,
-                    done - self.released,
-                )
-            };
-            self.released = done;
-        }
+        Block(Bytes::Mapped { map: self.map.clone(), range, used_up })
     }
 }
 

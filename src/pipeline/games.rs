@@ -80,6 +80,7 @@ impl Reader<'_> {
         let scratches =
             self.engine.run(blocks, sink, |(scan, scratch): &mut (F::Scan, L), block, turn| {
                 let block = block?;
+                block.release_earlier();
                 format.scan(&block, scan);
                 turn.relay(&carry, |carry| format.link(carry, &block, scan))?;
                 let mut batches = format.batches(&block, scan);
