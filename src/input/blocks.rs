@@ -14,7 +14,7 @@ use super::{ByteCount, Input, Peek, RegularFile};
 use crate::error::Error;
 
 /// Mapped pages are given back in steps of this, a multiple of every huge page that maps files.
-const RELEASE_STEP: usize = 4 << 20;
+const RELEASE_STEP: usize = 8 << 20;
 
 /// How long a wait for a silent pipe lasts before it checks whether the run still wants a block.
 const PATIENCE: Duration = Duration::from_millis(20);

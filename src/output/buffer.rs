@@ -76,6 +76,7 @@ impl Deref for Buffer {
 
 /// Text padded to a fixed width, so that copying it needs no loop.
 #[derive(Clone, Copy)]
+#[repr(align(16))]
 pub struct Padded<const WIDTH: usize> {
     pub bytes: [u8; WIDTH],
     pub length: usize,

@@ -1,5 +1,7 @@
 //! A growing string of bits.
 
+use std::hint::select_unpredictable;
+
 /// Bit `i` is bit `i % 64` of word `i / 64`. The word that holds the end is zero from there up;
 /// later words hold anything, but one of them always exists.
 pub struct Bits {
@@ -34,6 +36,13 @@ impl Bits {
         self.len += count;
     }
 
+    /// Replaces the string with what is pushed to the writer, at most `most` bits.
+    #[inline(always)]
+    pub fn rewrite(&mut self, most: usize) -> Writer<'_> {
+        self.words_from(0, most / 64 + 3);
+        Writer { words: &mut self.words, len: 0, last: 0, final_len: &mut self.len }
+    }
+
     pub fn extend(&mut self, other: &Self) {
         let (index, used) = (self.len / 64, self.len % 64);
         let source = &other.words[..=other.len / 64];
@@ -59,6 +68,30 @@ impl Bits {
             self.words.resize(index + count + 64, 0);
         }
         &mut self.words[index..index + count]
+    }
+}
+
+/// Pushes like [`Bits::push`], but keeps its place in registers.
+pub struct Writer<'b> {
+    words: &'b mut [u64],
+    len: usize,
+    last: u64,
+    final_len: &'b mut usize,
+}
+
+impl Writer<'_> {
+    #[inline(always)]
+    pub fn push(&mut self, bits: u64, count: usize) {
+        let used = self.len % 64;
+        let word = self.last | bits << used;
+        self.words[self.len / 64] = word;
+        self.last = select_unpredictable(used + count < 64, word, overflow(bits, used));
+        self.len += count;
+    }
+
+    #[inline(always)]
+    pub fn finish(self) {
+        (self.words[self.len / 64], *self.final_len) = (self.last, self.len);
     }
 }
 

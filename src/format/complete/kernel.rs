@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x64, u16x32};
+use fearless_simd::{mask8x64, u8x16, u8x64, u16x32};
 use memchr::memrchr;
 
 use super::bits::{Bits, low_bits};
@@ -43,7 +43,7 @@ impl Piece {
         if text.get(1) != Some(&b'\n') {
             return false;
         }
-        self.cells.truncate(0);
+        let mut cells = self.cells.rewrite(text.len());
         let mut differences = u16x32::splat(simd, 0);
         for step in steps {
             let mut xs = 0;
@@ -54,36 +54,42 @@ impl Piece {
                 xs |= difference.simd_eq(0).to_bitmask() << (32 * half);
                 differences |= difference;
             }
-            self.cells.push(xs, 64);
+            cells.push(xs, 64);
         }
+        cells.finish();
         (self.has_joins, self.line_ends) = (false, self.cells.len() as u64);
         (differences & !DIGIT_BIT).simd_eq(0).all_true()
     }
 
     #[inline(always)]
     fn scan_any_layout<S: Simd>(&mut self, simd: S, text: &[u8]) -> bool {
-        self.cells.truncate(0);
-        self.joins.truncate(0);
+        let (mut packed_xs, mut packed_joins) =
+            (self.cells.rewrite(text.len()), self.joins.rewrite(text.len()));
+        let (mut known, mut any_joins, mut after_cell, mut line_ends) =
+            (mask8x64::splat(simd, true), 0, 0, 0);
         let (steps, rest) = text.as_chunks::<64>();
         let mut last = [b' '; 64];
         last[..rest.len()].copy_from_slice(rest);
-        let (mut known, mut any_joins, mut after_cell, mut line_ends) = (u64::MAX, 0, 0, 0);
-        for step in steps.iter().chain([&last]) {
-            prefetch_ahead(simd, step, 0);
-            let bytes = u8x64::from_slice(simd, step);
-            let xs = members(simd, bytes, &const { by_low_nibble(b"1x") }) | positions(bytes, b'X');
-            let os = members(simd, bytes, &const { by_low_nibble(b"0o") }) | positions(bytes, b'O');
-            let cells = xs | os;
-            known &= cells | members(simd, bytes, &const { by_low_nibble(b" \t\n\r,;") });
-            line_ends += u64::from(positions(bytes, b'\n').count_ones());
-            let joins = cells & (cells << 1 | after_cell);
-            (after_cell, any_joins) = (cells >> 63, any_joins | joins);
-            let count = cells.count_ones() as usize;
-            self.cells.push(extract_bits(simd, xs, cells), count);
-            self.joins.push(extract_bits(simd, joins, cells), count);
+        for steps in [steps, &[last]] {
+            for step in steps {
+                prefetch_ahead(simd, step, 0);
+                let bytes = u8x64::from_slice(simd, step);
+                let xs = members(simd, bytes, &const { by_low_nibble(b"1x") }) | bytes.simd_eq(b'X');
+                let cells = xs | members(simd, bytes, &const { by_low_nibble(b"0o") }) | bytes.simd_eq(b'O');
+                known &= cells | members(simd, bytes, &const { by_low_nibble(b" \t\n\r,;") });
+                let (xs, cells) = (xs.to_bitmask(), cells.to_bitmask());
+                line_ends += u64::from(positions(bytes, b'\n').count_ones());
+                let joins = cells & (cells << 1 | after_cell);
+                (after_cell, any_joins) = (cells >> 63, any_joins | joins);
+                let count = cells.count_ones() as usize;
+                packed_xs.push(extract_bits(simd, xs, cells), count);
+                packed_joins.push(extract_bits(simd, joins, cells), count);
+            }
         }
+        packed_xs.finish();
+        packed_joins.finish();
         (self.has_joins, self.line_ends) = (any_joins != 0, line_ends);
-        known == u64::MAX
+        known.all_true()
     }
 
     /// Whether every word is a cell, a row or a board, if the piece starts `filled` cells into a game.
@@ -118,7 +124,7 @@ const fn by_low_nibble(set: &[u8]) -> [u8; 16] {
 }
 
 #[inline(always)]
-fn members<S: Simd>(simd: S, bytes: u8x64<S>, table: &[u8; 16]) -> u64 {
+fn members<S: Simd>(simd: S, bytes: u8x64<S>, table: &[u8; 16]) -> mask8x64<S> {
     let table = u8x64::block_splat(u8x16::from_slice(simd, table));
-    table.swizzle_dyn_within_blocks(bytes & 15).simd_eq(bytes).to_bitmask()
+    table.swizzle_dyn_within_blocks(bytes & 15).simd_eq(bytes)
 }

@@ -95,9 +95,11 @@ impl Format for Complete {
         *before_body = parser.clone();
         body.clear(parser);
         let (text, mut at) = (&block[scan.body.clone()], 0);
-        for piece in &scan.pieces[..scan.piece_count] {
-            parser.read(text, at..piece.range.start, body);
-            at = if parser.adopt(piece, text, body) { piece.range.end } else { piece.range.start };
+        let mut pieces = &scan.pieces[..scan.piece_count];
+        while let Some(first) = pieces.first() {
+            parser.read(text, at..first.range.start, body);
+            let (adopted, end) = parser.adopt(pieces, text, first.range.start, body);
+            (pieces, at) = (&pieces[adopted.max(1)..], end);
         }
         parser.read(text, at..text.len(), body);
     }

@@ -148,8 +148,24 @@ impl Parser {
         }
     }
 
-    /// Takes a whole piece from the fast path, if reading it word by word would find no fault.
-    pub fn adopt(&mut self, piece: &Piece, text: &[u8], out: &mut Found) -> bool {
+    /// Takes pieces from the fast path, from `text[start]` on, while they follow each other and
+    /// reading them word by word would find no fault. Gives their number and where they end.
+    pub fn adopt(&mut self, pieces: &[Piece], text: &[u8], start: usize, out: &mut Found) -> (usize, usize) {
+        let (mut adopted, mut end, mut cells) = (0, start, 0);
+        for piece in pieces {
+            if piece.range.start != end || !self.adopt_piece(piece, out) {
+                break;
+            }
+            (adopted, end, cells) = (adopted + 1, piece.range.end, cells + piece.cells.len());
+        }
+        if (1..=cells).contains(&self.game.filled) {
+            self.game.line =
+                self.line_ends + 1 - line_ends_in_last_cells(&text[start..end], self.game.filled);
+        }
+        (adopted, end)
+    }
+
+    fn adopt_piece(&mut self, piece: &Piece, out: &mut Found) -> bool {
         let cells = self.game.filled + piece.cells.len();
         let room = self.count.map_or(u64::MAX, |(count, _)| count - self.games);
         let is_ready = matches!(self.expecting, Expecting::Cells) && !self.game.is_invalid;
@@ -166,9 +182,6 @@ impl Parser {
         self.games += (cells / 9) as u64;
         self.line_ends += piece.line_ends;
         self.column = piece.last_line as u64 + if piece.line_ends == 0 { self.column } else { 0 };
-        if (1..=piece.cells.len()).contains(&filled) {
-            self.game.line = self.line_ends + 1 - line_ends_in_last_cells(&text[piece.range.clone()], filled);
-        }
         true
     }
 

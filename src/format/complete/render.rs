@@ -21,8 +21,12 @@ const LONGEST_LINE: usize = Verdict::NoOneWins.line(Puzzle::Complete).len();
 
 /// Each board's verdict, as an index from 0 to 3, under each of the rules.
 static VERDICTS: [[u8; BOARDS]; 2] = [verdicts(Rules::ExactlyOne), verdicts(Rules::AtLeastOne)];
-static THREE_LINES: [Padded<48>; 64] = lines(3);
-static FOUR_LINES: [Padded<48>; 256] = lines(4);
+static THREE_LINES: Lines<64> = lines(3);
+static FOUR_LINES: Lines<256> = lines(4);
+
+/// An entry to a cache line.
+#[repr(align(64))]
+struct Lines<const SEQUENCES: usize>([Padded<48>; SEQUENCES]);
 
 const fn verdicts(rules: Rules) -> [u8; BOARDS] {
     let (mut table, mut board) = ([0; BOARDS], 0);
@@ -34,7 +38,7 @@ const fn verdicts(rules: Rules) -> [u8; BOARDS] {
 }
 
 /// The output for each sequence of `games` verdicts, at two bits per verdict.
-const fn lines<const SEQUENCES: usize>(games: usize) -> [Padded<48>; SEQUENCES] {
+const fn lines<const SEQUENCES: usize>(games: usize) -> Lines<SEQUENCES> {
     let (mut table, mut at) = ([Padded::EMPTY; SEQUENCES], 0);
     while at < SEQUENCES * games {
         let (sequence, game) = (at / games, at % games);
@@ -42,7 +46,7 @@ const fn lines<const SEQUENCES: usize>(games: usize) -> [Padded<48>; SEQUENCES] 
             table[sequence].and(Verdict::ALL[sequence >> (2 * game) & 3].line(Puzzle::Complete).as_bytes());
         at += 1;
     }
-    table
+    Lines(table)
 }
 
 pub struct Games<'a> {
@@ -130,9 +134,9 @@ fn write_windows(boards: &Bits, verdicts: &[u8; BOARDS], first: usize, windows: 
     for window in 0..windows {
         let bits = boards.window(9 * (first + WINDOW * window));
         let verdict = |game: usize| usize::from(verdicts[(bits >> (9 * game)) as usize % BOARDS]);
-        end = FOUR_LINES[(verdict(0) + 4 * verdict(1) + 16 * (verdict(2) + 4 * verdict(3))) % 256]
+        end = FOUR_LINES.0[(verdict(0) + 4 * verdict(1) + 16 * (verdict(2) + 4 * verdict(3))) % 256]
             .write(spare, end);
-        end = THREE_LINES[(verdict(4) + 4 * verdict(5) + 16 * verdict(6)) % 64].write(spare, end);
+        end = THREE_LINES.0[(verdict(4) + 4 * verdict(5) + 16 * verdict(6)) % 64].write(spare, end);
     }
     out.advance(end);
 }

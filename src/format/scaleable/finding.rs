@@ -45,7 +45,7 @@ impl Finding {
     }
 
     #[inline(always)]
-    pub fn flags(self) -> usize {
+    pub const fn flags(self) -> usize {
         self.0 as usize % 8
     }
 

@@ -42,18 +42,29 @@ static PATH_CELLS: [[u8; 512]; 16] = {
     paths
 };
 
-/// For each finding on a 3×3 board, the marks on its path, and 0 elsewhere.
-static TINY_MARKS: [[u8; 16]; 512] = {
-    let (mut marks, mut at) = ([[0; 16]; 512], 0);
-    while at < 3 * marks.len() {
-        let (finding, cell) = (Finding(at as u32 / 3), at % 3);
+/// What turns a 3×3 board into its answer.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct TinyAnswer {
+    /// XORed into the rows, this changes the winner's cells on the path to marks.
+    changes: [u8; 16],
+    line: Padded<32>,
+}
+
+/// One for each finding.
+static TINY_ANSWERS: [TinyAnswer; 512] = {
+    let (mut answers, mut at) = ([TinyAnswer { changes: [0; 16], line: Padded::EMPTY }; 512], 0);
+    while at < 3 * answers.len() {
+        let (answer, finding, cell) = (&mut answers[at / 3], Finding(at as u32 / 3), at % 3);
+        answer.line = LINES[finding.flags()];
         if finding.has_path() {
-            marks[at / 3][(finding.offset() + cell * finding.direction().distance(4)) % 16] =
-                finding.direction().mark();
+            let winner = if finding.0 & Finding::X_PATH != 0 { b'X' } else { b'O' };
+            answer.changes[(finding.offset() + cell * finding.direction().distance(4)) % 16] =
+                winner ^ finding.direction().mark();
         }
         at += 1;
     }
-    marks
+    answers
 };
 
 pub struct Games<'a> {
@@ -152,10 +163,11 @@ impl Games<'_> {
             let (3, 3, Some(rows)) = (entry.side, entry.win_length, text.get(start..start + 16)) else {
                 break;
             };
-            let marks = u8x16::load_array(simd, TINY_MARKS[entry.finding.0 as usize % 512]);
+            let TinyAnswer { changes, line } = &TINY_ANSWERS[entry.finding.0 as usize % 512];
             let answer = &mut spare[end % (64 * ROUND)..][..64];
-            marks.simd_eq(0).select(u8x16::from_slice(simd, rows), marks).store_slice(&mut answer[..16]);
-            end += LINES[entry.finding.flags()].write(answer, 12);
+            (u8x16::from_slice(simd, rows) ^ u8x16::load_array_ref(simd, changes))
+                .store_slice(&mut answer[..16]);
+            end += line.write(answer, 12);
             written += 1;
         }
         out.advance(end);

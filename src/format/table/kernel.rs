@@ -12,9 +12,9 @@ pub fn read_rows(layout: &Layout, text: &[u8], mut at: usize, out: &mut Boards) 
     if (layout.side, layout.win_length) != (3, 3) {
         return at;
     }
-    let tables = tiny::Tables::get();
+
     while let Some((cells, length)) = read_row(layout, &text[at..]) {
-        if !tables.judge_and_push(cells, out) {
+        if !tiny::judge_and_push(cells, out) {
             break;
         }
         out.line += 1;

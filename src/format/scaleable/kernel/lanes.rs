@@ -17,36 +17,38 @@ type Strings<S> = [u64x8<S>; 3];
 #[derive(Default)]
 #[repr(align(64))]
 pub struct Lanes {
-    /// Where the 192 bytes from the board's start hold an X, an O, and what an empty board would.
-    pub xs: [[u64; LANES]; 3],
-    pub os: [[u64; LANES]; 3],
-    pub as_if_empty: [[u64; LANES]; 3],
-    /// Which of those bytes are cells.
-    pub cells: [[u64; LANES]; 3],
+    /// Where the 192 bytes from the board's start match a board full of Xs, of Os and of spaces.
+    pub matches: [[[u64; LANES]; 3]; 3],
     pub sides: [u64; LANES],
     pub win_lengths: [u64; LANES],
+    findings: [u64; LANES],
 }
 
 impl Lanes {
-    /// A [`Finding`] for each lane, and a bit for each that is not canonical or not valid.
+    /// Judges every lane, and gives a bit for each that is not canonical or not valid.
     #[inline(never)] // It is long and has three callers.
-    pub fn judge<S: Simd>(&self, simd: S) -> ([u64; LANES], u64) {
+    pub fn judge<S: Simd>(&mut self, simd: S) -> u64 {
         vectorize!(@with simd, self.find_paths(simd))
     }
 
     #[inline(always)]
-    fn find_paths<S: Simd>(&self, simd: S) -> ([u64; LANES], u64) {
-        let (mut xs, mut os, side) =
-            (load(simd, &self.xs), load(simd, &self.os), u64x8::load_array(simd, self.sides));
-        let (as_if_empty, cells, zero) =
-            (load(simd, &self.as_if_empty), load(simd, &self.cells), u64x8::splat(simd, 0));
-        let [mut strange, mut empty, mut carry] = [zero; 3];
+    pub fn finding(&self, lane: usize) -> Finding {
+        Finding(self.findings[lane] as u32)
+    }
+
+    #[inline(always)]
+    fn find_paths<S: Simd>(&mut self, simd: S) -> u64 {
+        let (mut xs, mut os) = (load(simd, &self.matches[0]), load(simd, &self.matches[1]));
+        let (spaces, side) = (load(simd, &self.matches[2]), u64x8::load_array(simd, self.sides));
+        let (zero, size) = (u64x8::splat(simd, 0), as_halves(side) * as_halves(side + 1));
+        let [mut strange, mut empty] = [zero; 2];
         for word in 0..3 {
-            (xs[word], os[word]) = (xs[word] & cells[word], os[word] & cells[word]);
-            let cells_and_line_ends = cells[word] | cells[word] << 1 | carry;
-            strange |= cells_and_line_ends & !(as_if_empty[word] | xs[word] | os[word]);
-            empty |= cells[word] & as_if_empty[word];
-            carry = cells[word] >> 63;
+            let bits: u64x8<S> = size.saturating_sub(64 * word as u16).bitcast();
+            let board = bits.simd_lt(64).select((u64x8::splat(simd, 1) << (bits & 63)) - 1, !zero);
+            strange |= board & !(xs[word] | os[word] | spaces[word]);
+            // Only a line end matches more than one of the three.
+            empty |= board & spaces[word] & !xs[word];
+            (xs[word], os[word]) = (board & xs[word] & !spaces[word], board & os[word] & !spaces[word]);
         }
 
         let steps = steps(u64x8::load_array(simd, self.win_lengths));
@@ -72,7 +74,8 @@ impl Lanes {
         let wins = if_any(x_paths, Finding::X_PATH) | if_any(o_paths, Finding::O_PATH);
         let findings =
             path << Finding::FLAG_BITS | wins | if_any(empty, Finding::FULL) ^ u64::from(Finding::FULL);
-        (findings.to_array(), (strange.simd_gt(0) | wins.simd_eq(u64::from(Finding::INVALID.0))).to_bitmask())
+        self.findings = findings.to_array();
+        (strange.simd_gt(0) | wins.simd_eq(u64::from(Finding::INVALID.0))).to_bitmask()
     }
 }
 
@@ -80,7 +83,7 @@ impl Lanes {
 /// are grown from one pair by 1, 2, 4 and 3 more, as far as each lane needs.
 #[inline(always)]
 fn steps<S: Simd>(win_length: u64x8<S>) -> [u16x32<S>; 4] {
-    let missing = win_length.bitcast::<u16x32<S>>();
+    let missing = as_halves(win_length);
     [
         missing.saturating_sub(2).min(1),
         missing.saturating_sub(3).min(2),
@@ -95,7 +98,7 @@ fn runs<S: Simd>(xs: Strings<S>, os: Strings<S>, distance: u64x8<S>, steps: [u16
     let (xs, os) = (keep_pairs(xs, distance), keep_pairs(os, distance));
     let mut runs = [xs[0] | os[0], xs[1] | os[1], xs[2] | os[2]];
     for step in steps {
-        runs = keep_pairs(runs, (step * distance.bitcast::<u16x32<S>>()).bitcast());
+        runs = keep_pairs(runs, (step * as_halves(distance)).bitcast());
     }
     runs
 }
@@ -109,6 +112,12 @@ fn keep_pairs<S: Simd>([low, middle, high]: Strings<S>, shift: u64x8<S>) -> Stri
         middle & shift_right_across(middle, high, shift),
         high & shift_right_across(high, zero, shift),
     ]
+}
+
+/// Small numbers as 16-bit lanes, where every instruction set can multiply and saturate.
+#[inline(always)]
+fn as_halves<S: Simd>(numbers: u64x8<S>) -> u16x32<S> {
+    numbers.bitcast()
 }
 
 #[inline(always)]

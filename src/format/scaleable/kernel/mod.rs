@@ -4,6 +4,7 @@
 //! the line end is a guard column that no run can cross. `bits & bits >> distance` then leaves the
 //! first cell of every pair, and doubling finds runs of `g` in `log g` steps.
 
+mod headers;
 mod lanes;
 mod large;
 pub mod small;

@@ -1,14 +1,12 @@
-//! Runs of 3×3 games: four fit one vector, and tables know every position.
-
-use std::sync::LazyLock;
+//! 3×3 games, whose cells fit 16 bits and which have only eight paths.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::{u8x64, u16x32, u64x8};
 
 use crate::format::scaleable::boards::{Boards, Entry};
 use crate::format::scaleable::finding::Finding;
 use crate::kernel::{positions, prefetch_ahead};
-use crate::rules::Path;
+use crate::rules::Direction;
 
 /// A board's bits, at `4 * row + column`.
 const CELLS: usize = 0x777;
@@ -16,77 +14,113 @@ const FOUR_EMPTY_GAMES: &[u8; 64] =
     b"3 3\n   \n   \n   \n3 3\n   \n   \n   \n3 3\n   \n   \n   \n3 3\n   \n   \n   \n";
 const FOUR_GAMES_CELLS: u64 = 0x0001_0001_0001_0001 * ((CELLS as u64) << 4);
 
-/// The parts of a [`Finding`] that follow from the Xs, from the Os, and from all filled cells.
-pub struct Tables([[u16; CELLS + 1]; 3]);
+/// The vectors of text that are checked before their games are judged, eight vectors at a time.
+const ROUND: usize = 64;
 
-impl Tables {
-    pub fn get() -> &'static Self {
-        static TABLES: LazyLock<Box<Tables>> = LazyLock::new(|| {
-            let mut tables = Box::new(Tables([[0; CELLS + 1]; 3]));
-            let [x_paths, o_paths, fullness] = &mut tables.0;
-            for path in Path::all(3, 3) {
-                let needed = path.cells(3).fold(0, |bits, (row, column)| bits | 1 << (4 * row + column));
-                let code = 4 * (4 * path.row + path.column) + path.direction as usize;
-                for cells in (0..=CELLS).filter(|cells| cells & needed == needed) {
-                    if x_paths[cells] == 0 {
-                        x_paths[cells] = Finding::new(true, false, false, code).0 as u16;
-                        o_paths[cells] = Finding::new(false, true, false, code).0 as u16;
-                    }
-                }
+/// Each path's cells and its part of a [`Finding`], the preferred one first.
+const PATHS: [(u16, u16); 8] = {
+    use Direction::{AntiDiagonal, Column, Diagonal, Row};
+    const fn path(offset: usize, direction: Direction) -> (u16, u16) {
+        let distance = direction.distance(4);
+        let code = (4 * offset + direction as usize) << Finding::FLAG_BITS;
+        ((1 | 1 << distance | 1 << (2 * distance)) << offset, code as u16)
+    }
+    [
+        path(0, Row),
+        path(0, Column),
+        path(0, Diagonal),
+        path(1, Column),
+        path(2, Column),
+        path(2, AntiDiagonal),
+        path(4, Row),
+        path(8, Row),
+    ]
+};
+
+/// Adds a game of nine canonical cells, unless both players have a path.
+#[inline(always)]
+pub fn judge_and_push(cells: [u8; 9], out: &mut Boards) -> bool {
+    /// For each set of cells, its path's part of a [`Finding`], with both players' flags.
+    static FIRST_PATHS: [u16; CELLS + 1] = {
+        let (mut table, mut at) = ([0; CELLS + 1], 0);
+        while at < 8 * table.len() {
+            let (cells, (needed, code)) = (at / 8, PATHS[at % 8]);
+            if table[cells] == 0 && cells as u16 & needed == needed {
+                table[cells] = code | Finding::INVALID.0 as u16;
             }
-            fullness[CELLS] = Finding::FULL as u16;
-            tables
-        });
-        &TABLES
-    }
-
-    #[inline(always)]
-    fn judge(&self, xs: u64, os: u64) -> Finding {
-        let ([x_paths, o_paths, fullness], xs, os) = (&self.0, xs as usize & CELLS, os as usize & CELLS);
-        Finding(u32::from(x_paths[xs] | o_paths[os] | fullness[xs | os]))
-    }
-
-    /// Adds a game of nine canonical cells, unless both players have a path.
-    #[inline(always)]
-    pub fn judge_and_push(&self, cells: [u8; 9], out: &mut Boards) -> bool {
-        let (rows, mut xs, mut os) = (out.copies.spare_array::<12>(), 0, 0);
-        *rows = *b"   \n   \n   \n";
-        for (index, cell) in cells.into_iter().enumerate() {
-            let at = index + index / 3;
-            rows[at] = cell;
-            (xs, os) = (xs | u64::from(cell == b'X') << at, os | u64::from(cell == b'O') << at);
+            at += 1;
         }
-        let finding = self.judge(xs, os);
-        if finding.is_valid() {
-            out.keep_copy(out.line, 3, 3, finding);
-        }
-        finding.is_valid()
+        table
+    };
+    let (rows, mut xs, mut os) = (out.copies.spare_array::<12>(), 0, 0);
+    *rows = *b"   \n   \n   \n";
+    for (index, cell) in cells.into_iter().enumerate() {
+        let at = index + index / 3;
+        rows[at] = cell;
+        (xs, os) = (xs | usize::from(cell == b'X') << at, os | usize::from(cell == b'O') << at);
     }
+    let paths = u32::from(FIRST_PATHS[xs]) & !Finding::O_PATH | u32::from(FIRST_PATHS[os]) & !Finding::X_PATH;
+    let finding = Finding(paths | (u32::from(xs | os == CELLS) * Finding::FULL));
+    if finding.is_valid() {
+        out.keep_copy(out.line, 3, 3, finding);
+    }
+    finding.is_valid()
 }
 
+/// Reads canonical games from `text[at]` on, 32 at a time.
 #[inline(always)]
-pub(super) fn read<S: Simd>(simd: S, text: &[u8], start: usize, out: &mut Boards) -> usize {
-    // A file of one game should not wait for the tables.
-    if text.len() - start < 64 || !text[start..].starts_with(b"3 3\n") {
-        return start;
-    }
-    let (tables, empty_games) = (Tables::get(), u8x64::from_slice(simd, FOUR_EMPTY_GAMES));
-    let (mut at, mut line) = (start, out.line);
-    for games in text[start..].as_chunks::<64>().0 {
-        prefetch_ahead(simd, games, 0);
-        let bytes = u8x64::from_slice(simd, games);
-        let (xs, os) = (positions(bytes, b'X'), positions(bytes, b'O'));
-        let judge = |game: usize| tables.judge(xs >> (16 * game + 4), os >> (16 * game + 4));
-        let findings = [judge(0), judge(1), judge(2), judge(3)];
-        let both_win = !findings.iter().all(|finding| finding.is_valid());
-        if both_win || bytes.simd_eq(empty_games).to_bitmask() | (xs | os) & FOUR_GAMES_CELLS != u64::MAX {
+pub(super) fn read<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Boards) -> usize {
+    let empty_games = u8x64::from_slice(simd, FOUR_EMPTY_GAMES);
+    while text[at..].starts_with(b"3 3\n") {
+        let ([mut xs, mut os], mut clean) = ([[0; ROUND]; 2], 0);
+        for games in text[at..].as_chunks::<64>().0.iter().take(ROUND) {
+            prefetch_ahead(simd, games, 0);
+            let bytes = u8x64::from_slice(simd, games);
+            (xs[clean], os[clean]) = (positions(bytes, b'X'), positions(bytes, b'O'));
+            if bytes.simd_eq(empty_games).to_bitmask() | (xs[clean] | os[clean]) & FOUR_GAMES_CELLS
+                != u64::MAX
+            {
+                break;
+            }
+            clean += 1;
+        }
+        for (xs, os) in xs[..clean].as_chunks().0.iter().zip(os.as_chunks().0) {
+            let Some(findings) = judge(u64x8::load_array_ref(simd, xs), u64x8::load_array_ref(simd, os))
+            else {
+                return at;
+            };
+            let line = out.line;
+            out.entries.extend((0..32).map(move |game| {
+                Entry::new(
+                    line + 4 * game as i32,
+                    at + 16 * game + 4,
+                    0,
+                    3,
+                    3,
+                    Finding(findings[game].into()),
+                )
+            }));
+            (at, out.line) = (at + 16 * 32, line + 4 * 32);
+        }
+        if clean < ROUND {
             break;
         }
-        let entry =
-            |game: usize| Entry::new(line + 4 * game as i32, at + 16 * game + 4, 0, 3, 3, findings[game]);
-        out.entries.extend_from_slice(&[entry(0), entry(1), entry(2), entry(3)]);
-        (at, line) = (at + 64, line + 16);
     }
-    out.line = line;
     at
+}
+
+/// A [`Finding`] for each 16 bits of text, unless both players have a path in one of them.
+#[inline(always)]
+fn judge<S: Simd>(xs: u64x8<S>, os: u64x8<S>) -> Option<[u16; 32]> {
+    let (simd, xs, os) = (xs.token(), xs.bitcast::<u16x32<S>>() >> 4, os.bitcast::<u16x32<S>>() >> 4);
+    let [mut x_path, mut o_path] = [u16x32::splat(simd, 0); 2];
+    for (cells, code) in PATHS.into_iter().rev() {
+        x_path =
+            (xs & cells).simd_eq(cells).select(u16x32::splat(simd, code | Finding::X_PATH as u16), x_path);
+        o_path =
+            (os & cells).simd_eq(cells).select(u16x32::splat(simd, code | Finding::O_PATH as u16), o_path);
+    }
+    let paths = x_path | o_path;
+    let findings = (xs | os).simd_eq(CELLS as u16).select(paths | Finding::FULL as u16, paths);
+    x_path.min(o_path).simd_eq(0).all_true().then_some(findings.to_array())
 }
