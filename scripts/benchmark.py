@@ -22,12 +22,14 @@ BOARDS = "xojudge --output-format csv | tail -n +2 | cut -d, -f6"
 # Each input, and the shell command that prints it. `@name` stands for another input.
 INPUTS = {
     "complete": "xojudge gen complete --games 50M",
+    "complete-huge-pages": "dd if=@complete bs=4M status=none",
     "complete-5M": "xojudge gen complete --games 5M",
     "complete-30M": "xojudge gen complete --games 30M",
     "complete-30M.ans": "xojudge @complete-30M",
     "complete-crlf": r"sed 's/$/\r/' @complete-30M",
     "complete-boards": f"echo 50000000; cat @complete | {BOARDS} | tr XO 10",
     "mix": "xojudge gen scaleable --games 10M",
+    "mix-huge-pages": "dd if=@mix bs=4M status=none",
     "mix-1M": "xojudge gen scaleable --games 1M",
     "mix-5M": "xojudge gen scaleable --games 5M",
     "mix-5M.ans": "xojudge @mix-5M",
@@ -43,6 +45,7 @@ INPUTS = {
     "1024-1024": "xojudge gen scaleable --games 400 --size 1024 --win-length 1024",
     "table": f"xojudge gen scaleable --games 20M --size 3 | {BOARDS}"
     " | tr XO. xob | fold -w 1 | paste -d, - - - - - - - - -",
+    "table-labelled": "xojudge --output-format append @table",
     "one-game": "xojudge gen scaleable --games 1",
 }
 
@@ -66,11 +69,14 @@ def beside_cmp(name: str, file: str) -> Row:
 TABLES = {
     "wc -l": [
         beside_wc("Complete, 50 M games", "complete"),
+        beside_wc("Complete, cached in huge pages", "complete-huge-pages"),
         beside_wc("Complete, `--kernel avx2`", "complete", "--kernel avx2"),
         beside_wc("Complete, `--kernel scalar`", "complete", "--kernel scalar"),
         beside_wc("Complete, CRLF, 30 M games", "complete-crlf"),
+        beside_wc("Complete, CRLF, `--kernel avx2`", "complete-crlf", "--kernel avx2"),
         beside_wc("Complete, a board per line, 50 M games", "complete-boards"),
         beside_wc("Scaleable, n 3 to 12, 10 M games", "mix"),
+        beside_wc("Scaleable, cached in huge pages", "mix-huge-pages"),
         beside_wc("Scaleable, `--kernel avx2`", "mix", "--kernel avx2"),
         beside_wc("Scaleable, `--kernel scalar`", "mix", "--kernel scalar"),
         beside_wc("Scaleable, CRLF", "mix-crlf"),
@@ -80,6 +86,7 @@ TABLES = {
         beside_wc("Scaleable, n 1024, g 3, 400 games", "1024-3"),
         beside_wc("Scaleable, n 1024, g 1024, 400 games", "1024-1024"),
         beside_wc("Table of nine columns, 20 M rows", "table"),
+        beside_wc("Table of nine columns and a label", "table-labelled"),
     ],
     "the plain solver": [
         Row("Complete, 5 M games", f"{XO} @complete-5M", "plain_solver < @complete-5M"),
