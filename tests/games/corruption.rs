@@ -62,6 +62,28 @@ fn scaleable_games() {
 }
 
 #[test]
+fn runs_of_3_by_3_games() {
+    assert_one_result(&[Judge, Jsonl], |dice| {
+        let games = (0..400).map(|_| Game::small(dice.below(19_683), 3)).filter(Game::is_valid);
+        scaleable_input(&games.collect::<Vec<_>>())
+    });
+}
+
+#[test]
+fn every_changed_bit_of_a_header() {
+    let mut dice = Dice::new(0);
+    let around = scaleable_input(&valid_scaleable_games(&mut dice, 12, 400));
+    for (side, win_length) in [(3, 3), (9, 2), (10, 9), (12, 12)] {
+        let game = Game::random(&mut dice, side, win_length).input();
+        for bit in 0..8 * 8 {
+            let mut input = [&*around, &game, &around].concat().into_bytes();
+            input[around.len() + bit / 8] ^= 1 << (bit % 8);
+            Reference::new(&input, &options(Judge, true)).assert_same_in_blocks([input.len()]);
+        }
+    }
+}
+
+#[test]
 fn tables() {
     assert_one_result(&[Judge, Jsonl, Append], |dice| {
         let (gap, label) = dice.pick(&[(",", ""), (",", ",yes"), ("\t", "\t7"), ("", ""), ("", ",\"a,b\"")]);

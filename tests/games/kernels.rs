@@ -82,6 +82,9 @@ fn every_small_board() {
     for win_length in [2, 3] {
         let games: Vec<_> = (0..3usize.pow(9)).map(|number| Game::small(number, win_length)).collect();
         assert_judged_right(&games, &mut Dice::new(0));
+        // An invalid game sends its neighbours down another path.
+        let valid: Vec<_> = games.into_iter().filter(Game::is_valid).collect();
+        assert_judged_right(&valid, &mut Dice::new(0));
     }
 }
 
