@@ -17,7 +17,7 @@ COMMANDS = [
 BACKGROUND, FOREGROUND, FAINT = "#1d2027", "#d8dee9", "#7f8898"
 COLOURS = {31: "#f07178", 32: "#a3d977", 33: "#ebcb8b", 35: "#d4a0f0", 36: "#6fd0e0"}
 BOLD, DIM, INVERT = 1, 2, 7
-CELL_WIDTH, LINE_HEIGHT, MARGIN = 8.4, 17, 16
+CELL_WIDTH, LINE_HEIGHT, MARGIN = 8.43, 17, 16
 
 
 def transcript() -> str:
