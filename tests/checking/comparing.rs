@@ -24,18 +24,18 @@ fn harmless_differences_pass_unless_exact() {
         utf16(u16::to_be_bytes),
     ];
     for output in variants {
-        let folder = Folder::with(SCALEABLE, output);
+        let folder = Folder::with_answer(SCALEABLE, output);
         folder.run("check in out").exits(0).prints("Passed: 1 of 1 game right");
         folder.run("check --exact in out").exits(1);
     }
-    Folder::with(SCALEABLE, SCALEABLE_ANSWER).run("check --exact in out").exits(0);
+    Folder::with_answer(SCALEABLE, SCALEABLE_ANSWER).run("check --exact in out").exits(0);
 }
 
 #[test]
 fn other_differences_are_wrong() {
     let changes = [("|O ", " |O"), ("The", " The"), ("The", "the"), ("|", "X"), ("|", "/"), ("| O", "\n| O")];
     for (from, to) in changes {
-        Folder::with(SCALEABLE, SCALEABLE_ANSWER.replace(from, to)).run("check in out").exits(1);
+        Folder::with_answer(SCALEABLE, SCALEABLE_ANSWER.replace(from, to)).run("check in out").exits(1);
     }
 }
 
@@ -43,7 +43,7 @@ fn other_differences_are_wrong() {
 fn any_one_path_of_the_winner_is_right() {
     let check = |args: &str, rows: &str| {
         let answer = format!("{rows}\nThe winner is X.\n");
-        Folder::with("4 3\nXXXX\nX\nX\nOO\n", answer).run(&format!("check {args} in out"))
+        Folder::with_answer("4 3\nXXXX\nX\nX\nOO\n", answer).run(&format!("check {args} in out"))
     };
     check("--exact", "---X\nX   \nX   \nOO  ").exits(0);
     for other in ["X---\nX   \nX   \nOO  ", "|XXX\n|   \n|   \nOO  "] {
@@ -59,7 +59,8 @@ fn any_one_path_of_the_winner_is_right() {
 fn a_missing_or_extra_row_costs_one_game() {
     for rows in ["", "|O \n|O \n"] {
         let output = SCALEABLE_ANSWER.replace("|O \n", rows) + &SCALEABLE_ANSWER.repeat(2);
-        let report = Folder::with(SCALEABLE.repeat(3), output).run("check --json in out").exits(1).json();
+        let report =
+            Folder::with_answer(SCALEABLE.repeat(3), output).run("check --json in out").exits(1).json();
         assert_eq!(each(&report, "game"), json!([1]));
     }
 }
@@ -67,7 +68,7 @@ fn a_missing_or_extra_row_costs_one_game() {
 #[test]
 fn each_missing_answer_is_wrong_and_extra_output_is_one_failure() {
     let wrong_games = |output: &str| {
-        each(&Folder::with(COMPLETE, output).run("check --json in out").exits(1).json(), "game")
+        each(&Folder::with_answer(COMPLETE, output).run("check --json in out").exits(1).json(), "game")
     };
     assert_eq!(wrong_games("X Wins\n"), json!([2, 3]));
     assert_eq!(wrong_games(""), json!([1, 2, 3]));
@@ -76,23 +77,23 @@ fn each_missing_answer_is_wrong_and_extra_output_is_one_failure() {
 
 #[test]
 fn a_count_of_zero_takes_no_output() {
-    Folder::with("0\n", "").run("check in out").exits(0);
-    Folder::with("0\n", "X Wins\n").run("check in out").exits(1);
+    Folder::with_answer("0\n", "").run("check in out").exits(0);
+    Folder::with_answer("0\n", "X Wins\n").run("check in out").exits(1);
 }
 
 #[test]
 fn the_options_for_reading_apply() {
-    let folder = Folder::with("111111111\n", "X Wins\n");
+    let folder = Folder::with_answer("111111111\n", "X Wins\n");
     folder.run("check --no-count in out").exits(1);
     folder.run("check --no-count --rules at-least-one in out").exits(0);
-    let table = Folder::with("7,1,1,1,-1,-1,0,0,0,0\n", "The winner is X.\n");
+    let table = Folder::with_answer("7,1,1,1,-1,-1,0,0,0,0\n", "The winner is X.\n");
     table.run("check --symbols 1,-1,0 --columns 2-10 in out").exits(0);
     table.run("check --symbols -1,1,0 --columns 2-10 in out").exits(1);
 }
 
 #[test]
 fn either_file_may_be_compressed_or_standard_input() {
-    let folder = Folder::with(gzip(COMPLETE), gzip(COMPLETE_ANSWER));
+    let folder = Folder::with_answer(gzip(COMPLETE), gzip(COMPLETE_ANSWER));
     folder.run("check in out").exits(0);
     folder.feed("check - out", COMPLETE).exits(0);
     folder.feed("check in -", gzip(COMPLETE_ANSWER)).exits(0);
@@ -105,15 +106,18 @@ fn either_file_may_be_compressed_or_standard_input() {
 
 #[test]
 fn bad_files_are_not_wrong_answers() {
-    Folder::with("1\n1010101\n", "junk").run("check in out").exits(2).complains("in:2:");
-    Folder::with(COMPLETE, "").run("check in absent").exits(2).complains("cannot read absent");
+    Folder::with_answer("1\n1010101\n", "junk").run("check in out").exits(2).complains("in:2:");
+    Folder::with_answer(COMPLETE, "").run("check in absent").exits(2).complains("cannot read absent");
 
     let (games, answers) = generated("complete --games 20k");
     let mut packed = gzip(&answers);
     let middle = packed.len() / 2;
-    Folder::with(&games, &packed[..middle]).run("check in out").exits(2).complains("damaged or cut off");
+    Folder::with_answer(&games, &packed[..middle])
+        .run("check in out")
+        .exits(2)
+        .complains("damaged or cut off");
     packed[middle] ^= 0x10;
-    Folder::with(&games, packed).run("check in out").exits(2).complains("damaged or cut off");
+    Folder::with_answer(&games, packed).run("check in out").exits(2).complains("damaged or cut off");
 }
 
 #[test]
@@ -126,7 +130,7 @@ fn endless_or_binary_output_is_a_wrong_answer() {
         (SCALEABLE, "", b"XOXOXOXOXOXOXOXOXOXOXOXOXOXOXOX\n"),
     ];
     for (input, start, repeated) in endless {
-        let folder = Folder::with(input, "");
+        let folder = Folder::with_answer(input, "");
         let mut command = folder.command(XOJUDGE, "check in -");
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut pipe, piece) = (child.stdin.take().unwrap(), repeated.repeat(4096));
@@ -140,7 +144,7 @@ fn endless_or_binary_output_is_a_wrong_answer() {
 #[test]
 fn a_closed_pipe_keeps_the_status() {
     for (output, status) in [(COMPLETE_ANSWER, 0), ("junk", 1)] {
-        let (folder, (reader, writer)) = (Folder::with(COMPLETE, output), std::io::pipe().unwrap());
+        let (folder, (reader, writer)) = (Folder::with_answer(COMPLETE, output), std::io::pipe().unwrap());
         drop(reader);
         let output = folder.command(XOJUDGE, "check --junit report in out").stdout(writer).output().unwrap();
         assert_eq!(Ran::from(output).exits(status).stderr, "");
@@ -153,7 +157,8 @@ fn failures_in_a_large_file_are_placed_alike_however_it_is_read() {
     let (games, answers) = generated("complete --games 400k");
     let wrong = [1, 123_456, 400_000];
     let spoil = |(game, answer)| if wrong.contains(&game) { "?\n" } else { answer };
-    let folder = Folder::with(games, (1..).zip(answers.split_inclusive('\n')).map(spoil).collect::<String>());
+    let folder =
+        Folder::with_answer(games, (1..).zip(answers.split_inclusive('\n')).map(spoil).collect::<String>());
     for options in ["-j1", "-j4", "-j3 --no-mmap", "--kernel scalar"] {
         let report = folder.run(&format!("check --json {options} in out")).exits(1).json();
         assert_eq!(each(&report, "game"), json!(wrong));
@@ -166,5 +171,5 @@ fn failures_in_a_large_file_are_placed_alike_however_it_is_read() {
 fn tolerance_holds_across_the_blocks_of_a_large_file() {
     let (games, answers) = generated("scaleable --games 50k");
     let loose: String = answers.lines().map(|line| format!("{}\r\n", line.trim_end())).collect();
-    Folder::with(games, loose).run("check -j3 in out").exits(0).prints("50,000 of 50,000");
+    Folder::with_answer(games, loose).run("check -j3 in out").exits(0).prints("50,000 of 50,000");
 }

@@ -39,7 +39,7 @@ fn keep_going_grades_every_game() {
 
 #[test]
 fn only_the_first_failure_is_shrunk() {
-    let folder = Folder::with([ROW_WIN, SCALEABLE, ROW_WIN].concat(), "");
+    let folder = Folder::with_answer([ROW_WIN, SCALEABLE, ROW_WIN].concat(), "");
     let report = folder.test_bug("scaleable --input in --keep-going --json", "no-rows").exits(1).json();
     assert_eq!((each(&report, "game"), each(&report, "line")), (json!([1, 3]), json!([1, 10])));
     let inputs = each(&report, "input");
@@ -48,7 +48,7 @@ fn only_the_first_failure_is_shrunk() {
 
 #[test]
 fn a_crash_fails_its_whole_batch() {
-    let folder = Folder::with(COMPLETE, "");
+    let folder = Folder::with_answer(COMPLETE, "");
     let args = "complete --input in --input in --batch 2 --keep-going";
     let ran = folder.test_bug(args, "crashes-on-both").exits(1).prints("2 of 6 games right");
     ran.prints("Crash for game 2: the solver ended with exit")
@@ -58,7 +58,7 @@ fn a_crash_fails_its_whole_batch() {
 
 #[test]
 fn a_batch_reveals_state_that_is_left_over() {
-    let folder = Folder::with([ROW_WIN, SCALEABLE, "3 3\nX\nO\nX\n"].concat(), "");
+    let folder = Folder::with_answer([ROW_WIN, SCALEABLE, "3 3\nX\nO\nX\n"].concat(), "");
     folder.test_bug("scaleable --input in", "keeps-winner").exits(0);
     folder.test_bug("scaleable --input in --batch 3", "keeps-winner").exits(1).prints("shrunk to 2 games");
 }
@@ -77,7 +77,7 @@ fn a_folder_stands_for_its_in_files_in_order() {
 
 #[test]
 fn inputs_are_read_in_any_form_and_must_suit_the_puzzle() {
-    let folder = Folder::with(gzip("x,x,x,o,o,b,b,b,b\n"), "3 3\nX?\n");
+    let folder = Folder::with_answer(gzip("x,x,x,o,o,b,b,b,b\n"), "3 3\nX?\n");
     folder.test_bug("scaleable --input in", "").exits(0).prints("1 of 1 game");
     folder.test_bug("complete --input in", "").exits(2).complains("the test is for Complete");
     folder.test_bug("scaleable --input out", "").exits(2).complains("out:2:2");
@@ -86,7 +86,7 @@ fn inputs_are_read_in_any_form_and_must_suit_the_puzzle() {
 
 #[test]
 fn bad_options_are_refused() {
-    let folder = Folder::with(SCALEABLE, "");
+    let folder = Folder::with_answer(SCALEABLE, "");
     let options =
         ["--batch 0", "--timeout 0", "--timeout soon", "--size 3 --win-length 4", "--input in --games 5"];
     for option in options {
@@ -104,7 +104,7 @@ fn a_solver_that_cannot_start_is_no_failed_test() {
 
 #[test]
 fn save_writes_the_shrunk_failure_even_if_none_is_shown() {
-    let folder = Folder::with(ROW_WIN, "");
+    let folder = Folder::with_answer(ROW_WIN, "");
     folder.test_bug("scaleable --input in --save new/saved", "").exits(0);
     assert!(!folder.path("new").exists());
     let ran = folder.test_bug("scaleable --input in --save new/saved --max-shown 0 --json", "no-rows");
@@ -158,8 +158,10 @@ mod with_a_shell {
 
     #[test]
     fn a_batch_never_spans_two_files() {
-        let seen =
-            inputs(&Folder::with(COMPLETE, "0\n"), "complete --batch 2 --input in --input out --input in");
+        let seen = inputs(
+            &Folder::with_answer(COMPLETE, "0\n"),
+            "complete --batch 2 --input in --input out --input in",
+        );
         let lines: Vec<_> = seen.lines().collect();
         let (mut at, mut counts) = (0, Vec::new());
         while let Some(count) = lines.get(at).map(|line| line.parse::<usize>().unwrap()) {
@@ -171,7 +173,7 @@ mod with_a_shell {
 
     #[test]
     fn output_is_compared_as_by_check_but_never_unpacked() {
-        let folder = Folder::with(SCALEABLE, SCALEABLE_ANSWER.replace(" \n", "\r\n"));
+        let folder = Folder::with_answer(SCALEABLE, SCALEABLE_ANSWER.replace(" \n", "\r\n"));
         folder.test("scaleable --input in", &["cat", "out"]).exits(0);
         folder.test("scaleable --input in --exact", &["cat", "out"]).exits(1);
         folder.test_script("scaleable --input in", "cat out; echo bye").exits(1).prints("≠ bye");
@@ -182,7 +184,7 @@ mod with_a_shell {
     #[test]
     fn one_slow_run_is_tried_again() {
         let script = r#"echo run >> runs; if mkdir slow; then sleep 600; fi; exec "$XOJUDGE""#;
-        let folder = Folder::with(SCALEABLE, "");
+        let folder = Folder::with_answer(SCALEABLE, "");
         folder.test_script("scaleable --input in --timeout 4.5", script).exits(0);
         assert_eq!(folder.read("runs"), "run\nrun\n");
     }

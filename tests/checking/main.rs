@@ -1,5 +1,7 @@
 //! The commands that hold solvers and inputs to the truth: `check`, `test`, `validate` and `as`.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod comparing;
 mod hunting;
 mod patterns;

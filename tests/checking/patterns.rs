@@ -3,7 +3,7 @@
 use crate::support::*;
 
 fn pattern(args: &str, games: &str, output: String) -> Option<String> {
-    let report = Folder::with(games, output).run(&format!("check {args} in out")).exits(1).stdout;
+    let report = Folder::with_answer(games, output).run(&format!("check {args} in out")).exits(1).stdout;
     report.lines().find_map(|line| Some(line.strip_prefix("Pattern: ")?.to_owned()))
 }
 

@@ -78,7 +78,8 @@ fn right_solvers_pass() {
 
 #[test]
 fn shrinking_leaves_only_the_cells_that_the_bug_needs() {
-    let folder = Folder::with("7 4\nXOX  XO\nO  X OO\nXX OX X\nX O   O\nXO  O X\nOX  XOO\nX OX XX\n", "");
+    let folder =
+        Folder::with_answer("7 4\nXOX  XO\nO  X OO\nXX OX X\nX O   O\nXO  O X\nOX  XOO\nX OX XX\n", "");
     let report = folder.test_bug("scaleable --json --input in", "left-edge").exits(1).json();
     let input = report["failures"][0]["input"].as_str().unwrap();
     assert!(input.starts_with("4 3\n") && input.matches(['X', 'O']).count() == 3, "{input}");

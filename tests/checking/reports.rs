@@ -22,7 +22,7 @@ Wrong answer for game 2
 Failed: 1 of 2 games right (50.0%), 1 wrong
 Pattern: X and O are swapped in every wrong answer
 ";
-    assert_eq!(Folder::with(SCALEABLE.repeat(2), output).run("check in out").exits(1).stdout, report);
+    assert_eq!(Folder::with_answer(SCALEABLE.repeat(2), output).run("check in out").exits(1).stdout, report);
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn what_cannot_be_seen_is_spelled_out() {
         ("| O\n|O \n|OX\nThe winner is X.", "≠ The winner is X. (no line end)\n"),
     ];
     for (output, shown) in outputs {
-        let report = Folder::with(SCALEABLE, output).run("check --exact in out").prints(shown).stdout;
+        let report = Folder::with_answer(SCALEABLE, output).run("check --exact in out").prints(shown).stdout;
         assert_eq!(report.matches('≠').count(), 1, "{report}");
         assert!(!report.contains(" \n"), "{report}");
     }
@@ -45,7 +45,7 @@ fn what_cannot_be_seen_is_spelled_out() {
 
 #[test]
 fn extra_output_is_shown_with_no_board() {
-    let ran = Folder::with(COMPLETE, format!("{COMPLETE_ANSWER}\nbye\n")).run("check in out");
+    let ran = Folder::with_answer(COMPLETE, format!("{COMPLETE_ANSWER}\nbye\n")).run("check in out");
     let report = "\
 Extra output after 3 games
   output: out:5
@@ -60,7 +60,7 @@ Failed: 3 of 3 games right, but more output follows
 #[test]
 fn a_large_board_is_shown_around_the_difference_and_with_its_verdict() {
     let rows = |path: &str| format!("{}{:70}{path}\n{}", "\n".repeat(50), "", "\n".repeat(49));
-    let folder = Folder::with(format!("100 3\n{}", rows("XXX")), rows("--X") + "The winner is O.\n");
+    let folder = Folder::with_answer(format!("100 3\n{}", rows("XXX")), rows("--X") + "The winner is O.\n");
     let ran = folder.run("check in out").prints("lines 44 to 58, from column 60").prints("·--X");
     folder.run("as testlib-checker in out").complains("in line 51, from column 60, expected `·");
     let report = ran.prints("n=100 g=3").prints("≠ The winner is O.").stdout;
@@ -72,7 +72,7 @@ fn a_large_board_is_shown_around_the_difference_and_with_its_verdict() {
 
 #[test]
 fn colour_is_only_for_those_who_ask() {
-    let folder = Folder::with(COMPLETE, TWO_WRONG);
+    let folder = Folder::with_answer(COMPLETE, TWO_WRONG);
     assert!(!folder.run("check in out").stdout.contains('\x1b'));
     folder.run("check --color always --junit report in out").prints("\x1b[");
     assert!(!folder.read("report").contains("[0m"));
@@ -81,7 +81,7 @@ fn colour_is_only_for_those_who_ask() {
 
 #[test]
 fn json_has_the_documented_shape() {
-    let check = |output| Folder::with(COMPLETE, output).run("check --json in out").json();
+    let check = |output| Folder::with_answer(COMPLETE, output).run("check --json in out").json();
     assert_eq!(check(COMPLETE_ANSWER), json!({"passed": true, "games": 3, "wrong": 0, "failures": []}));
     let failure = json!({
         "file": "in", "line": 3, "game": 2, "kind": "wrong-answer",
@@ -93,7 +93,7 @@ fn json_has_the_documented_shape() {
 
 #[test]
 fn max_shown_limits_every_form_but_not_the_count() {
-    let folder = Folder::with(generated("complete --games 30").0, "");
+    let folder = Folder::with_answer(generated("complete --games 30").0, "");
     for (option, shown) in [("", 10), ("--max-shown 0", 0), ("--max-shown 1", 1), ("--max-shown 1k", 30)] {
         let report = folder.run(&format!("check --json {option} in out")).exits(1).json();
         assert_eq!((report["failures"].as_array().unwrap().len(), &report["wrong"]), (shown, &json!(30)));
@@ -107,7 +107,7 @@ fn max_shown_limits_every_form_but_not_the_count() {
 
 #[test]
 fn junit_has_a_case_for_each_failure_and_one_for_the_rest() {
-    let folder = Folder::with(COMPLETE, TWO_WRONG);
+    let folder = Folder::with_answer(COMPLETE, TWO_WRONG);
     folder.run("check --junit report in out").exits(1).prints("Failed:");
     let parts =
         [r#"tests="3""#, r#"failures="2""#, r#"name="game 2 of in""#, "expected `Both Win`, found `O Wins`"];
@@ -119,7 +119,7 @@ fn junit_has_a_case_for_each_failure_and_one_for_the_rest() {
 
 #[test]
 fn junit_never_replaces_an_input() {
-    let folder = Folder::with(COMPLETE, TWO_WRONG);
+    let folder = Folder::with_answer(COMPLETE, TWO_WRONG);
     folder.run("check --junit out in out").exits(2).complains("also an input");
     assert_eq!(folder.read("out"), TWO_WRONG);
     folder.run("check --junit absent/report in out").exits(2).complains("cannot write");
@@ -127,7 +127,7 @@ fn junit_never_replaces_an_input() {
 
 #[test]
 fn annotations_point_at_the_input_if_it_is_a_file() {
-    let folder = Folder::with(COMPLETE, TWO_WRONG);
+    let folder = Folder::with_answer(COMPLETE, TWO_WRONG);
     folder.write("a,b%", COMPLETE);
     folder.run("check --annotate github a,b% out").prints("::error file=a%2Cb%25,line=3,title=Wrong answer");
     folder.feed("check --annotate github - out", COMPLETE).prints("::error title=");
@@ -139,7 +139,7 @@ fn annotations_point_at_the_input_if_it_is_a_file() {
 #[test]
 fn text_from_a_solver_or_a_file_name_stays_text() {
     let hostile = b"::error::a\n ::warning::b\r::c\n\x1b[2J\x07\0\xff\xc2\x9b\xe2\x80\xae\n]]></failure><b>&\"%0A##[error]\n";
-    let (folder, name) = (Folder::with("", hostile), "::n\n::m\x1b<b>");
+    let (folder, name) = (Folder::with_answer("", hostile), "::n\n::m\x1b<b>");
     folder.write(name, SCALEABLE);
     let solver = "-- sh -c 'cat out; cat out >&2'";
     for command in

@@ -8,7 +8,7 @@ const HOST_ARGUMENTS: [&str; 4] =
     ["", "--testset tests --group 1", "case_sensitive", "--constraints_file limits"];
 
 fn contest() -> Folder {
-    let folder = Folder::with(SCALEABLE, SCALEABLE_ANSWER);
+    let folder = Folder::with_answer(SCALEABLE, SCALEABLE_ANSWER);
     folder.write("wrong", "<é&\n");
     folder.write("packed", gzip(SCALEABLE_ANSWER));
     fs::create_dir(folder.path("feedback")).unwrap();
@@ -93,7 +93,7 @@ fn what_a_host_adds_is_never_taken_for_a_file() {
 
 #[test]
 fn the_rules_go_before_the_role() {
-    let folder = Folder::with("1\n111111111\n", "X Wins\n");
+    let folder = Folder::with_answer("1\n111111111\n", "X Wins\n");
     folder.run("as testlib-checker in out").exits(1);
     folder.run("as --rules at-least-one testlib-checker in out").exits(0);
     folder.run("as referee in out").exits(2).complains("expected a role (testlib-checker, ");

@@ -14,7 +14,7 @@ fn right_py_passes_and_buggy_py_fails_beyond_the_puzzles_sample() {
         return writeln!(io::stderr(), "note: python3 is absent, so the sample solvers are not tested")
             .unwrap();
     };
-    let (python, folder) = (String::from_utf8(python.stdout).unwrap(), Folder::with(SCALEABLE, ""));
+    let (python, folder) = (String::from_utf8(python.stdout).unwrap(), Folder::with_answer(SCALEABLE, ""));
     let test = |options: &str, name: &str| {
         let script = format!("{}/samples/solvers/{name}", env!("CARGO_MANIFEST_DIR"));
         folder.test(&format!("scaleable --timeout 100 {options}"), &[python.trim_end(), "-IS", &script])

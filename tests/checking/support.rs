@@ -1,13 +1,14 @@
 //! A folder to run xojudge in, and the games and the solver that the tests share.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Output};
 use std::sync::LazyLock;
 use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+pub use crate::common::{Folder, gzip};
 
 pub const XOJUDGE: &str = env!("CARGO_BIN_EXE_xojudge");
 
@@ -30,38 +31,16 @@ pub static SOLVER: LazyLock<String> = LazyLock::new(|| {
     program.to_str().unwrap().to_owned()
 });
 
-pub struct Folder(TempDir);
-
 impl Folder {
-    pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
     /// One that holds the files `in` and `out`.
-    pub fn with(input: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Self {
-        let folder = Self::new();
-        folder.write("in", input);
-        folder.write("out", output);
-        folder
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), bytes).unwrap();
-    }
-
-    pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
+    pub fn with_answer(input: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Self {
+        Self::new().with("in", input).with("out", output)
     }
 
     /// `program` in this folder, with the words of `args` as a shell would split them.
     pub fn command(&self, program: &str, args: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(shlex::split(args).unwrap()).current_dir(&self.0);
+        command.args(shlex::split(args).unwrap()).current_dir(self.root());
         command.env("XOJUDGE", XOJUDGE).env_remove("CLICOLOR_FORCE").env_remove("RUST_BACKTRACE");
         command
     }
@@ -152,10 +131,4 @@ pub fn generated(args: &str) -> (String, String) {
     let games = folder.run(&format!("gen {args}")).exits(0).stdout;
     let answers = folder.feed("judge", &games).exits(0).stdout;
     (games, answers)
-}
-
-pub fn gzip(text: &str) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(text.as_bytes()).unwrap();
-    encoder.finish().unwrap()
 }

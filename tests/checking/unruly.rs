@@ -41,7 +41,7 @@ fn assert_no_process_is_left(folder: &Folder) {
 /// The failure that the script gets on one game, or null.
 #[track_caller]
 fn failure(options: &str, script: &str) -> Value {
-    let folder = Folder::with(EMPTY_BOARD, "");
+    let folder = Folder::with_answer(EMPTY_BOARD, "");
     let args = format!("scaleable --input in --json {options}");
     let ran = folder.test_script(&args, &format!("echo $$ >> pids; {script}"));
     assert_no_process_is_left(&folder);
@@ -95,7 +95,7 @@ fn one_that_forks_out_of_its_session() {
 #[test]
 fn one_that_reads_none_of_a_large_input() {
     let (games, answers) = generated("complete --games 50k");
-    let folder = Folder::with(games, answers);
+    let folder = Folder::with_answer(games, answers);
     let args = format!("complete --input in --batch 50k {PATIENT}");
     folder.test_script(&args, "echo $$ >> pids; exec cat out").exits(0);
     assert_no_process_is_left(&folder);
@@ -147,7 +147,7 @@ fn a_signal_to_xojudge_ends_its_solvers() {
         cases.push((Signal::KILL, "echo $$ >> pids; echo $$ >> pids; exec sleep 600".to_owned()));
     }
     for (signal, script) in cases {
-        let folder = Folder::with(EMPTY_BOARD, "");
+        let folder = Folder::with_answer(EMPTY_BOARD, "");
         let args = format!("test scaleable --input in {PATIENT} --junit report -- sh -c");
         let mut xojudge = folder.command(XOJUDGE, &args).arg(script).spawn().unwrap();
         wait_until("the solver runs", || processes(&folder).len() == 2);

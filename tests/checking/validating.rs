@@ -50,7 +50,7 @@ fn the_first_fault_is_placed_and_named() {
 
 #[test]
 fn the_puzzle_can_be_prescribed() {
-    let folder = Folder::with(SCALEABLE, "0\n");
+    let folder = Folder::with_answer(SCALEABLE, "0\n");
     folder.run("validate --input-format scaleable in").exits(0);
     folder.run("validate --input-format complete in").exits(1);
     folder.run("validate --input-format scaleable out").exits(1);
@@ -59,7 +59,7 @@ fn the_puzzle_can_be_prescribed() {
 
 #[test]
 fn every_file_is_reported_and_the_worst_status_wins() {
-    let folder = Folder::with(SCALEABLE, "junk");
+    let folder = Folder::with_answer(SCALEABLE, "junk");
     let ran = folder.run("validate out in out").exits(1).prints("valid: in");
     assert_eq!(ran.stderr.matches("error: out:1:1").count(), 2);
     folder.run("validate absent out in").exits(2).prints("valid: in").complains("cannot read absent");

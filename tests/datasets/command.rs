@@ -1,13 +1,8 @@
 //! Runs the `xojudge` binary in a folder of its own.
 
-use std::fs;
-use std::io::Write;
-use std::path::PathBuf;
-
 use assert_cmd::Command;
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use tempfile::TempDir;
+
+pub use crate::common::{Folder, gzip};
 
 #[derive(Debug, PartialEq)]
 pub struct Run {
@@ -31,26 +26,7 @@ impl Run {
     }
 }
 
-pub struct Folder(TempDir);
-
 impl Folder {
-    pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
-        fs::write(self.path(name), content).unwrap();
-        self
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
     /// `arguments` is split at whitespace.
     pub fn run(&self, arguments: &str) -> Run {
         self.run_with(arguments.split_whitespace(), "")
@@ -58,7 +34,7 @@ impl Folder {
 
     pub fn run_with<'a>(&self, arguments: impl IntoIterator<Item = &'a str>, input: impl AsRef<[u8]>) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_xojudge"));
-        command.args(arguments).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        command.args(arguments).current_dir(self.root()).env_remove("CLICOLOR_FORCE");
         let output = command.write_stdin(input.as_ref()).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
         Run { status: output.status.code().unwrap(), stdout, stderr }
@@ -85,12 +61,6 @@ pub fn scaleable_games(text: &str) -> Vec<String> {
         *games.last_mut().unwrap() += line;
     }
     games
-}
-
-pub fn gzip(text: &str) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-    encoder.write_all(text.as_bytes()).unwrap();
-    encoder.finish().unwrap()
 }
 
 /// The style codes in `text`, and the text without them.

@@ -1,6 +1,8 @@
 //! Tables, `gen`, `stats`, `show` and the output formats, as a user meets them.
 
 mod command;
+#[path = "../common/mod.rs"]
+mod common;
 mod gen_options;
 mod gen_spread;
 mod gen_streams;

@@ -76,10 +76,10 @@ fn counts_agree_with_judge_however_the_games_are_split_and_packed() {
     let slice = |part: usize| generate(&format!("scaleable --games 10k --skip {part}0k"));
     let folder = Folder::new()
         .with("whole", generate("scaleable --games 40k"))
-        .with("a.gz", gzip(&slice(0)))
-        .with("b.gz", gzip(&slice(1)))
+        .with("a.gz", gzip(slice(0)))
+        .with("b.gz", gzip(slice(1)))
         .with("c", slice(2))
-        .with("d.gz", gzip(&slice(3)));
+        .with("d.gz", gzip(slice(3)));
     let (whole, judged) = (folder.run("stats --json whole").output(), folder.run("judge whole").output());
     let [x, o, draw, open] =
         ["is X.", "is O.", "draw", "yet"].map(|words| judged.matches(words).count() as u64);
@@ -93,7 +93,7 @@ fn counts_agree_with_judge_however_the_games_are_split_and_packed() {
 fn files_that_are_read_side_by_side_report_in_order() {
     let folder = Folder::new()
         .with("long.gz", gzip(&("XXXOO....\n".repeat(300_000) + "XXXOOO...\n")))
-        .with("short.gz", gzip(&"XXXOOO...\n".repeat(30)));
+        .with("short.gz", gzip("XXXOOO...\n".repeat(30)));
     let stopped = folder.run("stats -j 2 long.gz short.gz").says(2, "long.gz:300001:");
     assert!(!stopped.stderr.contains("short.gz"));
     let gone_on = folder.run("stats -j 2 --keep-going long.gz short.gz").says(1, "31 invalid games");

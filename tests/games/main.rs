@@ -1,5 +1,7 @@
 //! Reading and judging the two puzzles, through the library and through the real binary.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod compression;
 mod corruption;
 mod detection;

@@ -1,46 +1,17 @@
 //! Runs the real binary in a folder of its own.
 
-use std::fs;
 use std::io::{self, Read};
-use std::path::PathBuf;
+
 use std::process::{Child, Command, Stdio};
 use std::thread;
 
-use tempfile::TempDir;
-
-pub struct Folder(TempDir);
+pub use crate::common::Folder;
 
 impl Folder {
-    pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
-        fs::write(self.path(name), content).unwrap();
-        self
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    /// Sorted, hidden ones included.
-    pub fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path()).unwrap();
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-
     /// `xojudge` with these space-separated arguments, and pipes for its three streams.
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_xojudge"));
-        command.args(args.split_whitespace()).current_dir(self.0.path()).env("NO_COLOR", "1");
+        command.args(args.split_whitespace()).current_dir(self.root()).env("NO_COLOR", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -5,15 +5,11 @@ pub mod dice;
 pub mod games;
 pub mod ways;
 
+pub use crate::common::gzip;
+
 /// The Scaleable puzzle's sample, and its answer.
 pub const GAME: &str = "3 3\nX O\nXO \nXOX\n";
 pub const ANSWER: &str = "| O\n|O \n|OX\nThe winner is X.\n";
-
-pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    std::io::Write::write_all(&mut encoder, bytes.as_ref()).unwrap();
-    encoder.finish().unwrap()
-}
 
 /// With a byte-order mark.
 pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
