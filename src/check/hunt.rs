@@ -32,9 +32,23 @@ pub(super) struct Trial {
     pub run: Run,
     /// `None` if it passed.
     pub kind: Option<Kind>,
-    /// The index and the answer of each game that its output gets wrong.
+    /// The index and the answer of each game that its output gets wrong. Extra output comes last,
+    /// with the index after the last game's, and with the answer that it follows.
     pub wrong: Vec<(usize, Vec<u8>)>,
+    games: usize,
     patterns: Patterns,
+}
+
+impl Trial {
+    /// How it fails: its kind, and whether extra output is all that is wrong.
+    pub fn symptom(&self) -> (Option<Kind>, bool) {
+        (self.kind, self.kind == Some(Kind::WrongAnswer) && self.right_at_first() == self.games)
+    }
+
+    /// The number of games before the first one that its output gets wrong.
+    pub fn right_at_first(&self) -> usize {
+        self.wrong.first().map_or(self.games, |&(index, _)| index)
+    }
 }
 
 #[derive(Default)]
@@ -75,6 +89,7 @@ impl Hunt {
 
         let Score { mut report, first_failure } = score;
         let Some((round, trial)) = first_failure else { return Ok((report, None)) };
+        let right_at_first = trial.right_at_first();
         let shrunk = shrink::shrink(self, &round.games, trial)?;
         let first = &report.failures[0];
         let (index, actual) = (
@@ -83,6 +98,12 @@ impl Hunt {
         );
         let failure = self.failure(&round, index, shrunk.games, &shrunk.trial, &actual);
         report.failures[0] = Failure { is_shrunk: shrunk.is_smaller, weight: first.weight, ..failure };
+        if report.stopped_early && failure.kind != Kind::WrongAnswer {
+            // Shrinking has found the game at which the run ended.
+            report.games -= round.games.len().saturating_sub(index + 1) as u64;
+            report.right += right_at_first.min(index) as u64;
+            (report.wrong, report.failures[0].weight) = (1, 1);
+        }
         let whole = Failure { actual, ..report.failures[0].clone() };
         report.failures.truncate(self.standard.max_shown);
         Ok((report, Some(whole)))
@@ -99,6 +120,7 @@ impl Hunt {
         let run = self.solver.run(write_input(self.puzzle, games), &Limits { time, output, cancelled })?;
 
         let (mut wrong, mut patterns, exact) = (Vec::new(), Patterns::default(), self.standard.exact);
+        let mut last_answer = Vec::new();
         let mut answers =
             Answers::new(Input::from_reader("the solver's output", &run.stdout[..]), exact, 64 << 10, false);
         for (index, (game, expected)) in games.iter().zip(&expected).enumerate() {
@@ -109,14 +131,13 @@ impl Hunt {
                 patterns.add(game, expected.as_bytes(), actual, self.rules);
                 wrong.push((index, actual.to_vec()));
             }
+            actual.clone_into(&mut last_answer);
         }
-        // Extra output counts against the last game, so that a grade shows it.
-        let last = games.len().saturating_sub(1);
-        if let Some((_, extra)) =
-            answers.extra()?.filter(|_| wrong.last().is_none_or(|&(index, _)| index != last))
-        {
-            wrong.push((last, [expected.last().map_or(&[][..], String::as_bytes), &extra].concat()));
-            patterns = Patterns::none_fits();
+        if let Some((_, extra)) = answers.extra()? {
+            wrong.push((games.len(), [&last_answer[..], &extra].concat()));
+            if wrong.len() == 1 {
+                patterns = Patterns::none_fits();
+            }
         }
         drop(answers);
 
@@ -129,29 +150,26 @@ impl Hunt {
         if kind.is_some_and(|kind| kind != Kind::WrongAnswer) {
             patterns = Patterns::none_fits();
         }
-        Ok(Trial { run, kind, wrong, patterns })
+        Ok(Trial { run, kind, wrong, games: games.len(), patterns })
     }
 
     fn record(&self, score: &mut Score, round: Round, mut trial: Trial) -> Result<(), Stop> {
         let (report, mut games) = (&mut score.report, round.games.len());
         let room = self.standard.max_shown.max(1).saturating_sub(report.failures.len());
-        let wrong = match trial.kind {
-            None => 0,
+        let (wrong, right) = match trial.kind {
+            None => (0, games),
             Some(Kind::WrongAnswer) => {
                 let wrong = if self.keep_going { &trial.wrong[..] } else { &trial.wrong[..1] };
                 if !self.keep_going {
                     games = games.min(wrong[0].0 + 1);
                 }
                 report.failures.extend(wrong.iter().take(room).map(|(index, actual)| {
-                    self.failure(
-                        &round,
-                        *index,
-                        round.games.get(*index).into_iter().cloned().collect(),
-                        &trial,
-                        actual,
-                    )
+                    let game = round.games.get(*index).or(round.games.last());
+                    self.failure(&round, *index, game.into_iter().cloned().collect(), &trial, actual)
                 }));
-                wrong.len()
+                let has_extra = wrong.last().is_some_and(|&(index, _)| index == round.games.len());
+                report.has_extra_output |= has_extra;
+                (wrong.len(), games + usize::from(has_extra) - wrong.len())
             }
             Some(_) => {
                 let failure = || Failure {
@@ -159,11 +177,11 @@ impl Hunt {
                     ..self.failure(&round, 0, round.games.clone(), &trial, &trial.run.stdout)
                 };
                 report.failures.extend((room > 0).then(failure));
-                games.max(1)
+                (games.max(1), 0)
             }
         };
         report.games += games as u64;
-        report.right += games.saturating_sub(wrong) as u64;
+        report.right += right as u64;
         report.wrong += wrong as u64;
         report.patterns.merge(std::mem::take(&mut trial.patterns));
         if wrong > 0 {
@@ -192,6 +210,8 @@ impl Hunt {
         };
         let kind = trial.kind.unwrap_or(Kind::WrongAnswer);
         let failure = Failure::new(kind, round.first_game + index as u64, self.puzzle, games, actual);
-        Failure { place: round.place(index), stderr: Some(trial.run.stderr.clone()), detail, ..failure }
+        let is_extra = index > 0 && index == round.games.len();
+        let place = round.place(index - usize::from(is_extra));
+        Failure { is_extra, place, stderr: Some(trial.run.stderr.clone()), detail, ..failure }
     }
 }

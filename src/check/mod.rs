@@ -140,6 +140,7 @@ impl Checker<'_> {
         self.report.right = games - self.report.wrong;
         if let Some((line, extra)) = self.answers.extra()? {
             self.report.wrong += 1;
+            self.report.has_extra_output = true;
             if self.report.failures.len() < self.standard.max_shown {
                 let output_place = Some(Place { file: self.output_name, line });
                 self.report

@@ -23,7 +23,7 @@ pub(super) struct Shrunk {
 }
 
 pub(super) fn shrink(hunt: &Hunt, games: &[Game], trial: Trial) -> Result<Shrunk, Error> {
-    let (timeout, kind) = (hunt.solver.timeout, trial.kind);
+    let (timeout, kind, symptom) = (hunt.solver.timeout, trial.kind, trial.symptom());
     // Every step towards a hang costs a wait. So the waits are short, and only the result gets a full one.
     let (patience, budget) = match kind {
         Some(Kind::Timeout) => {
@@ -34,7 +34,7 @@ pub(super) fn shrink(hunt: &Hunt, games: &[Game], trial: Trial) -> Result<Shrunk
     let best = games.iter().cloned().enumerate().collect();
     let mut search = Search {
         hunt,
-        kind,
+        symptom,
         patience,
         budget,
         started: Instant::now(),
@@ -43,7 +43,7 @@ pub(super) fn shrink(hunt: &Hunt, games: &[Game], trial: Trial) -> Result<Shrunk
         best,
         trial: None,
     };
-    search.drop_games(trial.wrong.first().map_or(0, |&(index, _)| index))?;
+    search.drop_games(if trial.right_at_first() < games.len() { trial.right_at_first() } else { 0 })?;
     if hunt.puzzle == Puzzle::Scaleable {
         (0..search.best.len()).try_for_each(|index| search.simplify(index))?;
     }
@@ -68,7 +68,7 @@ pub(super) fn shrink(hunt: &Hunt, games: &[Game], trial: Trial) -> Result<Shrunk
 
 struct Search<'a> {
     hunt: &'a Hunt,
-    kind: Option<Kind>,
+    symptom: (Option<Kind>, bool),
     patience: Duration,
     budget: Duration,
     started: Instant,
@@ -94,7 +94,7 @@ impl Search<'_> {
             return Ok(false);
         }
         let trial = self.hunt.try_games(&games, self.patience, &|| false)?;
-        let still_fails = trial.kind == self.kind;
+        let still_fails = trial.symptom() == self.symptom;
         if still_fails {
             (self.best, self.trial) = (candidate, Some(trial));
         }

@@ -19,13 +19,15 @@ fn the_report_is_the_same_for_any_number_of_threads() {
 
 #[test]
 fn json_counts_the_games_up_to_the_first_failure() {
-    let report = Folder::new().test_bug("complete --json --seed 7", "swapped").exits(1).json();
-    let failure = &report["failures"][0];
-    assert_eq!(
-        (&report["games"], &report["wrong"], &report["seed"]),
-        (&failure["game"], &json!(1), &json!(7))
-    );
-    assert_eq!((&failure["file"], &failure["stderr"]), (&json!(null), &json!("")));
+    for bug in ["swapped", "crashes-on-both"] {
+        let report = Folder::new().test_bug("complete --json --seed 7", bug).exits(1).json();
+        let failure = &report["failures"][0];
+        assert_eq!(
+            (&report["games"], &report["wrong"], &report["seed"]),
+            (&failure["game"], &json!(1), &json!(7))
+        );
+        assert_eq!((&failure["file"], failure["stderr"] == ""), (&json!(null), bug == "swapped"));
+    }
 }
 
 #[test]
@@ -200,5 +202,29 @@ mod with_a_shell {
         assert!(!command.contains("saved") && !command.contains("report"), "{command}");
         folder.shell(command).exits(1).prints(&format!("Repeat: {command}\n"));
         assert_eq!(folder.shell(&command.replacen(" -- ", " --json -- ", 1)).json(), first);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn extra_output_counts_as_it_does_in_check() {
+    let folder = Folder::with_answer(COMPLETE, "");
+    let test =
+        |args: &str, script| folder.test_script(&format!("complete --input in {args}"), script).exits(1);
+    let (after_right, after_wrong) = (r#""$XOJUDGE"; echo more"#, r#""$XOJUDGE" | sed s/No/no/; echo more"#);
+    test("--keep-going", after_right)
+        .prints("Extra output after 3 games")
+        .prints("3 of 3 games right, but more");
+    for (args, script, games) in [
+        ("--json", after_right, json!([4])),
+        ("--json --keep-going", after_right, json!([4])),
+        ("--json --keep-going", after_wrong, json!([3, 4])),
+    ] {
+        let report = test(args, script).json();
+        assert_eq!(
+            (&report["games"], &report["wrong"]),
+            (&json!(3), &json!(games.as_array().unwrap().len()))
+        );
+        assert_eq!(each(&report, "game"), games);
     }
 }

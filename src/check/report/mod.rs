@@ -23,6 +23,7 @@ pub struct Report {
     pub rerun: Option<(u64, String)>,
     /// For a test: whether its first failure ended it.
     pub stopped_early: bool,
+    pub has_extra_output: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +61,8 @@ pub struct Failure {
     pub stderr: Option<Vec<u8>>,
     /// What happened besides the answer, such as how the solver died.
     pub detail: Option<String>,
+    /// Whether it is output after the last answer. `game` is then one past the last game.
+    pub is_extra: bool,
     pub is_shrunk: bool,
     /// How many wrong games it stands for: a run that crashes fails all of its games.
     pub weight: u64,
@@ -74,6 +77,7 @@ impl Failure {
         Self {
             kind,
             input: Some((puzzle, games)),
+            is_extra: false,
             ..Self::extra_output(game, &actual[..actual.len().min(room)])
         }
     }
@@ -89,6 +93,7 @@ impl Failure {
             actual,
             stderr: None,
             detail: None,
+            is_extra: true,
             is_shrunk: false,
             weight: 1,
         }
@@ -125,15 +130,15 @@ impl Failure {
 
     /// One line that says what is wrong, and in which game.
     pub fn title(&self) -> String {
-        let what = match (self.kind, &self.input) {
-            (Kind::WrongAnswer, None) => {
+        let what = match self.kind {
+            Kind::WrongAnswer if self.is_extra => {
                 return format!("Extra output after {}", plural(self.game - 1, "game"));
             }
-            (Kind::WrongAnswer, _) if self.actual.is_empty() => "No answer",
-            (Kind::WrongAnswer, _) => "Wrong answer",
-            (Kind::Crash, _) => "Crash",
-            (Kind::Timeout, _) => "Timeout",
-            (Kind::OutputLimit, _) => "Too much output",
+            Kind::WrongAnswer if self.actual.is_empty() => "No answer",
+            Kind::WrongAnswer => "Wrong answer",
+            Kind::Crash => "Crash",
+            Kind::Timeout => "Timeout",
+            Kind::OutputLimit => "Too much output",
         };
         let subject = match self.games().len() as u64 {
             0 => "a count of 0".to_owned(),
@@ -175,7 +180,7 @@ impl Report {
         } else if self.stopped_early {
             format!("stopped at the first failure, after {}", plural(self.right, "right game"))
         } else if self.right == self.games {
-            let other = if self.rerun.is_some() { "a count of 0 fails" } else { "more output follows" };
+            let other = if self.has_extra_output { "more output follows" } else { "a count of 0 fails" };
             format!("{right} of {games} right, but {other}")
         } else {
             // Rounded down, so that only a pass is 100%.
