@@ -7,7 +7,7 @@ use super::session::{self, Session};
 use super::{FOUND_WRONG, SUCCESS, Status, terminal, values};
 use crate::check::report::Report;
 use crate::check::{Standard, check};
-use crate::error::Error;
+use crate::error::{Error, Fault};
 use crate::input::{self, ByteCount, Input};
 use crate::output::Output;
 
@@ -49,9 +49,22 @@ pub fn run(args: Args) -> Status {
     let (reader, junit) = (session.reader(), args.reporting.open_junit(&files)?);
     let progress = session.show_progress(&args.general, false);
     let (input, output) = (reader.open(&files[0])?, Input::open(&files[1], &ByteCount::default())?);
-    let report = check(reader, input, output.decompressed()?, args.reporting.standard())?;
+    let report = check(reader, input, unpacked(output)?, args.reporting.standard())?;
     drop(progress);
     args.reporting.publish(&report, junit, "xojudge check")
+}
+
+/// Junk that starts like some other archive is a wrong answer like any junk, not a failed check.
+fn unpacked(mut output: Input<'_>) -> Result<Input<'_>, Error> {
+    let Some(other) = input::packing(&mut output.start).filter(|name| !["gzip", "zstd"].contains(name))
+    else {
+        return output.decompressed();
+    };
+    let warning = Fault::new(1, 1, format!("this looks like {other} data, which is compared as it is"));
+    terminal::warning(
+        &warning.with_hint("unpack it first; only gzip and zstd are read").in_file(&output.name),
+    );
+    Ok(output)
 }
 
 #[derive(clap::Args)]

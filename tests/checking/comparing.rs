@@ -173,3 +173,10 @@ fn tolerance_holds_across_the_blocks_of_a_large_file() {
     let loose: String = answers.lines().map(|line| format!("{}\r\n", line.trim_end())).collect();
     Folder::with_answer(games, loose).run("check -j3 in out").exits(0).prints("50,000 of 50,000");
 }
+
+#[test]
+fn output_that_starts_like_another_archive_is_a_wrong_answer() {
+    for (output, name) in [(&b"PK\x03\x04junk"[..], "zip"), (b"BZh9junk", "bzip2"), (b"\xfd7zXZ\0", "xz")] {
+        Folder::with_answer(COMPLETE, output).run("check in out").exits(1).complains(name);
+    }
+}
