@@ -105,7 +105,7 @@ impl Path {
 /// A square board, of side 2 to 1024.
 ///
 /// It is parsed from its cells row by row: `X` and `O` in either case, and `.`, `_` or a space for
-/// an empty cell. Line ends are ignored.
+/// an empty cell. Write them all on one line, or each row in full on a line of its own.
 ///
 /// ```
 /// let board: xojudge::Board = "X.O\nXO.\nXOX".parse()?;
@@ -157,8 +157,8 @@ impl FromStr for Board {
 
     fn from_str(text: &str) -> Result<Self, BoardError> {
         let cells = text
-            .chars()
-            .filter(|character| !matches!(character, '\r' | '\n'))
+            .lines()
+            .flat_map(str::chars)
             .map(|character| match character {
                 'X' | 'x' => Ok(Cell::X),
                 'O' | 'o' => Ok(Cell::O),
@@ -166,6 +166,11 @@ impl FromStr for Board {
                 other => Err(BoardError::NotACell(other)),
             })
             .collect::<Result<Vec<_>, _>>()?;
+        let rows = text.lines().count();
+        let is_uneven = |row: &str| rows > 1 && row.len() != rows;
+        if let Some(row) = text.lines().position(is_uneven) {
+            return Err(BoardError::UnevenRow(row + 1));
+        }
         let side = cells.len().isqrt();
         if side * side != cells.len() || !(2..=MAX_SIDE).contains(&side) {
             return Err(BoardError::NotSquare(cells.len()));
@@ -184,6 +189,9 @@ pub enum BoardError {
     /// This many cells do not make a board.
     #[error("expected a square of side 2 to 1024, found {0} cells")]
     NotSquare(usize),
+    /// This row, counted from 1, does not have as many cells as the board has rows.
+    #[error("expected as many cells in row {0} as there are rows")]
+    UnevenRow(usize),
     /// The Complete puzzle needs a full 3×3 board.
     #[error("expected a 3×3 board with no empty cell")]
     NotComplete,

@@ -80,3 +80,11 @@ fn the_win_length_is_from_2_to_the_side() {
         assert_eq!(judge("XO.......", win_length), Err(BoardError::WinLength(win_length)));
     }
 }
+
+#[test]
+fn rows_of_the_wrong_length_are_not_regrouped_into_a_board() {
+    for (text, row) in [("XXX\nO\n\n", 2), ("XO\nXOX\nXOXO", 1), ("XXXOO...\n........", 1)] {
+        assert_eq!(judge(text, 2), Err(BoardError::UnevenRow(row)), "{text:?}");
+    }
+    assert_eq!(judge("XXX\r\nOO \r\n   \r\n", 3), judge("XXXOO....\n", 3));
+}
