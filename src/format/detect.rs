@@ -3,10 +3,10 @@
 use memchr::memrchr;
 
 use super::complete::Complete;
-use super::integer;
 use super::lines::ByLine;
 use super::scaleable::{self, Header, Scaleable};
 use super::table::{self, Table};
+use super::{integer, is_binary};
 use crate::error::{Error, Fault};
 use crate::input::{Input, Peek};
 use crate::kernel::Kernel;
@@ -98,19 +98,14 @@ fn starts_scaleable_game(start: &mut Peek<'_>, line: &Line) -> bool {
     let Some(header) = Header::parse(&line.text).filter(|header| header.win_length >= 2) else {
         return false;
     };
-    let second = &line.text[header.win_length_at.clone()];
-    if !(is_binary(second) && matches!(second.len(), 3 | 9)) {
+    if !header.may_be_complete(&line.text) {
         return true;
     }
-    // `200 101` could be a count and a Complete row, so what follows decides.
+    // What follows decides.
     let header_line = start.line_number(line.end - 1);
     let next = next_line(start, line.end);
     let next_number = start.line_number(next.as_ref().map_or(start.held().len(), |next| next.end - 1));
     let blank_rows = next_number.saturating_sub(header_line + 1);
     let is_empty_board = header.win_length <= header.side && header.side <= MAX_SIDE.min(blank_rows as usize);
     is_empty_board || next.is_some_and(|next| scaleable::is_row(&next.text))
-}
-
-fn is_binary(word: &[u8]) -> bool {
-    word.iter().all(|digit| matches!(digit, b'0' | b'1'))
 }

@@ -66,3 +66,7 @@ fn integer(word: &[u8]) -> Option<u128> {
     };
     (!digits.is_empty() && digits.iter().all(u8::is_ascii_digit)).then(value)
 }
+
+fn is_binary(word: &[u8]) -> bool {
+    word.iter().all(|digit| matches!(digit, b'0' | b'1'))
+}

@@ -63,3 +63,10 @@ fn options_for_two_formats_are_refused() {
     xojudge("--no-count --input-format scaleable", GAME).assert_ends(2, &["--no-count", "--input-format"]);
     xojudge("--output-format append", GAME).assert_ends(2, &["for tables"]);
 }
+
+#[test]
+fn a_count_and_a_board_with_a_comma_between_are_not_called_a_header() {
+    for input in ["1,101010110", "2,101010110\n110100110\n", "1;101010110\n"] {
+        xojudge("", input).assert_ends(2, &["--input-format complete"]);
+    }
+}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::Fault;
-use crate::format::integer;
+use crate::format::{integer, is_binary};
 use crate::rules::MAX_SIDE;
 use crate::text::quoted;
 
@@ -12,7 +12,7 @@ pub struct Header {
     pub side: usize,
     pub win_length: usize,
     side_at: Range<usize>,
-    pub win_length_at: Range<usize>,
+    win_length_at: Range<usize>,
 }
 
 impl Header {
@@ -31,6 +31,12 @@ impl Header {
             && skip_blank(line, win_length_at.end) == line.len()
             && side | win_length != 0;
         is_header.then_some(Self { side, win_length, side_at, win_length_at })
+    }
+
+    /// Whether its line could as well be a Complete count with a row or a board, as `200 101` could.
+    pub fn may_be_complete(&self, line: &[u8]) -> bool {
+        let second = &line[self.win_length_at.clone()];
+        is_binary(second) && matches!(second.len(), 3 | 9)
     }
 
     pub fn is_in_range(&self) -> bool {

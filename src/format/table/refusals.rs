@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::columns::side_for;
 use super::sample::Sample;
 use crate::error::Fault;
-use crate::format::scaleable::Header;
+use crate::format::scaleable::{Header, is_row};
 use crate::input::Peek;
 use crate::options::Options;
 
@@ -77,10 +77,13 @@ fn has_other_alphabet(row: &[u8]) -> bool {
 
 /// The rows of a Scaleable game must not be read as a table's boards.
 pub fn refuse_scaleable(sample: &Sample<'_, '_>, first_board: usize, is_guess: bool) -> Result<(), Fault> {
-    let mut skipped = sample.lines().take_while(|&(offset, _)| offset < first_board);
-    let Some((offset, _)) =
-        skipped.find(|(_, line)| Header::parse(line).is_some_and(|header| header.win_length >= 2))
-    else {
+    let lines_and_next = sample.lines().zip(sample.lines().skip(1).map(|(_, line)| Some(line)).chain([None]));
+    let is_header = |line: &[u8], next: Option<&[u8]>| {
+        let header = Header::parse(line).filter(|header| header.win_length >= 2);
+        header.is_some_and(|header| !header.may_be_complete(line) || next.is_some_and(is_row))
+    };
+    let mut skipped = lines_and_next.take_while(|&((offset, _), _)| offset < first_board);
+    let Some(((offset, _), _)) = skipped.find(|&((_, line), next)| is_header(line, next)) else {
         return Ok(());
     };
     let (message, hint) = if is_guess {
