@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Write test files within the puzzle's limits, with their answers; never overwrites
+    /// Write test files of one Scaleable or up to 1000 Complete games, with their answers; never overwrites
     #[arg(long, conflicts_with = "output")]
     dir: Option<PathBuf>,
 

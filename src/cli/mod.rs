@@ -21,10 +21,12 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::error::Error;
 use crate::kernel::Kernel;
+use crate::text;
+use options::When;
 
 /// The exit status of a run that finished and found nothing wrong, found something, or could not finish.
 const SUCCESS: u8 = 0;
@@ -119,10 +121,19 @@ fn parse(mut args: Vec<OsString>) -> Result<Command, Error> {
             "the command `{command}` must be the first argument\nhint: {hint}"
         )));
     }
-    Ok(parsed.unwrap_or_else(|error| {
-        role::exit_on_bad_usage(&args, &error);
-        error.exit()
-    }))
+    Ok(parsed.unwrap_or_else(|error| exit_with_usage(&args, error)))
+}
+
+/// clap quotes arguments as they are, and knows nothing of `--color`.
+fn exit_with_usage(args: &[OsString], error: clap::Error) -> ! {
+    let escaped: Vec<_> = args.iter().map(|arg| text::printable(arg.as_encoded_bytes(), 400)).collect();
+    let words: Vec<_> = escaped.iter().flat_map(|arg| arg.splitn(2, '=')).collect();
+    if let Some(when) = words.windows(2).rfind(|pair| pair[0] == "--color").map(|pair| pair[1]) {
+        terminal::choose_colour(When::from_str(when, false).unwrap_or_default());
+    }
+    let error = Cli::try_parse_from(&escaped).err().unwrap_or(error);
+    role::exit_on_bad_usage(args, &error);
+    error.exit()
 }
 
 /// For a command that was given no file while its standard input is a terminal.

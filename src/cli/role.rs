@@ -8,7 +8,7 @@ use anstream::adapter::strip_str;
 use clap::ValueEnum;
 
 use super::options::{General, Reading};
-use super::session::Session;
+use super::session::{Session, refuse_to_overwrite};
 use super::{TROUBLE, terminal};
 use crate::check::report::Report;
 use crate::check::{Standard, check, validate};
@@ -169,6 +169,7 @@ fn testlib_checker(session: &Session, paths: &[PathBuf], as_xml: bool) -> Result
         ("FAIL", "fail"),
     ][usize::from(status)];
     if let Some(path) = rest.get(1) {
+        refuse_to_overwrite(path, &paths[..3])?;
         // Only ASCII is written, so the encoding that testlib declares holds.
         let escape = |c: char| {
             if c.is_ascii() && !"<>&\"".contains(c) { c.to_string() } else { format!("&#{};", c as u32) }

@@ -61,6 +61,10 @@ impl Session {
         Progress::start(general.progress, streams_results, &self.counters, || self.size)
     }
 
+    pub fn has_told_of_invalid_games(&self) -> bool {
+        self.invalid_games_told.load(Ordering::Relaxed) > 0
+    }
+
     /// Says how many games were invalid, and gives the exit status.
     pub fn conclude(&self, Totals { games, invalid }: Totals) -> u8 {
         if invalid == 0 {
@@ -155,13 +159,17 @@ pub fn open_output(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Output<'st
         super::signals::survive_file_size_limit();
         return Ok(Output::stream(terminal::STDOUT, io::stdout()));
     };
+    refuse_to_overwrite(path, inputs)?;
+    clean_up_on_signals();
+    Output::file(path)
+}
+
+pub fn refuse_to_overwrite(path: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
     refuse_input(
         path.is_file().then(|| Handle::from_path(path).ok()).flatten(),
         &path.to_string_lossy(),
         inputs,
-    )?;
-    clean_up_on_signals();
-    Output::file(path)
+    )
 }
 
 fn refuse_input(output: Option<Handle>, name: &str, inputs: &[PathBuf]) -> Result<(), Error> {

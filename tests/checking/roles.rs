@@ -28,6 +28,7 @@ fn the_testlib_checker_has_a_status_and_a_prefix_for_each_outcome() {
         ("wrong absent", 3, "FAIL "),
         ("absent out", 3, "FAIL "),
         ("in", 3, "FAIL "),
+        ("in out absent in", 3, "FAIL "),
         ("in out out absent/report", 3, "FAIL "),
         ("in out --rules at-least-one", 3, "FAIL "),
     ];

@@ -81,7 +81,7 @@ fn only_faults_up_to_the_game_matter() {
     assert_eq!(run("show --raw 1", table).output(), "3 3\nXXX\nOO \n   \n");
     run("show 3", table).says(2, "<stdin>:2:9:");
     run("show 2 --keep-going", table).says(2, "found `?`");
-    let third = run("show --raw 3 --keep-going", table).says(0, "(game 2)");
+    let third = run("show --raw 3 --keep-going", table).says(1, "(game 2)");
     assert_eq!((third.stdout.as_str(), third.stderr.contains("game 4")), ("3 3\nX  \n   \n   \n", false));
     run("show 2", "x,x,x,o,o,,,,\n,,,,,,,,\n").says(0, "warning: <stdin>:2:1");
     run("show 2", "XXXOO....\n").says(2, "there is no game 2: <stdin> has 1 game");

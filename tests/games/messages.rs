@@ -1,6 +1,6 @@
 //! Bad input gets its place, its game and its likely cause, after the results before it.
 
-use crate::support::binary::xojudge;
+use crate::support::binary::{Folder, Run, xojudge};
 use crate::support::{ANSWER, GAME};
 
 #[test]
@@ -92,4 +92,15 @@ fn control_characters_never_reach_the_terminal() {
     for input in ["3 3\n\x1b[2J\n", "1\n\x1b[2J\n", "\x1b[2J\n"] {
         assert!(!xojudge("", input).assert_ends(2, &[r"\u{1b}"]).stderr.contains('\x1b'));
     }
+}
+
+#[test]
+fn a_usage_error_escapes_arguments_and_obeys_color() {
+    let usage_error = |args: &str, last: &str| {
+        let run = Run::of(Folder::new().command(args).arg(last).spawn().unwrap());
+        run.assert_ends(2, &["unexpected argument"]).stderr.clone()
+    };
+    assert!(usage_error("judge", "--a\n::error::x").contains(r"--a\n::error::x"));
+    assert!(usage_error("--color always", "--bogus").contains('\x1b'));
+    assert!(!usage_error("--color=never", "--bogus").contains('\x1b'));
 }

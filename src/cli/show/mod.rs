@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use super::options::{General, Reading};
 use super::session::Session;
 use super::terminal::{self, BOLD};
-use super::{SUCCESS, Status, short_help, values};
+use super::{FOUND_WRONG, SUCCESS, Status, short_help, values};
 use crate::error::Error;
 use crate::format::{Batch, Game, Severity};
 use crate::options::Options;
@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Status {
     } else {
         format!("{BOLD}Game {number}{BOLD:#} at {name}:{line} {}", explain(&game, reader.options.rules))
     })?;
-    Ok(SUCCESS)
+    Ok(if session.has_told_of_invalid_games() { FOUND_WRONG } else { SUCCESS })
 }
 
 /// Stopping at a game cuts off its block's messages, so this tells the ones that matter: the invalid
