@@ -162,6 +162,7 @@ impl<F: LineFormat> ByLine<F> {
 impl<State> Carry<State> {
     /// Gives `part` its place in the file, and holds it to the count.
     fn number(&mut self, part: &mut Boards) {
+        self.count = self.count.or(part.count);
         let allowed = self.count.and_then(|count| count.checked_sub(self.games));
         if let (Some(count), Some(allowed)) =
             (self.count, allowed.filter(|&allowed| allowed < part.len() as u64))
@@ -175,7 +176,6 @@ impl<State> Carry<State> {
         part.notes.move_down(part.first_line);
         self.lines += part.line as u64;
         self.games += part.len() as u64;
-        self.count = self.count.or(part.count);
     }
 }
 

@@ -84,6 +84,15 @@ fn every_changed_bit_of_a_header() {
 }
 
 #[test]
+fn a_count_holds_for_junk_in_its_own_block() {
+    for (input, keep_going) in [("\n\n0\n\n]\n", false), ("\n\n0\n]\n3 3\n\n\n\n", true)] {
+        let mut options = options(Judge, keep_going);
+        options.input_format = Some(xojudge::InputFormat::Scaleable);
+        Reference::new(input, &options).assert_same_in_blocks(1..input.len());
+    }
+}
+
+#[test]
 fn tables() {
     assert_one_result(&[Judge, Jsonl, Append], |dice| {
         let (gap, label) = dice.pick(&[(",", ""), (",", ",yes"), ("\t", "\t7"), ("", ""), ("", ",\"a,b\"")]);
