@@ -13,9 +13,10 @@ use crate::{Error, Options, Summary};
 /// Where the games come from. All are called `input`.
 #[derive(Clone, Copy, Debug)]
 pub enum Source<'a> {
+    /// Read as a stream.
     Memory(&'a [u8]),
     Mapped(&'a Path),
-    Streamed(&'a Path),
+    Copied(&'a Path),
 }
 
 pub fn judge(
@@ -30,7 +31,7 @@ pub fn judge(
     let output = Output::stream("output", output);
     match source {
         Source::Memory(bytes) => judge_with(&engine, Input::from_reader("input", bytes), output, options),
-        Source::Mapped(path) | Source::Streamed(path) => {
+        Source::Mapped(path) | Source::Copied(path) => {
             let mut input = Input::open(path, &ByteCount::default())?;
             input.name = "input".to_owned();
             judge_with(&engine, input, output, options)

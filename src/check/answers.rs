@@ -126,7 +126,7 @@ impl Source<'_> {
         if self.block.as_ref().is_none_or(|block| self.at == block.len()) {
             (self.block, self.at) = (None, 0);
             self.blocks.go_parallel();
-            self.block = self.blocks.next(|| false).transpose()?.inspect(Block::release_earlier);
+            self.block = self.blocks.claim(|| false).map(|claim| claim?.fetch()).transpose()?;
         }
         Ok(self.block.as_ref().map_or(&[], |block| &block[self.at..]))
     }

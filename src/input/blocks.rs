@@ -1,74 +1,36 @@
-//! Cuts an input into blocks: slices of a memory map where that pays, else buffers that are reused.
+//! Cuts an input into blocks: parts of a regular file where that pays, else the reads of a stream.
 
-use std::io::{self, Read, Seek};
-use std::ops::{Deref, Range};
-use std::sync::atomic::Ordering;
+use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
-use memmap2::{Mmap, MmapOptions};
-
-use super::{ByteCount, Input, Peek, RegularFile};
+use super::block::{Block, Spares};
+use super::parts::{Part, Parts};
+use super::{Input, Peek, RegularFile};
 use crate::error::Error;
-
-/// Mapped pages are given back in steps of this, a multiple of every huge page that maps files.
-const RELEASE_STEP: usize = 8 << 20;
 
 /// How long a wait for a silent pipe lasts before it checks whether the run still wants a block.
 const PATIENCE: Duration = Duration::from_millis(20);
 
-/// Some bytes of the input, cut anywhere. An empty block marks the end.
-pub struct Block(Bytes);
-
-enum Bytes {
-    /// `used_up` is an earlier part of the map that no block needs any more.
-    Mapped {
-        map: Arc<Mmap>,
-        range: Range<usize>,
-        #[cfg_attr(not(unix), expect(dead_code))]
-        used_up: Range<usize>,
-    },
-    Read {
-        buffer: Vec<u8>,
-        length: usize,
-        spares: Spares,
-    },
+/// The right to the next block. Claims are made in order, and can then be fetched in parallel.
+pub enum Claim {
+    Read(Block),
+    Part(Part),
 }
 
-type Spares = Arc<Mutex<Vec<Vec<u8>>>>;
-
-impl Block {
-    /// Gives back mapped pages from earlier blocks, or the resident size would grow to the file's.
-    /// That takes a while, so each taker of a block does it, outside any lock.
-    pub fn release_earlier(&self) {
-        #[cfg(unix)]
-        if let Bytes::Mapped { map, used_up, .. } = &self.0
-            && !used_up.is_empty()
-        {
-            let advice = memmap2::UncheckedAdvice::DontNeed;
-            // SAFETY: the map is shared and read-only, so a dropped page comes back with the same bytes.
-            _ = unsafe { map.unchecked_advise_range(advice, used_up.start, used_up.len()) };
+impl Claim {
+    pub fn fetch(self) -> Result<Block, Error> {
+        match self {
+            Self::Read(block) => Ok(block),
+            Self::Part(part) => part.fetch(),
         }
     }
-}
 
-impl Deref for Block {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        match &self.0 {
-            Bytes::Mapped { map, range, .. } => &map[range.clone()],
-            Bytes::Read { buffer, length, .. } => &buffer[..*length],
-        }
-    }
-}
-
-impl Drop for Block {
-    fn drop(&mut self) {
-        if let Bytes::Read { buffer, spares, .. } = &mut self.0 {
-            spares.lock().unwrap_or_else(PoisonError::into_inner).push(mem::take(buffer));
+    fn len(&self) -> usize {
+        match self {
+            Self::Read(block) => block.len(),
+            Self::Part(part) => part.range.len(),
         }
     }
 }
@@ -84,7 +46,7 @@ pub struct Blocks<'a> {
 }
 
 enum Source<'a> {
-    Mapped(Mapped),
+    Parts(Parts),
     Stream(Stream<'a>),
     Ahead(Receiver<io::Result<Block>>),
     Ended,
@@ -93,29 +55,36 @@ enum Source<'a> {
 impl<'a> Input<'a> {
     /// Blocks of up to `size` bytes, of which the caller holds at most `held` at a time.
     pub fn blocks(self, size: usize, held: usize, may_map: bool) -> Blocks<'a> {
-        let mapped = match (&self.file, self.text_offset) {
+        let parts = match (&self.file, self.text_offset) {
             // Mapping a small file costs more than reading it.
-            (Some(file), Some(start)) if may_map && file.length > start + size as u64 => {
-                Mapped::new(file, start, size * held, self.count).ok()
+            (Some(file), Some(start)) if file.length > start + size as u64 => {
+                Parts::new(&self.name, file, start, held, may_map, self.count).ok()
             }
             _ => None,
         };
         let stream = || Source::Stream(Stream { reader: self.start, size, spares: Spares::default() });
-        let source = mapped.map_or_else(stream, Source::Mapped);
+        let source = parts.map_or_else(stream, Source::Parts);
         let Input { name, compressed, file, read_ahead, .. } = self;
         Blocks { name, source, size, taken: 0, compressed, file, read_ahead }
     }
 }
 
 impl Blocks<'_> {
+    /// Doubles the size of mapped blocks. Copied ones must fit a core's cache beside their source.
+    pub fn enlarge_if_mapped(&mut self) {
+        if matches!(&self.source, Source::Parts(parts) if parts.is_mapped()) {
+            self.size *= 2;
+        }
+    }
+
     /// The next block, or `None` after the empty one, after an error, or once `cancelled` says so.
-    pub fn next(&mut self, cancelled: impl Fn() -> bool) -> Option<Result<Block, Error>> {
+    pub fn claim(&mut self, cancelled: impl Fn() -> bool) -> Option<Result<Claim, Error>> {
         let block = match &mut self.source {
-            Source::Mapped(mapped) => Ok(mapped.next(self.size)),
-            Source::Stream(stream) => stream.next(),
+            Source::Parts(parts) => Ok(Claim::Part(parts.next(self.size))),
+            Source::Stream(stream) => stream.next().map(Claim::Read),
             Source::Ahead(blocks) => loop {
                 match blocks.recv_timeout(PATIENCE) {
-                    Ok(block) => break block,
+                    Ok(block) => break block.map(Claim::Read),
                     Err(RecvTimeoutError::Timeout) if cancelled() => return None,
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => break Err(io::Error::other("its reader stopped")),
@@ -124,7 +93,7 @@ impl Blocks<'_> {
             Source::Ended => return None,
         };
         match &block {
-            Ok(block) if !block.is_empty() => self.taken += block.len() as u64,
+            Ok(block) if block.len() > 0 => self.taken += block.len() as u64,
             _ => self.source = Source::Ended,
         }
         if matches!(self.source, Source::Ended)
@@ -147,7 +116,7 @@ impl Blocks<'_> {
             }
             source => {
                 self.source = source;
-                matches!(self.source, Source::Mapped(_))
+                matches!(self.source, Source::Parts(_))
             }
         }
     }
@@ -162,7 +131,7 @@ impl Blocks<'_> {
             self.go_parallel();
         }
         while self.compressed && self.taken < enough && Instant::now() < deadline {
-            match self.next(|| Instant::now() >= deadline) {
+            match self.claim(|| Instant::now() >= deadline) {
                 Some(Err(failure)) => return Some(failure),
                 Some(Ok(_)) => {}
                 None => break,
@@ -180,40 +149,6 @@ impl Blocks<'_> {
     pub const SHRANK: &'static str = "the file shrank while it was being read";
 }
 
-struct Mapped {
-    map: Arc<Mmap>,
-    next: usize,
-    /// Bytes further than this behind `next` are in no block that is still held.
-    in_use: usize,
-    released: usize,
-    count: ByteCount,
-    counted: usize,
-}
-
-impl Mapped {
-    fn new(regular: &RegularFile, start: u64, in_use: usize, count: ByteCount) -> io::Result<Self> {
-        let length = usize::try_from(regular.length).map_err(io::Error::other)?;
-        // SAFETY: another process can change the file under the map. Changed bytes are then judged
-        // as they are found, behind bounds checks; lost pages raise SIGBUS, which the binary reports.
-        let map = unsafe { MmapOptions::new().len(length).map(&regular.file) }?;
-        let mut file = &regular.file;
-        let counted = file.stream_position()? as usize;
-        // Whoever shares standard input with us expects it to have been read.
-        file.seek(io::SeekFrom::End(0))?;
-        Ok(Self { map: Arc::new(map), next: start as usize, in_use, released: 0, count, counted })
-    }
-
-    fn next(&mut self, size: usize) -> Block {
-        let used_up = self.released..self.next.saturating_sub(self.in_use) / RELEASE_STEP * RELEASE_STEP;
-        self.released = used_up.end;
-        let range = self.next..self.map.len().min(self.next + size);
-        self.next = range.end;
-        self.count.fetch_add(range.end.saturating_sub(self.counted) as u64, Ordering::Relaxed);
-        self.counted = self.counted.max(range.end);
-        Block(Bytes::Mapped { map: self.map.clone(), range, used_up })
-    }
-}
-
 pub struct Stream<'a> {
     reader: Peek<'a>,
     size: usize,
@@ -223,10 +158,7 @@ pub struct Stream<'a> {
 impl Stream<'_> {
     /// One read, however short: what a slow producer has sent so far is judged at once.
     fn next(&mut self) -> io::Result<Block> {
-        let spare = self.spares.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut buffer = spare.unwrap_or_else(|| vec![0; self.size]);
-        let length = self.reader.read(&mut buffer)?;
-        Ok(Block(Bytes::Read { buffer, length, spares: self.spares.clone() }))
+        self.spares.fill(self.size, |buffer| self.reader.read(buffer))
     }
 }
 

@@ -1,7 +1,9 @@
 //! Bytes from a file or a stream, as UTF-8 text with LF line ends. Nothing here knows of games.
 
+mod block;
 mod blocks;
 mod decode;
+mod parts;
 mod peek;
 
 use std::fs::File;
@@ -10,7 +12,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub use blocks::{Block, Blocks};
+pub use block::Block;
+pub use blocks::{Blocks, Claim};
 pub use decode::packing;
 pub use peek::Peek;
 

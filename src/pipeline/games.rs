@@ -55,10 +55,11 @@ impl Reader<'_> {
         let mut input = input.decompressed()?.decoded();
         let name = input.name.clone();
         let detected = format::detect(&mut input, self.options, self.engine.kernel);
+        let mut blocks = input.blocks(self.engine.block_size(), self.engine.threads(), self.engine.may_map);
         // A worker keeps only a bit per Complete cell, so it can take more at once, and wait less often.
-        let factor = if matches!(detected, Ok(Detected::Complete(_))) { 2 } else { 1 };
-        let size = self.engine.block_size.unwrap_or(factor * self.engine.block_size());
-        let mut blocks = input.blocks(size, self.engine.threads(), self.engine.may_map);
+        if matches!(detected, Ok(Detected::Complete(_))) && self.engine.block_size.is_none() {
+            blocks.enlarge_if_mapped();
+        }
         let result = detected.and_then(|detected| match detected {
             Detected::Complete(format) => self.read_as(&format, &name, &mut blocks, sink, &consume),
             Detected::Scaleable(format) => self.read_as(&format, &name, &mut blocks, sink, &consume),
@@ -81,9 +82,8 @@ impl Reader<'_> {
         let carry = Relay::new(format.start());
         let told = Mutex::new(Told::default());
         let scratches =
-            self.engine.run(blocks, sink, |(scan, scratch): &mut (F::Scan, L), block, turn| {
-                let block = block?;
-                block.release_earlier();
+            self.engine.run(blocks, sink, |(scan, scratch): &mut (F::Scan, L), claim, turn| {
+                let block = claim?.fetch()?;
                 format.scan(&block, scan);
                 turn.relay(&carry, |carry| format.link(carry, &block, scan))?;
                 let mut batches = format.batches(&block, scan);

@@ -15,7 +15,7 @@ use turn::Schedule;
 pub use turn::{Relay, Turn, lock};
 
 use crate::error::Error;
-use crate::input::{Block, Blocks};
+use crate::input::{Blocks, Claim};
 use crate::kernel::Kernel;
 use crate::output::{Buffer, Compression, Output};
 
@@ -152,10 +152,10 @@ impl<I: Iterator + Send> Chunks for I {
 }
 
 impl Chunks for Blocks<'_> {
-    type Chunk = Result<Block, Error>;
+    type Chunk = Result<Claim, Error>;
 
     fn next_chunk(&mut self, cancelled: &dyn Fn() -> bool) -> Option<Self::Chunk> {
-        self.next(cancelled)
+        self.claim(cancelled)
     }
 
     fn go_parallel(&mut self) -> bool {

@@ -67,3 +67,12 @@ fn millions_of_blank_lines_are_counted() {
         .assert_ends(2, &[":9000003:1:"])
         .assert_printed("X Wins\n");
 }
+
+#[test]
+fn a_file_long_enough_to_choose_between_mapping_and_copying() {
+    let games = 2_200_000;
+    let folder = Folder::new().with("in", GAME.repeat(games));
+    for args in ["in", "--no-mmap in", "-j 1 in"] {
+        folder.run(args).assert_clean(&ANSWER.repeat(games));
+    }
+}

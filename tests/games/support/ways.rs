@@ -73,9 +73,9 @@ impl<'a> Reference<'a> {
     fn assert_same(&self, kernel: Kernel, block_size: usize, reader: usize, threads: usize) {
         let path = self.file.path();
         let (reader, source) = match reader % 3 {
-            0 => ("in memory", Source::Memory(self.input)),
+            0 => ("streamed", Source::Memory(self.input)),
             1 => ("mapped", Source::Mapped(path)),
-            _ => ("streamed", Source::Streamed(path)),
+            _ => ("copied", Source::Copied(path)),
         };
         let (output, ending) = run(source, &self.options, kernel, block_size, threads);
         let way = || {
