@@ -13,7 +13,7 @@ use super::{Blocks, ByteCount, RegularFile};
 use crate::error::Error;
 
 /// Mapped pages are given back in steps of this, a multiple of every huge page that maps files.
-const RELEASE_STEP: usize = 8 << 20;
+const RELEASE_STEP: usize = 4 << 20;
 
 pub struct Parts {
     shared: Arc<Shared>,
