@@ -2,7 +2,7 @@
 """Time the whole program beside a baseline, and print the tables of docs/performance.md.
 
 Each figure is the median of alternating runs on a cached file, on two threads, with the output going
-to /dev/null. Needs cargo, bash, GNU time, gzip and zstd, and about 20 GB of disk and of memory.
+to /dev/null. Needs cargo, bash, GNU time, gzip and zstd, and about 4 GB of disk and of memory.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import re
 import shlex
 import statistics
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -75,6 +76,7 @@ TABLES = {
         beside_wc("Complete, `--kernel scalar`", "complete", "--kernel scalar"),
         beside_wc("Complete, CRLF, 30 M games", "complete-crlf"),
         beside_wc("Complete, CRLF, `--kernel avx2`", "complete-crlf", "--kernel avx2"),
+        beside_wc("Complete, CRLF, `--kernel scalar`", "complete-crlf", "--kernel scalar"),
         beside_wc("Complete, a board per line, 50 M games", "complete-boards"),
         beside_wc("Scaleable, n 3 to 12, 10 M games", "mix"),
         beside_wc("Scaleable, written in 4 MiB pieces", "mix-4MiB"),
@@ -130,12 +132,21 @@ def shell(command: str) -> None:
     subprocess.run(["bash", "-o", "pipefail", "-c", command], stdout=subprocess.DEVNULL, check=True)
 
 
-def with_inputs(command: str) -> str:
-    """Make the inputs that `command` names, and put their file names in."""
-    for name in re.findall(r"@(\S+)", command):
+def inputs_of(command: str) -> list[str]:
+    """The inputs that `command` names, each after those that it is made from."""
+    return [each for name in re.findall(r"@(\S+)", command) for each in [*inputs_of(INPUTS[name]), name]]
+
+
+def with_inputs(*commands: str) -> list[str]:
+    """Make the inputs that `commands` name, and put their file names in."""
+    needed = inputs_of(" ".join(commands))
+    # All the inputs together would take 20 GB of the page cache.
+    for name in INPUTS.keys() - needed:
+        Path(name).unlink(missing_ok=True)
+    for name in needed:
         if not Path(name).exists():
-            shell(f"({with_inputs(INPUTS[name])}) > partial && mv partial {name} && sync")
-    return command.replace("@", "")
+            shell(f"({INPUTS[name].replace('@', '')}) > {name} && sync")
+    return [command.replace("@", "") for command in commands]
 
 
 def seconds(command: str, repeats: int) -> float:
@@ -156,7 +167,7 @@ def peak_megabytes(command: str) -> str:
 
 
 def measure(row: Row, runs: int) -> str:
-    command, baseline = with_inputs(row.command), with_inputs(row.baseline)
+    command, baseline = with_inputs(row.command, row.baseline)
     # The first pair only warms the cache.
     pairs = [(seconds(command, row.repeats), seconds(baseline, row.repeats)) for _ in range(runs + 1)][1:]
     own, other = (statistics.median(times) for times in zip(*pairs, strict=True))
@@ -165,30 +176,33 @@ def measure(row: Row, runs: int) -> str:
     return f"| {row.name} | {ratio} | {times} | {peak_megabytes('MEASURE ' + command)} |"
 
 
+def print_tables(only: str, runs: int) -> None:
+    for baseline, all_rows in TABLES.items():
+        if rows := [row for row in all_rows if re.search(only, row.name)]:
+            print(f"\n| run | time ÷ {baseline} | medians | peak memory |\n|---|---|---|---|")
+            for row in rows:
+                print(measure(row, runs), flush=True)
+    if re.search(only, "peak memory"):
+        print("\n| peak memory | Complete | Scaleable |\n|---|---|---|")
+        for name, command in PLUMBING.items():
+            sizes = [("@complete", "@complete-5M"), ("@mix", "@mix-1M")]
+            commands = with_inputs(*(command.replace("FULL", full).replace("TENTH", tenth) for full, tenth in sizes))
+            print(f"| {name} | {' | '.join(map(peak_megabytes, commands))} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="?", default="", help="a regular expression for the rows to run")
     parser.add_argument("--runs", type=int, default=11, help="timings per command (default 11)")
-    parser.add_argument("--dir", type=Path, default=ROOT / "target/benchmark", help="where inputs are kept")
+    parser.add_argument("--dir", type=Path, help="where to make the inputs (default: cargo's target folder)")
     args = parser.parse_args()
 
     subprocess.run(["cargo", "build", "--release", "--locked", "--bins", "--examples"], cwd=ROOT, check=True)
-    release = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
-    os.environ["PATH"] = os.pathsep.join([str(release), str(release / "examples"), os.environ["PATH"]])
-    args.dir.mkdir(parents=True, exist_ok=True)
-    os.chdir(args.dir)
-
-    for baseline, all_rows in TABLES.items():
-        if rows := [row for row in all_rows if re.search(args.only, row.name)]:
-            print(f"\n| run | time ÷ {baseline} | medians | peak memory |\n|---|---|---|---|")
-            for row in rows:
-                print(measure(row, args.runs), flush=True)
-    if re.search(args.only, "peak memory"):
-        print("\n| peak memory | Complete | Scaleable |\n|---|---|---|")
-        for name, command in PLUMBING.items():
-            sizes = [("@complete", "@complete-5M"), ("@mix", "@mix-1M")]
-            commands = [with_inputs(command.replace("FULL", full).replace("TENTH", tenth)) for full, tenth in sizes]
-            print(f"| {name} | {' | '.join(map(peak_megabytes, commands))} |", flush=True)
+    target = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
+    os.environ["PATH"] = os.pathsep.join([f"{target}/release", f"{target}/release/examples", os.environ["PATH"]])
+    with tempfile.TemporaryDirectory(prefix="benchmark-", dir=(args.dir or target).resolve()) as folder:
+        os.chdir(folder)
+        print_tables(args.only, args.runs)
 
 
 if __name__ == "__main__":
