@@ -2,7 +2,7 @@
 """Time the whole program beside a baseline, and print the tables of docs/performance.md.
 
 Each figure is the median of alternating runs on a cached file, on two threads, with the output going
-to /dev/null. Needs cargo, bash, GNU time, gzip and zstd, and about 4 GB of disk and of memory.
+to /dev/null. Needs cargo, bash, GNU time, gzip and zstd, and about 2 GB of disk and of memory.
 """
 
 import argparse

@@ -1,5 +1,7 @@
 //! The command line: arguments, messages and exit statuses. Only this layer prints.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 mod check;
 mod docs;
 mod generate;
@@ -78,6 +80,8 @@ enum Command {
 
 /// Runs the `xojudge` command. It installs signal handlers, so it is for the binary alone.
 pub fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    allocator::return_large_buffers();
     let status = parse(std::env::args_os().collect()).and_then(|command| match command {
         Command::Judge(args) => judge::run(args),
         Command::Stats(args) => stats::run(args),

@@ -11,6 +11,8 @@ mod io_faults;
 mod keep_going;
 mod kernels;
 mod limits;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod memory;
 mod messages;
 mod output_file;
 mod progress;
