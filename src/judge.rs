@@ -9,7 +9,8 @@ use crate::input::{ByteCount, Input};
 use crate::kernel::Kernel;
 use crate::options::{Options, OutputFormat};
 use crate::output::{Buffer, Output};
-use crate::pipeline::{Engine, Observer, Reader, Stop, Totals, lock};
+use crate::pipeline::{Engine, Observer, Reader, Stop, Totals};
+use crate::sync::lock;
 
 /// What a finished run found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -28,6 +28,7 @@ mod output;
 mod pipeline;
 mod rules;
 mod stats;
+mod sync;
 #[doc(hidden)]
 pub mod testing;
 mod text;

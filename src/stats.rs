@@ -7,8 +7,9 @@ use std::sync::Mutex;
 use crate::error::{Error, Fault};
 use crate::format::MAX_REPORTED;
 use crate::input::{self, ByteCount, Input};
-use crate::pipeline::{Engine, Observer, Reader, Totals, lock};
+use crate::pipeline::{Engine, Observer, Reader, Totals};
 use crate::rules::Verdict;
+use crate::sync::lock;
 
 /// Games by verdict, at the index of its discriminant.
 pub type Counts = [u64; Verdict::ALL.len()];

@@ -11,7 +11,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::options::When;
 use super::terminal;
-use crate::pipeline::lock;
+use crate::sync::lock;
 use crate::text::{grouped, plural};
 
 const TICK: Duration = Duration::from_millis(100);

@@ -16,7 +16,8 @@ use crate::format::MAX_REPORTED;
 use crate::input;
 use crate::options::Options;
 use crate::output::Output;
-use crate::pipeline::{Engine, Observer, Reader, Totals, lock};
+use crate::pipeline::{Engine, Observer, Reader, Totals};
+use crate::sync::lock;
 use crate::text::{self, plural};
 
 /// The inputs that may be mapped, as they were at the start.

@@ -3,9 +3,11 @@
 use std::io;
 use std::mem;
 use std::ops::{Deref, Range};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use memmap2::Mmap;
+
+use crate::sync::lock;
 
 /// It is cut anywhere. An empty block marks the end.
 pub struct Block(Bytes);
@@ -35,7 +37,7 @@ impl Deref for Block {
 impl Drop for Block {
     fn drop(&mut self) {
         if let Bytes::Read { buffer, spares, .. } = &mut self.0 {
-            spares.0.lock().unwrap_or_else(PoisonError::into_inner).push(mem::take(buffer));
+            lock(&spares.0).push(mem::take(buffer));
         }
     }
 }
@@ -47,7 +49,7 @@ pub struct Spares(Arc<Mutex<Vec<Vec<u8>>>>);
 impl Spares {
     /// A block of as many bytes as `read` puts in a buffer of `size`.
     pub fn fill(&self, size: usize, read: impl FnOnce(&mut [u8]) -> io::Result<usize>) -> io::Result<Block> {
-        let spare = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let spare = lock(&self.0).pop();
         let mut buffer = spare.filter(|spare| spare.len() >= size).unwrap_or_else(|| vec![0; size]);
         let length = read(&mut buffer[..size])?;
         Ok(Block(Bytes::Read { buffer, length, spares: self.clone() }))

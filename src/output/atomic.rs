@@ -3,17 +3,15 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::{NamedTempFile, TempPath};
 
+use crate::sync::lock;
+
 /// The temporary files that have a name, which a signal would leave behind.
 static NAMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn named() -> MutexGuard<'static, Vec<PathBuf>> {
-    NAMED.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 static IS_DYING: AtomicBool = AtomicBool::new(false);
 
@@ -26,7 +24,7 @@ pub fn stop_committing() {
 /// Removes every unfinished file, for a process that is about to die. None can be made afterwards.
 #[cfg_attr(not(unix), allow(dead_code))]
 pub fn abandon_all() {
-    let named = named();
+    let named = lock(&NAMED);
     for path in named.iter() {
         _ = fs::remove_file(path);
     }
@@ -60,7 +58,7 @@ impl AtomicFile {
         let (file, temporary) = match unnamed(folder(&target)) {
             Some(file) => (file, None),
             None => {
-                let mut named = named();
+                let mut named = lock(&NAMED);
                 let (file, temporary) = beside(&target, |path| File::create_new(path))?.into_parts();
                 named.push(temporary.to_path_buf());
                 (file, Some(temporary))
@@ -88,7 +86,7 @@ impl AtomicFile {
         while IS_DYING.load(Ordering::SeqCst) {
             std::thread::park();
         }
-        let _no_signal_until_renamed = named();
+        let _no_signal_until_renamed = lock(&NAMED);
         let temporary = match self.temporary {
             Some(temporary) => temporary,
             None => beside(&self.target, |path| unnamed::link(&self.file, path))?.into_temp_path(),
@@ -167,7 +165,7 @@ mod tests {
         for (commit, expected) in [(false, "old"), (true, "new")] {
             let mut file = AtomicFile::create_with(&target, |_| None).unwrap();
             file.write_all(b"new").unwrap();
-            assert!(named().iter().any(|path| path.starts_with(folder.path()) && path.exists()));
+            assert!(lock(&NAMED).iter().any(|path| path.starts_with(folder.path()) && path.exists()));
             if commit {
                 file.commit().unwrap()
             } else {

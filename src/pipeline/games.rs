@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::{Engine, Relay, Stop, Turn, lock};
+use super::{Engine, Relay, Stop, Turn};
 use crate::error::{Error, Fault};
 use crate::format::{self, Batch, Detected, Format, Severity};
 use crate::input::{Blocks, ByteCount, Input};
 use crate::options::Options;
+use crate::sync::lock;
 
 /// Hears, in order, what a run has to say besides its results.
 pub trait Observer: Sync {

@@ -12,12 +12,13 @@ use std::thread;
 
 pub use games::{Observer, Reader, Totals};
 use turn::Schedule;
-pub use turn::{Relay, Turn, lock};
+pub use turn::{Relay, Turn};
 
 use crate::error::Error;
 use crate::input::{Blocks, Claim};
 use crate::kernel::Kernel;
 use crate::output::{Buffer, Compression, Output};
+use crate::sync::lock;
 
 /// More threads than this only add memory.
 const MAX_THREADS: usize = 256;

@@ -1,19 +1,15 @@
 //! Lets workers through to shared state one at a time, in the order of their chunks.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard};
 use std::thread;
 
 use super::Stop;
 use crate::error::Error;
+use crate::sync::lock;
 
 /// Most waits are shorter than falling asleep and waking again, so a waiter first yields this often.
 const YIELDS: usize = 200;
-
-/// Ignores poisoning: a panic stops the run and reaches the caller anyway.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// State that passes from each chunk to the next. Every chunk must visit it exactly once.
 pub struct Relay<T> {

@@ -8,7 +8,7 @@ use std::io;
 use std::process::{Child, Command};
 use std::sync::Mutex;
 
-use crate::pipeline::lock;
+use crate::sync::lock;
 
 /// The groups that are running.
 static GROUPS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
