@@ -9,9 +9,6 @@ use crate::support::*;
 
 #[test]
 fn harmless_differences_pass_unless_exact() {
-    let utf16 = |order: fn(u16) -> [u8; 2]| {
-        format!("\u{feff}{SCALEABLE_ANSWER}").encode_utf16().flat_map(order).collect::<Vec<_>>()
-    };
     let variants = [
         SCALEABLE_ANSWER.replace('\n', "\r\n").into_bytes(),
         SCALEABLE_ANSWER.replace('\n', "\r").into(),
@@ -20,8 +17,8 @@ fn harmless_differences_pass_unless_exact() {
         SCALEABLE_ANSWER.trim_end().into(),
         format!("{SCALEABLE_ANSWER}\n \r\n\n").into(),
         format!("\u{feff}{SCALEABLE_ANSWER}").into(),
-        utf16(u16::to_le_bytes),
-        utf16(u16::to_be_bytes),
+        utf16(SCALEABLE_ANSWER, u16::to_le_bytes),
+        utf16(SCALEABLE_ANSWER, u16::to_be_bytes),
     ];
     for output in variants {
         let folder = Folder::with_answer(SCALEABLE, output);
@@ -136,7 +133,7 @@ fn endless_or_binary_output_is_a_wrong_answer() {
         let (mut pipe, piece) = (child.stdin.take().unwrap(), repeated.repeat(4096));
         pipe.write_all(start.as_bytes()).unwrap();
         while pipe.write_all(&piece).is_ok() {}
-        let ran = Ran::from(child.wait_with_output().unwrap()).exits(1);
+        let ran = Run::from(child.wait_with_output().unwrap()).exits(1);
         assert!(ran.stdout.len() < 4096, "{}", ran.stdout);
     }
 }
@@ -147,7 +144,7 @@ fn a_closed_pipe_keeps_the_status() {
         let (folder, (reader, writer)) = (Folder::with_answer(COMPLETE, output), std::io::pipe().unwrap());
         drop(reader);
         let output = folder.command(XOJUDGE, "check --junit report in out").stdout(writer).output().unwrap();
-        assert_eq!(Ran::from(output).exits(status).stderr, "");
+        assert_eq!(Run::from(output).exits(status).stderr, "");
         assert_holds(&folder.read("report"), "</testsuites>");
     }
 }

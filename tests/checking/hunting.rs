@@ -125,6 +125,7 @@ fn progress_goes_to_standard_error() {
 #[cfg(unix)]
 mod with_a_shell {
     use super::*;
+    use crate::common::scaleable_games;
 
     /// All that a right solver is given, one run after another.
     fn inputs(folder: &Folder, args: &str) -> String {
@@ -147,11 +148,9 @@ mod with_a_shell {
         let folder = Folder::new();
         let seen = inputs(&folder, "scaleable --batch 1k");
         let mut names = Vec::new();
-        let mut lines = seen.split_inclusive('\n');
-        while let Some(header) = lines.next() {
-            let side = header.split(' ').next().unwrap().parse().unwrap();
+        for game in scaleable_games(&seen) {
             let name = names.len().to_string();
-            folder.write(&name, header.to_owned() + &lines.by_ref().take(side).collect::<String>());
+            folder.write(&name, game);
             names.push(name);
         }
         assert!(names.len() > 400);

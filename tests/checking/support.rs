@@ -1,22 +1,20 @@
 //! A folder to run xojudge in, and the games and the solver that the tests share.
 
 use std::path::Path;
-use std::process::{Command, Output};
+use std::process::Command;
 use std::sync::LazyLock;
 use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub use crate::common::{Folder, gzip};
+pub use crate::common::{ANSWER as SCALEABLE_ANSWER, Folder, GAME as SCALEABLE, Run, gzip, utf16};
 
 pub const XOJUDGE: &str = env!("CARGO_BIN_EXE_xojudge");
 
-/// The puzzles' samples.
+/// The Complete puzzle's sample, and its answer.
 pub const COMPLETE: &str = "3\n101010110\n110100110\n010001101\n";
 pub const COMPLETE_ANSWER: &str = "X Wins\nBoth Win\nNo One Wins\n";
-pub const SCALEABLE: &str = "3 3\nX O\nXO \nXOX\n";
-pub const SCALEABLE_ANSWER: &str = "| O\n|O \n|OX\nThe winner is X.\n";
 
 /// The program that `solver.rs` compiles to.
 pub static SOLVER: LazyLock<String> = LazyLock::new(|| {
@@ -45,52 +43,38 @@ impl Folder {
         command
     }
 
-    pub fn run(&self, args: &str) -> Ran {
+    pub fn run(&self, args: &str) -> Run {
         self.feed(args, "")
     }
 
-    pub fn feed(&self, args: &str, stdin: impl AsRef<[u8]>) -> Ran {
+    pub fn feed(&self, args: &str, stdin: impl AsRef<[u8]>) -> Run {
         let mut command = assert_cmd::Command::from_std(self.command(XOJUDGE, args));
         command.write_stdin(stdin.as_ref()).output().unwrap().into()
     }
 
     /// `xojudge test ARGS -- SOLVER...`
-    pub fn test(&self, args: &str, solver: &[&str]) -> Ran {
+    pub fn test(&self, args: &str, solver: &[&str]) -> Run {
         self.command(XOJUDGE, &format!("test {args} --")).args(solver).output().unwrap().into()
     }
 
     /// Tests the solver of `solver.rs` on the puzzle that `args` starts with.
-    pub fn test_bug(&self, args: &str, bug: &str) -> Ran {
+    pub fn test_bug(&self, args: &str, bug: &str) -> Run {
         self.test(args, &[&SOLVER, args.split(' ').next().unwrap(), bug])
     }
 
     /// Tests a shell script, in which `$XOJUDGE` is a right solver.
     #[cfg(unix)]
-    pub fn test_script(&self, args: &str, script: &str) -> Ran {
+    pub fn test_script(&self, args: &str, script: &str) -> Run {
         self.test(args, &["sh", "-c", script])
     }
 
     #[cfg(unix)]
-    pub fn shell(&self, script: &str) -> Ran {
+    pub fn shell(&self, script: &str) -> Run {
         self.command("sh", "-c").arg(script).output().unwrap().into()
     }
 }
 
-#[derive(Debug, PartialEq)]
-pub struct Ran {
-    pub status: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
-}
-
-impl From<Output> for Ran {
-    fn from(output: Output) -> Self {
-        let text = |bytes| String::from_utf8(bytes).expect("xojudge prints only UTF-8");
-        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
-    }
-}
-
-impl Ran {
+impl Run {
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
         assert_eq!(self.status, Some(status), "{}{}", self.stdout, self.stderr);

@@ -1,11 +1,17 @@
-//! What all the test programs share. Each adds its own ways to run xojudge in a [`Folder`].
+//! What all the test programs share. Each adds its own ways to run xojudge in a [`Folder`], and to
+//! check the [`Run`].
 #![allow(dead_code, reason = "no test program uses all of it")]
 
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::process::Output;
 
 use tempfile::TempDir;
+
+/// The Scaleable puzzle's sample, and its answer.
+pub const GAME: &str = "3 3\nX O\nXO \nXOX\n";
+pub const ANSWER: &str = "| O\n|O \n|OX\nThe winner is X.\n";
 
 pub struct Folder(TempDir);
 
@@ -46,8 +52,39 @@ impl Folder {
     }
 }
 
+#[derive(Debug, PartialEq)]
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).expect("xojudge prints only UTF-8");
+        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
 pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes.as_ref()).unwrap();
     encoder.finish().unwrap()
+}
+
+/// With a byte-order mark.
+pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(to_bytes).collect()
+}
+
+/// The text of each game in canonical Scaleable input.
+pub fn scaleable_games(text: &str) -> Vec<String> {
+    let mut games = Vec::new();
+    for line in text.split_inclusive('\n') {
+        if line.starts_with(|first: char| first.is_ascii_digit()) {
+            games.push(String::new());
+        }
+        *games.last_mut().unwrap() += line;
+    }
+    games
 }

@@ -2,26 +2,22 @@
 
 use assert_cmd::Command;
 
-pub use crate::common::{Folder, gzip};
-
-#[derive(Debug, PartialEq)]
-pub struct Run {
-    pub status: i32,
-    pub stdout: String,
-    pub stderr: String,
-}
+pub use crate::common::{Folder, Run, gzip, scaleable_games, utf16};
 
 impl Run {
     /// The output of a run that must succeed without a word.
     #[track_caller]
     pub fn output(self) -> String {
-        assert_eq!((self.status, self.stderr.as_str()), (0, ""));
+        assert_eq!((self.status, self.stderr.as_str()), (Some(0), ""));
         self.stdout
     }
 
     #[track_caller]
     pub fn says(self, status: i32, message: &str) -> Self {
-        assert!(self.status == status && self.stderr.contains(message), "no {status}, {message:?}: {self:?}");
+        assert!(
+            self.status == Some(status) && self.stderr.contains(message),
+            "no {status}, {message:?}: {self:?}"
+        );
         self
     }
 }
@@ -35,9 +31,9 @@ impl Folder {
     pub fn run_with<'a>(&self, arguments: impl IntoIterator<Item = &'a str>, input: impl AsRef<[u8]>) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_xojudge"));
         command.args(arguments).current_dir(self.root()).env_remove("CLICOLOR_FORCE");
-        let output = command.write_stdin(input.as_ref()).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-        Run { status: output.status.code().unwrap(), stdout, stderr }
+        let run = Run::from(command.write_stdin(input.as_ref()).output().unwrap());
+        assert!(run.status.is_some(), "killed by a signal: {run:?}");
+        run
     }
 }
 
@@ -49,18 +45,6 @@ pub fn run(arguments: &str, input: impl AsRef<[u8]>) -> Run {
 #[track_caller]
 pub fn generate(arguments: &str) -> String {
     run(&format!("gen {arguments}"), "").output()
-}
-
-/// The text of each game in canonical Scaleable input.
-pub fn scaleable_games(text: &str) -> Vec<String> {
-    let mut games = Vec::new();
-    for line in text.split_inclusive('\n') {
-        if line.starts_with(|first: char| first.is_ascii_digit()) {
-            games.push(String::new());
-        }
-        *games.last_mut().unwrap() += line;
-    }
-    games
 }
 
 /// The style codes in `text`, and the text without them.

@@ -83,7 +83,7 @@ fn every_test_file_passes_validate() {
         let inputs: Vec<_> =
             names.map(|name| name.into_string().unwrap()).filter(|name| name.ends_with(".in")).collect();
         let run = folder.run(&format!("validate --input-format {puzzle} {}", inputs.join(" ")));
-        assert!(run.status == 0 && inputs.len() >= 3, "{run:?}");
+        assert!(run.status == Some(0) && inputs.len() >= 3, "{run:?}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! Each rule of the table format, and above all that no row is dropped or misread silently.
 
-use crate::command::{Folder, Run, gzip, run};
+use crate::command::{Folder, Run, gzip, run, utf16};
 
 const ROW: &str = "x,x,x,o,o,b,b,b,b\n";
 const BLANKS: &str = "x,x,x,o,o,,,,\n";
@@ -19,7 +19,7 @@ fn read(options: &str, table: impl AsRef<[u8]>) -> Run {
 
 #[track_caller]
 fn assert_boards(options: &str, table: &str, boards: &[&str]) {
-    let expected = Run { status: 0, stdout: boards.join(" "), stderr: String::new() };
+    let expected = Run { status: Some(0), stdout: boards.join(" "), stderr: String::new() };
     assert_eq!(read(options, table), expected, "{table:?}");
 }
 
@@ -54,11 +54,13 @@ fn separators_quotes_spellings_and_other_columns_do_not_change_a_board() {
 
 #[test]
 fn line_ends_encodings_and_compression_do_not_change_a_table() {
-    let utf16 =
-        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{SAMPLE}").encode_utf16().flat_map(bytes).collect();
     let texts = ["\r\n", "\r\r\n", "\r"].map(|end| SAMPLE.replace('\n', end).into_bytes());
     let others = [SAMPLE.trim_end().into(), format!("\u{feff}{SAMPLE}").into(), gzip(SAMPLE)];
-    for table in texts.into_iter().chain(others).chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]) {
+    for table in texts
+        .into_iter()
+        .chain(others)
+        .chain([utf16(SAMPLE, u16::to_le_bytes), utf16(SAMPLE, u16::to_be_bytes)])
+    {
         assert_eq!(run("judge", table).output(), SAMPLE_ANSWERS);
     }
 }
@@ -194,10 +196,10 @@ fn check_compares_a_verdict_line_per_board() {
         .with("games.csv", SAMPLE)
         .with("right", SAMPLE_ANSWERS)
         .with("wrong", SAMPLE_ANSWERS.replacen("is O", "is X", 1));
-    assert_eq!(folder.run("check games.csv right").status, 0);
+    assert_eq!(folder.run("check games.csv right").status, Some(0));
     let run = folder.run("check --json games.csv wrong");
     let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
-    assert_eq!((run.status, &report["games"], &report["wrong"]), (1, &8.into(), &1.into()));
+    assert_eq!((run.status, &report["games"], &report["wrong"]), (Some(1), &8.into(), &1.into()));
     assert_eq!(report["failures"][0]["line"], 3);
     assert_eq!(report["failures"][0]["input"], "3 3\nXO \nXO \n OX\n");
 }

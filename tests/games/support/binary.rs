@@ -1,11 +1,10 @@
 //! Runs the real binary in a folder of its own.
 
 use std::io::{self, Read};
-
 use std::process::{Child, Command, Stdio};
 use std::thread;
 
-pub use crate::common::Folder;
+pub use crate::common::{Folder, Run};
 
 impl Folder {
     /// `xojudge` with these space-separated arguments, and pipes for its three streams.
@@ -37,17 +36,9 @@ pub fn xojudge(args: &str, input: impl AsRef<[u8]>) -> Run {
     Folder::new().feed(args, input.as_ref())
 }
 
-pub struct Run {
-    pub status: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
-}
-
 impl Run {
     pub fn of(child: Child) -> Self {
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        child.wait_with_output().unwrap().into()
     }
 
     /// Success with this output and no message.
