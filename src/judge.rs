@@ -4,12 +4,12 @@ use std::io::{Read, Write};
 use std::sync::Mutex;
 
 use crate::error::{Error, Fault};
-use crate::format::{CSV_HEADER, MAX_REPORTED, Records};
 use crate::input::{ByteCount, Input};
-use crate::kernel::Kernel;
 use crate::options::{Options, OutputFormat};
 use crate::output::{Buffer, Output};
-use crate::pipeline::{Engine, Observer, Reader, Stop, Totals};
+use crate::pipeline::{Engine, GameReader, Observer, Stop, Totals};
+use crate::read::{CSV_HEADER, MAX_REPORTED, Records};
+use crate::simd::Kernel;
 use crate::sync::lock;
 
 /// What a finished run found.
@@ -59,7 +59,7 @@ pub fn judge_with(
     options: &Options,
 ) -> Result<Summary, Error> {
     let notes = Mutex::new(Summary::default());
-    let reader = Reader { options, engine, observer: &notes, bytes: &ByteCount::default() };
+    let reader = GameReader { options, engine, observer: &notes, bytes: &ByteCount::default() };
     write_heading(options, &mut output)?;
     let Totals { games, invalid } = write_results(reader, input, &mut output)?;
     output.finish()?;
@@ -84,7 +84,11 @@ pub fn write_heading(options: &Options, output: &mut Output<'_>) -> Result<(), E
     if options.output_format == OutputFormat::Csv { output.write(CSV_HEADER.as_bytes()) } else { Ok(()) }
 }
 
-pub fn write_results(reader: Reader<'_>, input: Input<'_>, output: &mut Output<'_>) -> Result<Totals, Error> {
+pub fn write_results(
+    reader: GameReader<'_>,
+    input: Input<'_>,
+    output: &mut Output<'_>,
+) -> Result<Totals, Error> {
     let (format, limit, compression) =
         (reader.options.output_format, reader.engine.output_limit(), output.compression());
     let records =

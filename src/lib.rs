@@ -18,15 +18,15 @@
 mod check;
 mod cli;
 mod error;
-mod format;
 mod generate;
 mod input;
 mod judge;
-mod kernel;
 mod options;
 mod output;
 mod pipeline;
+mod read;
 mod rules;
+mod simd;
 mod stats;
 mod sync;
 #[doc(hidden)]

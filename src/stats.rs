@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use crate::error::{Error, Fault};
-use crate::format::MAX_REPORTED;
 use crate::input::{self, ByteCount, Input};
-use crate::pipeline::{Engine, Observer, Reader, Totals};
+use crate::pipeline::{Engine, GameReader, Observer, Totals};
+use crate::read::MAX_REPORTED;
 use crate::rules::Verdict;
 use crate::sync::lock;
 
@@ -58,7 +58,7 @@ fn add(sum: &mut Counts, counts: &Counts) {
     sum.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
 }
 
-pub fn tally(reader: Reader<'_>, paths: &[PathBuf]) -> Result<Tally, Error> {
+pub fn tally(reader: GameReader<'_>, paths: &[PathBuf]) -> Result<Tally, Error> {
     let mut all = Tally::default();
     let is_packed: Vec<bool> = paths.iter().map(|path| paths.len() > 1 && is_packed_file(path)).collect();
     let mut rest = paths;
@@ -73,7 +73,7 @@ pub fn tally(reader: Reader<'_>, paths: &[PathBuf]) -> Result<Tally, Error> {
     Ok(all)
 }
 
-fn tally_file(reader: Reader<'_>, path: &Path) -> Result<Tally, Error> {
+fn tally_file(reader: GameReader<'_>, path: &Path) -> Result<Tally, Error> {
     let (totals, parts) = reader.read(reader.open(path)?, &mut (), |tally: &mut Tally, batches, _| {
         for batch in batches {
             batch.count(|side, win_length, verdict, games| {
@@ -96,7 +96,7 @@ fn is_packed_file(path: &Path) -> bool {
 }
 
 /// One decoder keeps only one core busy, so each of these files gets a core to itself.
-fn tally_side_by_side(reader: Reader<'_>, paths: &[PathBuf], all: &mut Tally) -> Result<(), Error> {
+fn tally_side_by_side(reader: GameReader<'_>, paths: &[PathBuf], all: &mut Tally) -> Result<(), Error> {
     let mut engine = Engine::new(NonZeroUsize::new(1), reader.engine.kernel);
     (engine.block_size, engine.may_map) = (Some(reader.engine.block_size()), false);
     let held: Vec<_> =
@@ -106,7 +106,7 @@ fn tally_side_by_side(reader: Reader<'_>, paths: &[PathBuf], all: &mut Tally) ->
     let next_file = || lock(&failures).is_empty().then(|| lock(&queue).next()).flatten();
     let parts = reader.engine.run(&mut (0..reader.engine.threads()), &mut (), |part: &mut Tally, _, _| {
         while let Some((index, (path, observer))) = next_file() {
-            match tally_file(Reader { engine: &engine, observer, ..reader }, path) {
+            match tally_file(GameReader { engine: &engine, observer, ..reader }, path) {
                 Ok(tally) => part.merge(&tally),
                 Err(error) => lock(&failures).push((index, error)),
             }

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use crate::input::{ByteCount, Input};
 use crate::judge::judge_with;
-pub use crate::kernel::Kernel;
 use crate::output::Output;
 use crate::pipeline::Engine;
+pub use crate::simd::Kernel;
 use crate::{Error, Options, Summary};
 
 /// Where the games come from. All are called `input`.

@@ -13,7 +13,7 @@ const MAX_BLANK_ENDING: u64 = 1 << 30;
 const EXTRA_SHOWN: usize = 1024;
 
 pub struct Answers<'a> {
-    source: Source<'a>,
+    source: OutputBytes<'a>,
     exact: bool,
     /// The line ends that have been read.
     lines: u64,
@@ -23,8 +23,14 @@ pub struct Answers<'a> {
 impl<'a> Answers<'a> {
     pub fn new(output: Input<'a>, exact: bool, block_size: usize, may_map: bool) -> Self {
         let blocks = if exact { output } else { output.decoded() }.blocks(block_size, 1, may_map);
-        let source =
-            Source { blocks, block: None, at: 0, put_back: Vec::new(), put_back_at: 0, is_abandoned: false };
+        let source = OutputBytes {
+            blocks,
+            block: None,
+            at: 0,
+            put_back: Vec::new(),
+            put_back_at: 0,
+            is_abandoned: false,
+        };
         Self { source, exact, lines: 0, answer: Vec::new() }
     }
 
@@ -104,7 +110,7 @@ impl<'a> Answers<'a> {
 }
 
 /// The output's bytes, with a way to put some back.
-struct Source<'a> {
+struct OutputBytes<'a> {
     blocks: Blocks<'a>,
     block: Option<Block>,
     at: usize,
@@ -113,7 +119,7 @@ struct Source<'a> {
     is_abandoned: bool,
 }
 
-impl Source<'_> {
+impl OutputBytes<'_> {
     /// Some of the next bytes, or none at the end.
     #[inline]
     fn peek(&mut self) -> Result<&[u8], Error> {

@@ -11,9 +11,9 @@ use super::rounds::{Round, Supply};
 use super::solver::{Ending, Limits, Nursery, Run, Solver};
 use super::{Standard, compare, shrink};
 use crate::error::Error;
-use crate::format::{Game, write_input};
 use crate::input::Input;
 use crate::pipeline::{Engine, Stop};
+use crate::read::{Game, write_input};
 use crate::rules::Puzzle;
 use crate::rules::complete::Rules;
 

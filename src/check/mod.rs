@@ -17,11 +17,11 @@ pub use rounds::Supply;
 pub use validate::validate;
 
 use crate::error::Error;
-use crate::format::Batch;
 use crate::input::Input;
 use crate::options::InputFormat;
 use crate::output::Buffer;
-use crate::pipeline::Reader;
+use crate::pipeline::GameReader;
+use crate::read::Batch;
 use crate::rules::complete::Rules;
 use answers::Answers;
 use report::{Failure, Kind, Place, Report};
@@ -39,7 +39,7 @@ pub struct Standard {
 /// Workers render the right answers in parallel. In its turn, each compares its bytes with the
 /// output's, and goes game by game only if they differ.
 pub fn check(
-    reader: Reader<'_>,
+    reader: GameReader<'_>,
     input: Input<'_>,
     output: Input<'_>,
     standard: Standard,

@@ -6,10 +6,10 @@ use std::{fs, io, iter, mem, thread};
 
 use super::report::Place;
 use crate::error::Error;
-use crate::format::Game;
 use crate::generate::{Sizes, Stream, edge_cases, slices};
 use crate::options::InputFormat;
-use crate::pipeline::{Reader, Stop};
+use crate::pipeline::{GameReader, Stop};
+use crate::read::Game;
 use crate::rules::Puzzle;
 use crate::rules::complete::{BOARDS, Rules};
 use crate::text;
@@ -41,7 +41,7 @@ pub enum Supply<'a> {
     },
     Files {
         paths: Vec<PathBuf>,
-        reader: Reader<'a>,
+        reader: GameReader<'a>,
     },
 }
 
@@ -135,7 +135,7 @@ fn in_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 fn send_file(
-    reader: Reader<'_>,
+    reader: GameReader<'_>,
     path: &Path,
     puzzle: Puzzle,
     size: usize,

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::hunt::{Hunt, Trial};
 use super::report::Kind;
 use crate::error::Error;
-use crate::format::Game;
+use crate::read::Game;
 use crate::rules::scaleable::{PUZZLE_SIZES, second_path};
 use crate::rules::{Board, Cell, Puzzle};
 

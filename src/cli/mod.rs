@@ -26,7 +26,7 @@ use std::sync::LazyLock;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::error::Error;
-use crate::kernel::Kernel;
+use crate::simd::Kernel;
 use crate::text;
 use options::When;
 

@@ -8,10 +8,10 @@ use clap::{Args, ValueEnum};
 use super::values::{self, choice};
 use crate::error::Error;
 use crate::generate::Sizes;
-use crate::kernel::Kernel;
 use crate::options::{InputFormat, Options};
 use crate::rules::Puzzle;
 use crate::rules::complete::Rules;
+use crate::simd::Kernel;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum When {
@@ -74,7 +74,7 @@ const INPUT_FORMATS: &[(&str, Option<InputFormat>)] = &[
 /// All that says how to read games, but for a table's `--win-length`, which means more to `test`.
 #[derive(Args)]
 #[command(next_help_heading = "Input options")]
-pub struct Source {
+pub struct InputOptions {
     /// The input's format
     #[arg(long, value_name = "FORMAT", default_value = "auto", value_parser = choice(INPUT_FORMATS))]
     // Spelled in full, so that clap takes `None` for a value rather than for a missing option.
@@ -100,7 +100,7 @@ pub struct Source {
     pub no_mmap: bool,
 }
 
-impl Source {
+impl InputOptions {
     pub fn options(&self) -> Options {
         let (symbols, columns) = (self.symbols.clone(), self.columns.clone());
         Options {
@@ -117,7 +117,7 @@ impl Source {
 #[derive(Args)]
 pub struct Reading {
     #[command(flatten)]
-    pub source: Source,
+    pub source: InputOptions,
 
     /// How many cells in a line win on a table's boards [default: 3, on 3×3 boards only]
     #[arg(long, value_name = "G")]

@@ -12,11 +12,11 @@ use super::options::General;
 use super::progress::{Counters, Progress};
 use super::{FOUND_WRONG, SUCCESS, terminal};
 use crate::error::{Error, Fault};
-use crate::format::MAX_REPORTED;
 use crate::input;
 use crate::options::Options;
 use crate::output::Output;
-use crate::pipeline::{Engine, Observer, Reader, Totals};
+use crate::pipeline::{Engine, GameReader, Observer, Totals};
+use crate::read::MAX_REPORTED;
 use crate::sync::lock;
 use crate::text::{self, plural};
 
@@ -54,8 +54,13 @@ impl Session {
         })
     }
 
-    pub fn reader(&self) -> Reader<'_> {
-        Reader { options: &self.options, engine: &self.engine, observer: self, bytes: &self.counters.done }
+    pub fn reader(&self) -> GameReader<'_> {
+        GameReader {
+            options: &self.options,
+            engine: &self.engine,
+            observer: self,
+            bytes: &self.counters.done,
+        }
     }
 
     pub fn show_progress(&self, general: &General, streams_results: bool) -> Progress {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::Status;
 use super::check::Reporting;
-use super::options::{General, Randomness, Source};
+use super::options::{General, InputOptions, Randomness};
 use super::progress::{Counters, Progress};
 use super::session::{self, Session};
 use super::values::{self, PUZZLES, choice};
@@ -18,7 +18,7 @@ use crate::check::{Hunt, Supply};
 use crate::error::Error;
 use crate::options::{InputFormat, Options};
 use crate::output::Output;
-use crate::pipeline::{Engine, Reader};
+use crate::pipeline::{Engine, GameReader};
 use crate::rules::Puzzle;
 use crate::rules::complete::PUZZLE_GAMES;
 use crate::text;
@@ -74,7 +74,7 @@ pub struct Args {
     reporting: Reporting,
 
     #[command(flatten)]
-    source: Source,
+    source: InputOptions,
 
     #[command(flatten)]
     general: General,
@@ -94,7 +94,7 @@ pub fn run(args: Args) -> Status {
         let games = args.games.unwrap_or(if is_complete { 1000 } else { 200 });
         Supply::Generated { seed: args.randomness.seed, games, sizes: args.randomness.sizes(args.puzzle)? }
     } else {
-        Supply::Files { paths: files, reader: Reader { engine: &reading_engine, ..session.reader() } }
+        Supply::Files { paths: files, reader: GameReader { engine: &reading_engine, ..session.reader() } }
     };
     let hunt = Hunt {
         puzzle: args.puzzle,

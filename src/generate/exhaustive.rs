@@ -2,8 +2,8 @@
 
 use super::Sizes;
 use crate::error::Error;
-use crate::format::Game;
 use crate::output::Buffer;
+use crate::read::Game;
 use crate::rules::{Board, Cell, Path};
 
 /// Board `k` has the base-3 digits of `k` as its cells, the first cell lowest.

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::{Stream, slices};
 use crate::error::Error;
-use crate::format::{Game, write_input};
+use crate::read::{Game, write_input};
 use crate::rules::Puzzle;
 use crate::rules::complete::{PUZZLE_GAMES, Rules};
 

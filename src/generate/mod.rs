@@ -17,10 +17,10 @@ pub use exhaustive::Exhaustive;
 pub use files::write_test_files;
 
 use crate::error::Error;
-use crate::format::Game;
 use crate::output::{Buffer, Output};
 use crate::pipeline::Engine;
-use crate::rules::complete::{BOARDS, Packed, Rules};
+use crate::read::Game;
+use crate::rules::complete::{BOARDS, FullBoard, Rules};
 use crate::rules::scaleable::PUZZLE_SIZES;
 use crate::rules::{MAX_SIDE, Puzzle};
 
@@ -151,15 +151,15 @@ impl Stream {
     }
 
     #[inline]
-    fn each_packed(&self, numbers: Range<u64>, mut take: impl FnMut(Packed)) {
+    fn each_packed(&self, numbers: Range<u64>, mut take: impl FnMut(FullBoard)) {
         let Self::RandomComplete { seed } = *self else {
-            return numbers.for_each(|number| take(number as Packed));
+            return numbers.for_each(|number| take(number as FullBoard));
         };
         for block in numbers.start / COMPLETE_BLOCK..numbers.end.div_ceil(COMPLETE_BLOCK) {
             let (mut dice, mut boards) = (Dice::new(seed, block), [0; COMPLETE_BLOCK as usize]);
             for seven in boards.as_chunks_mut::<7>().0 {
                 let bits = dice.bits();
-                *seven = std::array::from_fn(|game| (bits >> (9 * game)) as Packed % BOARDS as Packed);
+                *seven = std::array::from_fn(|game| (bits >> (9 * game)) as FullBoard % BOARDS as FullBoard);
             }
             let first = block * COMPLETE_BLOCK;
             let wanted = numbers.start.saturating_sub(first) as usize

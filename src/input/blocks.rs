@@ -37,7 +37,7 @@ impl Claim {
 
 pub struct Blocks<'a> {
     name: String,
-    source: Source<'a>,
+    source: Supplier<'a>,
     size: usize,
     taken: u64,
     compressed: bool,
@@ -45,7 +45,7 @@ pub struct Blocks<'a> {
     read_ahead: Option<ReadAhead<'a>>,
 }
 
-enum Source<'a> {
+enum Supplier<'a> {
     Parts(Parts),
     Stream(Stream<'a>),
     Ahead(Receiver<io::Result<Block>>),
@@ -62,8 +62,8 @@ impl<'a> Input<'a> {
             }
             _ => None,
         };
-        let stream = || Source::Stream(Stream { reader: self.start, size, spares: Spares::default() });
-        let source = parts.map_or_else(stream, Source::Parts);
+        let stream = || Supplier::Stream(Stream { reader: self.start, size, spares: Spares::default() });
+        let source = parts.map_or_else(stream, Supplier::Parts);
         let Input { name, compressed, file, read_ahead, .. } = self;
         Blocks { name, source, size, taken: 0, compressed, file, read_ahead }
     }
@@ -72,7 +72,7 @@ impl<'a> Input<'a> {
 impl Blocks<'_> {
     /// Doubles the size of mapped blocks. Copied ones must fit a core's cache beside their source.
     pub fn enlarge_if_mapped(&mut self) {
-        if matches!(&self.source, Source::Parts(parts) if parts.is_mapped()) {
+        if matches!(&self.source, Supplier::Parts(parts) if parts.is_mapped()) {
             self.size *= 2;
         }
     }
@@ -80,9 +80,9 @@ impl Blocks<'_> {
     /// The next block, or `None` after the empty one, after an error, or once `cancelled` says so.
     pub fn claim(&mut self, cancelled: impl Fn() -> bool) -> Option<Result<Claim, Error>> {
         let block = match &mut self.source {
-            Source::Parts(parts) => Ok(Claim::Part(parts.next(self.size))),
-            Source::Stream(stream) => stream.next().map(Claim::Read),
-            Source::Ahead(blocks) => loop {
+            Supplier::Parts(parts) => Ok(Claim::Part(parts.next(self.size))),
+            Supplier::Stream(stream) => stream.next().map(Claim::Read),
+            Supplier::Ahead(blocks) => loop {
                 match blocks.recv_timeout(PATIENCE) {
                     Ok(block) => break block.map(Claim::Read),
                     Err(RecvTimeoutError::Timeout) if cancelled() => return None,
@@ -90,13 +90,13 @@ impl Blocks<'_> {
                     Err(RecvTimeoutError::Disconnected) => break Err(io::Error::other("its reader stopped")),
                 }
             },
-            Source::Ended => return None,
+            Supplier::Ended => return None,
         };
         match &block {
             Ok(block) if block.len() > 0 => self.taken += block.len() as u64,
-            _ => self.source = Source::Ended,
+            _ => self.source = Supplier::Ended,
         }
-        if matches!(self.source, Source::Ended)
+        if matches!(self.source, Supplier::Ended)
             && let Some(shrank) = self.shrinkage()
         {
             return Some(Err(shrank));
@@ -106,17 +106,17 @@ impl Blocks<'_> {
 
     /// Whether the input has proved long enough for threads. If so, its reader gets one too.
     pub fn go_parallel(&mut self) -> bool {
-        match mem::replace(&mut self.source, Source::Ended) {
-            Source::Stream(stream) if self.taken >= self.size as u64 => {
+        match mem::replace(&mut self.source, Supplier::Ended) {
+            Supplier::Stream(stream) if self.taken >= self.size as u64 => {
                 self.source = match self.read_ahead {
-                    Some(read_ahead) => Source::Ahead(read_ahead(stream)),
-                    None => Source::Stream(stream),
+                    Some(read_ahead) => Supplier::Ahead(read_ahead(stream)),
+                    None => Supplier::Stream(stream),
                 };
                 true
             }
             source => {
                 self.source = source;
-                matches!(self.source, Source::Parts(_))
+                matches!(self.source, Supplier::Parts(_))
             }
         }
     }

@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Read};
 
 use memchr::memchr2;
 
-use super::{MAX_LINE, Peek, Reader};
+use super::{ByteStream, MAX_LINE, Peek};
 
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -33,9 +33,9 @@ pub fn packing(start: &mut Peek<'_>) -> Option<&'static str> {
     MAGIC.iter().find(|(magic, _)| start.starts_with(magic)).map(|&(_, name)| name)
 }
 
-pub fn unpack<'a>(packing: &'static str, packed: Peek<'a>) -> io::Result<Reader<'a>> {
+pub fn unpack<'a>(packing: &'static str, packed: Peek<'a>) -> io::Result<ByteStream<'a>> {
     let packed = BufReader::with_capacity(INTAKE, packed);
-    let decoder: Reader<'a> = match packing {
+    let decoder: ByteStream<'a> = match packing {
         "gzip" => Box::new(flate2::bufread::MultiGzDecoder::new(packed)),
         #[cfg(feature = "zstd")]
         "zstd" => {
@@ -58,7 +58,7 @@ pub fn unpack<'a>(packing: &'static str, packed: Peek<'a>) -> io::Result<Reader<
 /// A decoder whose errors say what they mean for the user.
 struct Unpacker<'a> {
     packing: &'static str,
-    decoder: Reader<'a>,
+    decoder: ByteStream<'a>,
 }
 
 impl Read for Unpacker<'_> {
@@ -80,7 +80,7 @@ pub fn is_utf16(start: &mut Peek<'_>) -> bool {
     start.starts_with(b"\xff\xfe") || start.starts_with(b"\xfe\xff")
 }
 
-pub fn utf16<'a>(encoded: Peek<'a>) -> Reader<'a> {
+pub fn utf16<'a>(encoded: Peek<'a>) -> ByteStream<'a> {
     let reader = encoding_rs_io::DecodeReaderBytesBuilder::new().build_with_buffer(encoded, vec![0; INTAKE]);
     Box::new(reader.expect("the buffer is longer than one character"))
 }
@@ -92,7 +92,7 @@ pub fn first_line_ends_in_cr(start: &mut Peek<'_>) -> bool {
     next.is_none_or(|next| start.held()[next] != b'\n')
 }
 
-pub fn cr_to_lf<'a>(reader: Peek<'a>) -> Reader<'a> {
+pub fn cr_to_lf<'a>(reader: Peek<'a>) -> ByteStream<'a> {
     Box::new(CrToLf { reader, after_cr: false })
 }
 

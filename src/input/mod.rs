@@ -24,7 +24,7 @@ pub const MAX_LINE: usize = 16 << 20;
 
 pub const STDIN: &str = "<stdin>";
 
-type Reader<'a> = Box<dyn Read + Send + 'a>;
+type ByteStream<'a> = Box<dyn Read + Send + 'a>;
 
 /// The bytes taken from disk so far, for a progress bar.
 pub type ByteCount = Arc<AtomicU64>;

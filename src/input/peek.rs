@@ -6,14 +6,14 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memrchr};
 
-use super::Reader;
+use super::ByteStream;
 
 /// A run of whitespace that is longer than this is counted instead of held.
 const LONG_BLANK: usize = 1 << 20;
 
 /// A reader that holds what has been looked at, and gives it out again when it is read.
 pub struct Peek<'a> {
-    reader: Reader<'a>,
+    reader: ByteStream<'a>,
     held: Vec<u8>,
     /// How much of `held` has been given out, and how much before that has been freed.
     given: usize,
@@ -33,7 +33,7 @@ struct Gap {
 }
 
 impl<'a> Peek<'a> {
-    pub(super) fn new(reader: Reader<'a>) -> Self {
+    pub(super) fn new(reader: ByteStream<'a>) -> Self {
         Self {
             reader,
             held: Vec::new(),

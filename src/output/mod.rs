@@ -66,7 +66,7 @@ impl<'a> Output<'a> {
         self.write_packed(packed)
     }
 
-    pub fn write_packed(&mut self, packed: Packed<'_>) -> Result<(), Error> {
+    pub fn write_packed(&mut self, packed: Compressed<'_>) -> Result<(), Error> {
         self.is_empty = false;
         let written = packed.and_then(|bytes| match &mut self.target {
             Target::Stream(stream) => stream.write_all(&bytes).and_then(|()| stream.flush()),
@@ -97,7 +97,7 @@ fn names_open_file(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name))
 }
 
-pub type Packed<'a> = io::Result<std::borrow::Cow<'a, [u8]>>;
+pub type Compressed<'a> = io::Result<std::borrow::Cow<'a, [u8]>>;
 
 #[derive(Clone, Copy)]
 pub enum Compression {
@@ -120,7 +120,7 @@ impl Compression {
     }
 
     /// `bytes` as a member or frame of its own. Decoders read any number of them as one stream.
-    pub fn pack(self, bytes: &[u8]) -> Packed<'_> {
+    pub fn pack(self, bytes: &[u8]) -> Compressed<'_> {
         match self {
             Self::None => Ok(bytes.into()),
             Self::Gzip => {

@@ -6,9 +6,9 @@ use std::sync::Mutex;
 
 use super::{Engine, Relay, Stop, Turn};
 use crate::error::{Error, Fault};
-use crate::format::{self, Batch, Detected, Format, Severity};
 use crate::input::{Blocks, ByteCount, Input};
 use crate::options::Options;
+use crate::read::{self, Batch, Detected, Format, Severity};
 use crate::sync::lock;
 
 /// Hears, in order, what a run has to say besides its results.
@@ -33,14 +33,14 @@ impl std::ops::AddAssign for Totals {
 }
 
 #[derive(Clone, Copy)]
-pub struct Reader<'r> {
+pub struct GameReader<'r> {
     pub options: &'r Options,
     pub engine: &'r Engine,
     pub observer: &'r dyn Observer,
     pub bytes: &'r ByteCount,
 }
 
-impl Reader<'_> {
+impl GameReader<'_> {
     pub fn open(&self, path: &Path) -> Result<Input<'static>, Error> {
         Input::open(path, self.bytes)
     }
@@ -55,7 +55,7 @@ impl Reader<'_> {
     ) -> Result<(Totals, Vec<L>), Error> {
         let mut input = input.decompressed()?.decoded();
         let name = input.name.clone();
-        let detected = format::detect(&mut input, self.options, self.engine.kernel);
+        let detected = read::detect(&mut input, self.options, self.engine.kernel);
         let mut blocks = input.blocks(self.engine.block_size(), self.engine.threads(), self.engine.may_map);
         // A worker keeps only a bit per Complete cell, so it can take more at once, and wait less often.
         if matches!(detected, Ok(Detected::Complete(_))) && self.engine.block_size.is_none() {

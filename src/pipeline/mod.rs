@@ -10,14 +10,14 @@ use std::num::NonZeroUsize;
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
-pub use games::{Observer, Reader, Totals};
+pub use games::{GameReader, Observer, Totals};
 use turn::Schedule;
 pub use turn::{Relay, Turn};
 
 use crate::error::Error;
 use crate::input::{Blocks, Claim};
-use crate::kernel::Kernel;
 use crate::output::{Buffer, Compression, Output};
+use crate::simd::Kernel;
 use crate::sync::lock;
 
 /// More threads than this only add memory.

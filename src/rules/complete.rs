@@ -6,7 +6,7 @@ use super::{Board, BoardError, Cell, Verdict};
 pub const PUZZLE_GAMES: usize = 1000;
 
 /// A full board: bit `3 * row + column` is set for X and clear for O.
-pub type Packed = u16;
+pub type FullBoard = u16;
 
 /// The number of different boards.
 pub const BOARDS: usize = 512;
@@ -36,7 +36,7 @@ impl Rules {
 }
 
 /// The numbers of lines that X and O have. `const`, so that tables are built from it.
-pub const fn count_lines(board: Packed) -> (u8, u8) {
+pub const fn count_lines(board: FullBoard) -> (u8, u8) {
     let (mut x_lines, mut o_lines) = (0, 0);
     let mut index = 0;
     while index < LINES.len() {
@@ -51,7 +51,7 @@ pub const fn count_lines(board: Packed) -> (u8, u8) {
     (x_lines, o_lines)
 }
 
-pub const fn verdict(board: Packed, rules: Rules) -> Verdict {
+pub const fn verdict(board: FullBoard, rules: Rules) -> Verdict {
     match (count_lines(board), rules) {
         ((2.., _) | (_, 2..), Rules::ExactlyOne) | ((0, 0), _) => Verdict::NoOneWins,
         ((_, 0), _) => Verdict::XWins,
@@ -60,11 +60,11 @@ pub const fn verdict(board: Packed, rules: Rules) -> Verdict {
     }
 }
 
-pub fn pack(board: &Board) -> Packed {
-    board.cells().iter().rev().fold(0, |packed, &cell| packed << 1 | Packed::from(cell == Cell::X))
+pub fn pack(board: &Board) -> FullBoard {
+    board.cells().iter().rev().fold(0, |packed, &cell| packed << 1 | FullBoard::from(cell == Cell::X))
 }
 
-pub fn unpack(board: Packed) -> Board {
+pub fn unpack(board: FullBoard) -> Board {
     Board::from_fn(3, |row, column| if board >> (3 * row + column) & 1 == 1 { Cell::X } else { Cell::O })
 }
 

@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 use super::super::compare::is_like_row;
 use super::human::{BAD, FAINT, GOOD};
 use super::{Failure, Kind};
-use crate::format::Game;
 use crate::options::InputFormat;
+use crate::read::Game;
 use crate::text;
 
 /// The part of a large board or a long answer that is shown, around the first difference.

@@ -5,7 +5,7 @@ mod human;
 mod machine;
 
 use super::pattern::Patterns;
-use crate::format::{Game, write_input};
+use crate::read::{Game, write_input};
 use crate::rules::Puzzle;
 use crate::text::{self, plural};
 use columns::Columns;

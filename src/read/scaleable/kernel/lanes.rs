@@ -5,8 +5,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x32, u64x8};
 
-use crate::format::scaleable::finding::Finding;
-use crate::kernel::{shift_right_across, vectorize};
+use crate::read::scaleable::finding::Finding;
+use crate::simd::{shift_right_across, vectorize};
 
 pub const LANES: usize = 8;
 

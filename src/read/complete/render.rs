@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::Complete;
 use super::bits::Bits;
 use super::parser::{Found, Parser};
-use crate::format::batch::View;
-use crate::kernel::vectorize;
 use crate::output::{Buffer, Padded};
-use crate::rules::complete::{BOARDS, Packed, Rules, verdict};
+use crate::read::batch::View;
+use crate::rules::complete::{BOARDS, FullBoard, Rules, verdict};
 use crate::rules::{Puzzle, Verdict};
+use crate::simd::vectorize;
 
 /// The games in one 64-bit window.
 const WINDOW: usize = 7;
@@ -31,7 +31,7 @@ struct Lines<const SEQUENCES: usize>([Padded<48>; SEQUENCES]);
 const fn verdicts(rules: Rules) -> [u8; BOARDS] {
     let (mut table, mut board) = ([0; BOARDS], 0);
     while board < BOARDS {
-        table[board] = verdict(board as Packed, rules) as u8;
+        table[board] = verdict(board as FullBoard, rules) as u8;
         board += 1;
     }
     table
@@ -65,7 +65,7 @@ impl Games<'_> {
             return View::Invalid;
         }
         let board = self.found.boards.window(9 * index) as usize % BOARDS;
-        View::Complete(board as Packed, Verdict::ALL[usize::from(self.verdicts()[board])])
+        View::Complete(board as FullBoard, Verdict::ALL[usize::from(self.verdicts()[board])])
     }
 
     /// The fast path does not keep each game's line, so the forgiving parser reads the text again.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::alphabet::Alphabet;
 use crate::error::Fault;
-use crate::format::lines::{is_too_long, line_too_long};
 use crate::input::{MAX_LINE, Peek};
+use crate::read::lines::{is_too_long, line_too_long};
 use crate::text::without_line_end;
 
 const ROWS: usize = 1000;

@@ -17,8 +17,8 @@ pub use large::Planes;
 
 use super::boards::Boards;
 use super::finding::Finding;
-use crate::kernel::{Kernel, positions, prefetch_ahead, vectorize};
 use crate::output::Buffer;
+use crate::simd::{Kernel, positions, prefetch_ahead, vectorize};
 
 /// Reads tidy games from `text[at]` on, and returns where the first other line starts.
 pub fn read_games(kernel: Kernel, text: &[u8], mut at: usize, out: &mut Boards) -> usize {

@@ -2,7 +2,7 @@
 
 use super::parser::Word;
 use crate::error::Fault;
-use crate::format::{CUT_SHORT_HINT, JOINED_HINT, fewer_games_than, integer};
+use crate::read::{CUT_SHORT_HINT, JOINED_HINT, fewer_games_than, integer};
 use crate::text::quoted;
 
 const NO_COUNT_HINT: &str =

@@ -9,9 +9,9 @@ use super::table::{self, Table};
 use super::{integer, is_binary};
 use crate::error::{Error, Fault};
 use crate::input::{Input, Peek};
-use crate::kernel::Kernel;
 use crate::options::{InputFormat, Options, OutputFormat};
 use crate::rules::MAX_SIDE;
+use crate::simd::Kernel;
 use crate::text;
 
 /// How much of a line is looked at. A Complete file may be one endless line.

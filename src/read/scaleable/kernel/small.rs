@@ -5,10 +5,10 @@ use fearless_simd::{u8x16, u8x64};
 
 use super::headers::small_header;
 use super::lanes::{LANES, Lanes};
-use crate::format::scaleable::boards::{Boards, Entry};
-use crate::format::scaleable::finding::Finding;
-use crate::kernel::{positions, prefetch_ahead};
 use crate::output::Buffer;
+use crate::read::scaleable::boards::{Boards, Entry};
+use crate::read::scaleable::finding::Finding;
+use crate::simd::{positions, prefetch_ahead};
 
 pub const MAX_SIDE: usize = 12;
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::alphabet::Alphabet;
-use super::columns::{self, Place};
+use super::columns::{self, Window};
 use super::layout::Layout;
 use super::refusals::{nothing_fits, refuse_other_kinds, refuse_scaleable};
 use super::sample::Sample;
@@ -26,7 +26,7 @@ pub fn find_layout(start: &mut Peek<'_>, options: &Options, is_guess: bool) -> R
     let sample = Sample::gather(start, &alphabet).map_err(Error::Input)?;
     let found = columns::find(&sample, &alphabet, named.as_ref());
     let layout = found.and_then(|found| {
-        let (separator, Place { columns, side }) =
+        let (separator, Window { columns, side }) =
             found.ok_or_else(|| nothing_fits(&sample, options, is_guess))?;
         let mut layout = Layout {
             separator,

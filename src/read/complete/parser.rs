@@ -6,10 +6,10 @@ use super::bits::{Bits, low_bits};
 use super::faults::{self, Surplus};
 use super::kernel::Piece;
 use crate::error::Fault;
-use crate::format::integer;
-use crate::format::notes::Notes;
 use crate::input::MAX_LINE;
-use crate::rules::complete::Packed;
+use crate::read::integer;
+use crate::read::notes::Notes;
+use crate::rules::complete::FullBoard;
 use crate::text::{starts_character, without_line_end};
 
 /// A word this long is wrong whatever follows, so it is refused before it ends.
@@ -71,7 +71,7 @@ enum Expecting {
 
 #[derive(Clone, Copy, Default)]
 struct PartGame {
-    cells: Packed,
+    cells: FullBoard,
     filled: usize,
     is_invalid: bool,
     line: u64,
@@ -91,7 +91,7 @@ impl Word {
     }
 
     /// Its cells, if it is a cell, a row or a board.
-    pub fn cells(&self) -> Option<Packed> {
+    pub fn cells(&self) -> Option<FullBoard> {
         let cell = |byte| match byte {
             b'1' | b'X' | b'x' => Some(1),
             b'0' | b'O' | b'o' => Some(0),
@@ -175,7 +175,7 @@ impl Parser {
         out.boards.push(self.game.cells.into(), self.game.filled);
         out.boards.extend(&piece.cells);
         let (filled, whole) = (cells % 9, out.len() * 9);
-        self.game.cells = (out.boards.window(whole) & low_bits(filled)) as Packed;
+        self.game.cells = (out.boards.window(whole) & low_bits(filled)) as FullBoard;
         self.game.filled = filled;
         out.boards.truncate(whole);
 
@@ -246,7 +246,7 @@ impl Parser {
         let word = &self.word;
         match (&mut self.expecting, &self.count) {
             (Expecting::Cells, Some((count, count_word))) if self.games == *count => {
-                let fault = context.fault(word, crate::format::more_games_than(*count));
+                let fault = context.fault(word, crate::read::more_games_than(*count));
                 self.expecting = Expecting::End(Surplus::new(fault, count_word));
                 self.take_word(context, out);
             }

@@ -74,7 +74,7 @@ impl Kernel {
 /// Evaluates `$body` with `$simd` bound to the kernel's token and its features enabled.
 macro_rules! vectorize {
     ($kernel:expr, $simd:ident => $body:expr) => {{
-        use $crate::kernel::Kernel;
+        use $crate::simd::Kernel;
         match $kernel {
             Kernel::Plain | Kernel::Scalar => {
                 let $simd = Kernel::scalar_token();

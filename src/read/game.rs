@@ -1,7 +1,7 @@
 //! One game by itself, and its canonical input and output, written plainly.
 
 use crate::options::InputFormat;
-use crate::rules::complete::{self, Packed, Rules};
+use crate::rules::complete::{self, FullBoard, Rules};
 use crate::rules::scaleable::{Outcome, judge_scaleable};
 use crate::rules::{Board, Cell, Puzzle};
 
@@ -14,7 +14,7 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn complete(board: Packed, rules: Rules) -> Self {
+    pub fn complete(board: FullBoard, rules: Rules) -> Self {
         let outcome = Outcome { verdict: complete::verdict(board, rules), path: None };
         Self { format: InputFormat::Complete, board: complete::unpack(board), win_length: 3, outcome }
     }

@@ -14,8 +14,8 @@ use super::scaleable::{self, Boards};
 use super::{Batch, CUT_SHORT_HINT, Format, JOINED_HINT, fewer_games_than, more_games_than};
 use crate::error::Fault;
 use crate::input::MAX_LINE;
-use crate::kernel::Kernel;
 use crate::output::Buffer;
+use crate::simd::Kernel;
 use crate::text::without_line_end;
 
 pub trait LineFormat: Sync {

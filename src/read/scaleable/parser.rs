@@ -3,18 +3,18 @@
 use super::Boards;
 use super::header::{Header, lone_integer, skip_blank};
 use crate::error::Fault;
-use crate::kernel::Kernel;
+use crate::simd::Kernel;
 use crate::text::{first_character, quoted, without_line_end};
 
 #[derive(Default)]
 pub struct Parser {
-    place: Place,
+    stage: Stage,
     /// The rows so far of the game being read, in canonical form.
     rows: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Default)]
-enum Place {
+enum Stage {
     /// Where a count may stand.
     Start,
     #[default]
@@ -41,20 +41,20 @@ impl OpenGame {
 
 impl Parser {
     pub fn at_start() -> Self {
-        Self { place: Place::Start, rows: Vec::new() }
+        Self { stage: Stage::Start, rows: Vec::new() }
     }
 
     pub fn is_between_games(&self) -> bool {
-        matches!(self.place, Place::BetweenGames)
+        matches!(self.stage, Stage::BetweenGames)
     }
 
     pub fn is_in_game(&self) -> bool {
-        matches!(self.place, Place::InGame(_))
+        matches!(self.stage, Stage::InGame(_))
     }
 
     pub fn read_line(&mut self, whole_line: &[u8], kernel: Kernel, out: &mut Boards) {
         let line = without_line_end(whole_line);
-        if let Place::InGame(game) = self.place {
+        if let Stage::InGame(game) = self.stage {
             match push_row(line, game.side, &mut self.rows) {
                 Ok(cells) => return self.count_row(game, whole_line, cells, kernel, out),
                 Err(_) if Header::parse(line).is_some() => self.end_game(false, out),
@@ -64,10 +64,10 @@ impl Parser {
                 }
             }
         }
-        match (Header::parse(line), self.place) {
+        match (Header::parse(line), self.stage) {
             (Some(header), _) if header.is_in_range() => {
                 self.rows.clear();
-                self.place = Place::InGame(OpenGame {
+                self.stage = Stage::InGame(OpenGame {
                     side: header.side,
                     win_length: header.win_length,
                     rows_read: 0,
@@ -75,13 +75,13 @@ impl Parser {
                 });
             }
             (Some(header), _) => self.reject(out.line, out, |number| header.range_fault(number, line)),
-            (None, Place::Skipping) => {}
+            (None, Stage::Skipping) => {}
             (None, _) if skip_blank(line, 0) == line.len() => {}
-            (None, place) => match (lone_integer(line).map(u64::try_from), place) {
-                (Some(Ok(count)), Place::Start) => {
-                    (out.count, self.place) = (Some(count), Place::BetweenGames)
+            (None, stage) => match (lone_integer(line).map(u64::try_from), stage) {
+                (Some(Ok(count)), Stage::Start) => {
+                    (out.count, self.stage) = (Some(count), Stage::BetweenGames)
                 }
-                (Some(Err(_)), Place::Start) => {
+                (Some(Err(_)), Stage::Start) => {
                     let message = format!("expected at most {} games, found {}", u64::MAX, quoted(line));
                     out.notes.fatal_in_file(out.len(), Fault::in_line(out.line as u64, line, 0, message));
                 }
@@ -91,7 +91,7 @@ impl Parser {
     }
 
     pub fn end_game(&mut self, at_end_of_input: bool, out: &mut Boards) {
-        let Place::InGame(game) = self.place else { return };
+        let Stage::InGame(game) = self.stage else { return };
         let (found, hint) = if at_end_of_input {
             (
                 "the end of the input",
@@ -116,10 +116,10 @@ impl Parser {
         game.rows_read += 1;
         game.bytes_read += whole_line.len();
         if game.rows_read < game.side {
-            self.place = Place::InGame(game);
+            self.stage = Stage::InGame(game);
             return;
         }
-        self.place = Place::BetweenGames;
+        self.stage = Stage::BetweenGames;
         if cells < game.side && !whole_line.ends_with(b"\n") {
             let message = "the input stops in a short row with no line end, so the file may be cut short";
             let text = without_line_end(whole_line);
@@ -134,7 +134,7 @@ impl Parser {
     fn reject(&mut self, line: i32, out: &mut Boards, fault: impl FnOnce(u64) -> Fault) {
         let number = out.line as u64;
         out.push_invalid(line, || fault(number));
-        self.place = Place::Skipping;
+        self.stage = Stage::Skipping;
     }
 }
 

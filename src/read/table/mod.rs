@@ -19,7 +19,7 @@ use super::batch;
 use super::lines::LineFormat;
 use super::scaleable::{Boards, Games};
 use crate::error::Fault;
-use crate::kernel::Kernel;
+use crate::simd::Kernel;
 use crate::text::without_line_end;
 use layout::Row;
 

@@ -9,10 +9,10 @@ use fearless_simd::{u8x16, u8x32};
 use super::boards::{Boards, Entry, Rows};
 use super::finding::Finding;
 use super::kernel::small;
-use crate::format::batch::View;
-use crate::kernel::{Kernel, vectorize};
 use crate::output::{Buffer, Padded};
+use crate::read::batch::View;
 use crate::rules::{Direction, Puzzle, Verdict};
+use crate::simd::{Kernel, vectorize};
 
 /// The games between two checks of the output's size.
 const ROUND: usize = 64;

@@ -3,10 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x32, u64x8};
 
-use crate::format::scaleable::boards::{Boards, Entry};
-use crate::format::scaleable::finding::Finding;
-use crate::kernel::{positions, prefetch_ahead};
+use crate::read::scaleable::boards::{Boards, Entry};
+use crate::read::scaleable::finding::Finding;
 use crate::rules::Direction;
+use crate::simd::{positions, prefetch_ahead};
 
 /// A board's bits, at `4 * row + column`.
 const CELLS: usize = 0x777;

@@ -17,8 +17,8 @@ use memchr::{memchr, memrchr};
 
 use super::batch;
 use super::{Batch, Format};
-use crate::kernel::{Kernel, PREFETCH_DISTANCE, prefetch_ahead, vectorize};
 use crate::rules::complete::Rules;
+use crate::simd::{Kernel, PREFETCH_DISTANCE, prefetch_ahead, vectorize};
 use kernel::Piece;
 use parser::{Found, Parser, is_separator};
 pub use render::Games;

@@ -17,8 +17,8 @@ pub use render::Games;
 
 use super::batch;
 use super::lines::LineFormat;
-use crate::kernel::{Kernel, vectorize};
 use crate::output::Buffer;
+use crate::simd::{Kernel, vectorize};
 use parser::Parser;
 
 pub struct Scaleable {

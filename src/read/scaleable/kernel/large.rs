@@ -5,11 +5,11 @@ use fearless_simd::{u8x64, u64x8};
 use memchr::memchr;
 
 use super::small;
-use crate::format::scaleable::Header;
-use crate::format::scaleable::boards::{Boards, Entry};
-use crate::format::scaleable::finding::Finding;
-use crate::kernel::{positions, prefetch_ahead, shift_right_across};
+use crate::read::scaleable::Header;
+use crate::read::scaleable::boards::{Boards, Entry};
+use crate::read::scaleable::finding::Finding;
 use crate::rules::Direction;
+use crate::simd::{positions, prefetch_ahead, shift_right_across};
 
 /// Room for the bit strings of two players and four directions, reused from board to board.
 #[derive(Default)]

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::columns::side_for;
 use super::sample::Sample;
 use crate::error::Fault;
-use crate::format::scaleable::{Header, is_row};
 use crate::input::Peek;
 use crate::options::Options;
+use crate::read::scaleable::{Header, is_row};
 
 /// Binary data and JSON are told from their first bytes, before a sample is waited for.
 pub fn refuse_other_kinds(start: &mut Peek<'_>) -> Result<(), Fault> {

@@ -6,7 +6,7 @@ use super::{Game, complete, table};
 use crate::options::InputFormat;
 use crate::output::Buffer;
 use crate::rules::Verdict;
-use crate::rules::complete::{Packed, unpack};
+use crate::rules::complete::{FullBoard, unpack};
 use crate::rules::scaleable::Outcome;
 
 pub struct Batch<'a> {
@@ -27,7 +27,7 @@ pub enum Games<'a> {
 /// One game, still pointing into its batch.
 pub enum View<'a> {
     Invalid,
-    Complete(Packed, Verdict),
+    Complete(FullBoard, Verdict),
     Scaleable { rows: Rows<'a>, win_length: usize, outcome: Outcome },
 }
 

@@ -14,7 +14,7 @@ const MAX_COLUMNS: usize = MAX_SIDE * MAX_SIDE + MAX_FIELD_COLUMNS;
 const MAX_FIELD_COLUMNS: usize = 4096;
 
 #[derive(Clone)]
-pub struct Place {
+pub struct Window {
     pub columns: Range<usize>,
     pub side: usize,
 }
@@ -28,7 +28,7 @@ pub fn find(
     sample: &Sample<'_, '_>,
     alphabet: &Alphabet,
     named: Option<&Range<usize>>,
-) -> Result<Option<(Separator, Place)>, Fault> {
+) -> Result<Option<(Separator, Window)>, Fault> {
     for separator in Separator::ALL {
         let applies = match separator {
             Separator::Byte(byte) => sample.rows().any(|row| row.contains(&byte)),
@@ -113,7 +113,7 @@ impl Votes {
     }
 
     /// Named columns need only hold a board somewhere.
-    fn confirm(&self, columns: &Range<usize>) -> Option<Place> {
+    fn confirm(&self, columns: &Range<usize>) -> Option<Window> {
         let side = if columns.len() == 1 {
             let boards = self.boards.range((columns.start, 0)..(columns.end, 0));
             boards.rev().max_by_key(|(_, vote)| vote.rows)?.0.1
@@ -122,18 +122,18 @@ impl Votes {
             side_for(cells.len())
                 .filter(|_| 2 * cells.iter().filter(|vote| vote.rows > 0).count() > cells.len())?
         };
-        Some(Place { columns: columns.clone(), side })
+        Some(Window { columns: columns.clone(), side })
     }
 
     /// The one place where the board can be, or a description of the several.
-    fn choose(&self) -> Result<Option<Place>, String> {
-        let mut places: Vec<Place> = Vec::new();
+    fn choose(&self) -> Result<Option<Window>, String> {
+        let mut places: Vec<Window> = Vec::new();
         for (&(column, side), _) in
             self.boards.iter().filter(|&(_, &vote)| self.is_usual(vote) && vote.is_written)
         {
             // Of two sizes in one column, each in half of the rows, the larger boards are invalid.
             if places.last().is_none_or(|place| place.columns.start != column) {
-                places.push(Place { columns: column..column + 1, side });
+                places.push(Window { columns: column..column + 1, side });
             }
         }
         let mut start = 0;
@@ -142,8 +142,8 @@ impl Votes {
                 let ambiguous = || {
                     format!("{} adjacent columns of cells, {} to {}", run.len(), start + 1, start + run.len())
                 };
-                let Place { columns, side } = board_in(run).ok_or_else(ambiguous)?;
-                places.push(Place { columns: start + columns.start..start + columns.end, side });
+                let Window { columns, side } = board_in(run).ok_or_else(ambiguous)?;
+                places.push(Window { columns: start + columns.start..start + columns.end, side });
             }
             start += run.len();
         }
@@ -168,8 +168,8 @@ fn whole_board(text: &[u8], alphabet: &Alphabet) -> Option<(usize, bool)> {
 }
 
 /// The board in a run of cell columns: all of it, or all but columns at its ends that are always empty.
-fn board_in(run: &[Vote]) -> Option<Place> {
-    let place = |columns: Range<usize>| side_for(columns.len()).map(|side| Place { columns, side });
+fn board_in(run: &[Vote]) -> Option<Window> {
+    let place = |columns: Range<usize>| side_for(columns.len()).map(|side| Window { columns, side });
     let written =
         run.iter().position(|vote| vote.is_written)?..run.iter().rposition(|vote| vote.is_written)? + 1;
     place(0..run.len()).or_else(|| place(written.clone())).or_else(|| {

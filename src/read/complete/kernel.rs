@@ -7,7 +7,7 @@ use fearless_simd::{mask8x64, u8x16, u8x64, u16x32};
 use memchr::memrchr;
 
 use super::bits::{Bits, low_bits};
-use crate::kernel::{extract_bits, positions, prefetch_ahead};
+use crate::simd::{extract_bits, positions, prefetch_ahead};
 
 /// Whole words that hold nothing but cells.
 #[derive(Default)]

@@ -5,11 +5,11 @@ use memchr::memchr;
 use super::finding::Finding;
 use super::kernel::{self, Lanes, Planes, small};
 use crate::error::Fault;
-use crate::format::notes::Notes;
-use crate::kernel::{Kernel, vectorize};
 use crate::output::Buffer;
+use crate::read::notes::Notes;
 use crate::rules::scaleable::judge_scaleable;
 use crate::rules::{Board, BoardError, Cell};
+use crate::simd::{Kernel, vectorize};
 
 /// The games that end in some text. Lines count from that text's first, until it has its place.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use memchr::memchr2;
 
 use super::Layout;
 use super::fields::Separator;
-use crate::format::scaleable::{Boards, tiny};
+use crate::read::scaleable::{Boards, tiny};
 use crate::text::without_line_end;
 
 /// Reads tidy rows from `text[at]` on, and returns where the first other line starts.
