@@ -25,6 +25,7 @@ mod options;
 mod output;
 mod pipeline;
 mod read;
+mod report;
 mod rules;
 mod simd;
 mod stats;

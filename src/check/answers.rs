@@ -13,7 +13,7 @@ const MAX_BLANK_ENDING: u64 = 1 << 30;
 const EXTRA_SHOWN: usize = 1024;
 
 pub struct Answers<'a> {
-    source: OutputBytes<'a>,
+    bytes: OutputBytes<'a>,
     exact: bool,
     /// The line ends that have been read.
     lines: u64,
@@ -23,7 +23,7 @@ pub struct Answers<'a> {
 impl<'a> Answers<'a> {
     pub fn new(output: Input<'a>, exact: bool, block_size: usize, may_map: bool) -> Self {
         let blocks = if exact { output } else { output.decoded() }.blocks(block_size, 1, may_map);
-        let source = OutputBytes {
+        let bytes = OutputBytes {
             blocks,
             block: None,
             at: 0,
@@ -31,7 +31,7 @@ impl<'a> Answers<'a> {
             put_back_at: 0,
             is_abandoned: false,
         };
-        Self { source, exact, lines: 0, answer: Vec::new() }
+        Self { bytes, exact, lines: 0, answer: Vec::new() }
     }
 
     /// The line where the next answer starts.
@@ -43,13 +43,13 @@ impl<'a> Answers<'a> {
     pub fn skip_if_next(&mut self, text: &[u8], lines: u64) -> Result<bool, Error> {
         let mut matched = 0;
         while matched < text.len() {
-            let next = self.source.peek()?;
+            let next = self.bytes.peek()?;
             let length = next.len().min(text.len() - matched);
             if length == 0 || next[..length] != text[matched..matched + length] {
-                self.source.put_back(&text[..matched]);
+                self.bytes.put_back(&text[..matched]);
                 return Ok(false);
             }
-            self.source.consume(length);
+            self.bytes.consume(length);
             matched += length;
         }
         self.lines += lines;
@@ -62,14 +62,14 @@ impl<'a> Answers<'a> {
         self.answer.clear();
         let mut line_start = 0;
         loop {
-            let next = self.source.peek()?;
+            let next = self.bytes.peek()?;
             let line_end = memchr(b'\n', next);
             let length = line_end.map_or(next.len(), |end| end + 1);
             self.answer.extend_from_slice(&next[..length]);
-            self.source.consume(length);
+            self.bytes.consume(length);
             self.lines += u64::from(line_end.is_some());
             if self.answer.len() > MAX_LINE {
-                self.source.is_abandoned = true;
+                self.bytes.is_abandoned = true;
                 self.answer.extend_from_slice("…".as_bytes());
                 break;
             }
@@ -87,25 +87,25 @@ impl<'a> Answers<'a> {
     pub fn extra(&mut self) -> Result<Option<(u64, Vec<u8>)>, Error> {
         let mut skipped = 0;
         loop {
-            let next = self.source.peek()?;
+            let next = self.bytes.peek()?;
             let may_skip = !self.exact && skipped < MAX_BLANK_ENDING;
             let blank = if may_skip { next.len() - next.trim_ascii_start().len() } else { 0 };
             self.lines += memchr_iter(b'\n', &next[..blank]).count() as u64;
             if blank < next.len() {
                 // One line only, since how much more has arrived depends on timing.
-                self.source.consume(blank);
-                return Ok(Some((self.lines + 1, self.source.start_of_line(EXTRA_SHOWN)?)));
+                self.bytes.consume(blank);
+                return Ok(Some((self.lines + 1, self.bytes.start_of_line(EXTRA_SHOWN)?)));
             } else if blank == 0 {
                 return Ok(None);
             }
-            self.source.consume(blank);
+            self.bytes.consume(blank);
             skipped += blank as u64;
         }
     }
 
     /// Wrong answers from a damaged stream or a shrunken file are not the solver's.
     pub fn rule_out_damage(&mut self) -> Result<(), Error> {
-        self.source.blocks.hidden_failure().map_or(Ok(()), Err)
+        self.bytes.blocks.hidden_failure().map_or(Ok(()), Err)
     }
 }
 
@@ -130,7 +130,8 @@ impl OutputBytes<'_> {
             return Ok(&self.put_back[self.put_back_at..]);
         }
         if self.block.as_ref().is_none_or(|block| self.at == block.len()) {
-            (self.block, self.at) = (None, 0);
+            self.block = None;
+            self.at = 0;
             self.blocks.go_parallel();
             self.block = self.blocks.claim(|| false).map(|claim| claim?.fetch()).transpose()?;
         }

@@ -8,12 +8,15 @@ pub mod report;
 mod rounds;
 mod shrink;
 pub mod solver;
+mod trial;
 mod validate;
 
 use memchr::{memchr, memchr_iter};
 
+pub use compare::is_like_row;
 pub use hunt::Hunt;
 pub use rounds::Supply;
+pub use trial::Examiner;
 pub use validate::validate;
 
 use crate::error::Error;
@@ -22,9 +25,10 @@ use crate::options::InputFormat;
 use crate::output::Buffer;
 use crate::pipeline::GameReader;
 use crate::read::Batch;
+use crate::report::Place;
 use crate::rules::complete::Rules;
 use answers::Answers;
-use report::{Failure, Kind, Place, Report};
+use report::{Failure, Kind, Report};
 
 /// How to compare, and how much to keep of what is wrong.
 #[derive(Clone, Copy)]

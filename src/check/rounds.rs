@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, SyncSender};
 use std::{fs, io, iter, mem, thread};
 
-use super::report::Place;
 use crate::error::Error;
 use crate::generate::{Sizes, Stream, edge_cases, slices};
 use crate::options::InputFormat;
 use crate::pipeline::{GameReader, Stop};
 use crate::read::Game;
+use crate::report::Place;
 use crate::rules::Puzzle;
 use crate::rules::complete::{BOARDS, Rules};
 use crate::text;
@@ -21,12 +21,12 @@ pub struct Round {
     /// The number of the first, in its file or among all generated games.
     pub first_game: u64,
     /// The file that they are from, and each one's line.
-    pub source: Option<(String, Vec<u64>)>,
+    pub origin: Option<(String, Vec<u64>)>,
 }
 
 impl Round {
     pub fn place(&self, index: usize) -> Option<Place> {
-        self.source
+        self.origin
             .as_ref()
             .map(|(file, lines)| Place { file: file.clone(), line: lines.get(index).copied().unwrap_or(1) })
     }
@@ -85,7 +85,7 @@ impl Supply<'_> {
                 play(&mut built_in(puzzle, rules, sizes, batch).chain(random).map(|games| {
                     let first_game = next_game;
                     next_game += games.len() as u64;
-                    Ok(Round { games, first_game, source: None })
+                    Ok(Round { games, first_game, origin: None })
                 }))
             }
             Self::Files { paths, reader } => thread::scope(|scope| {
@@ -144,7 +144,7 @@ fn send_file(
     let input = reader.open(path)?;
     let name = input.name.clone();
     let fresh =
-        |first_game| Round { games: Vec::new(), first_game, source: Some((name.clone(), Vec::new())) };
+        |first_game| Round { games: Vec::new(), first_game, origin: Some((name.clone(), Vec::new())) };
     let send = |round| rounds.send(Ok(round)).map_err(|_| Error::usage("the test has ended"));
     let mut round = fresh(1);
     let (totals, _) = reader.read(input, &mut round, |(), batches, turn| {
@@ -161,7 +161,7 @@ fn send_file(
                 let format =
                     if puzzle == Puzzle::Complete { InputFormat::Complete } else { InputFormat::Scaleable };
                 round.games.extend(batch.game(index).map(|game| Game { format, ..game }));
-                round.source.iter_mut().for_each(|(_, lines)| lines.push(line));
+                round.origin.iter_mut().for_each(|(_, lines)| lines.push(line));
                 if round.games.len() == size {
                     send(mem::replace(round, fresh(batch.first_game + index as u64 + 1)))?;
                 }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
-use super::hunt::{Hunt, Trial};
 use super::report::Kind;
+use super::trial::{Examiner, Trial};
 use crate::error::Error;
 use crate::read::Game;
 use crate::rules::scaleable::{PUZZLE_SIZES, second_path};
@@ -22,8 +22,8 @@ pub(super) struct Shrunk {
     pub culprit: Option<usize>,
 }
 
-pub(super) fn shrink(hunt: &Hunt, games: &[Game], trial: Trial) -> Result<Shrunk, Error> {
-    let (timeout, kind, symptom) = (hunt.solver.timeout, trial.kind, trial.symptom());
+pub(super) fn shrink(examiner: &Examiner, games: &[Game], trial: Trial) -> Result<Shrunk, Error> {
+    let (timeout, kind, symptom) = (examiner.solver.timeout, trial.kind, trial.symptom());
     // Every step towards a hang costs a wait. So the waits are short, and only the result gets a full one.
     let (patience, budget) = match kind {
         Some(Kind::Timeout) => {
@@ -33,7 +33,7 @@ pub(super) fn shrink(hunt: &Hunt, games: &[Game], trial: Trial) -> Result<Shrunk
     };
     let best = games.iter().cloned().enumerate().collect();
     let mut search = Search {
-        hunt,
+        examiner,
         symptom,
         patience,
         budget,
@@ -44,14 +44,14 @@ pub(super) fn shrink(hunt: &Hunt, games: &[Game], trial: Trial) -> Result<Shrunk
         trial: None,
     };
     search.drop_games(if trial.right_at_first() < games.len() { trial.right_at_first() } else { 0 })?;
-    if hunt.puzzle == Puzzle::Scaleable {
+    if examiner.puzzle == Puzzle::Scaleable {
         (0..search.best.len()).try_for_each(|index| search.simplify(index))?;
     }
 
     let (indexes, smaller): (Vec<_>, Vec<_>) = search.best.into_iter().unzip();
     let confirmed = match search.trial {
         Some(_) if patience < timeout => {
-            Some(hunt.try_games(&smaller, timeout, &|| false)?).filter(|trial| trial.kind == kind)
+            Some(examiner.try_games(&smaller, timeout, &|| false)?).filter(|trial| trial.kind == kind)
         }
         found => found,
     };
@@ -67,7 +67,7 @@ pub(super) fn shrink(hunt: &Hunt, games: &[Game], trial: Trial) -> Result<Shrunk
 }
 
 struct Search<'a> {
-    hunt: &'a Hunt,
+    examiner: &'a Examiner,
     symptom: (Option<Kind>, bool),
     patience: Duration,
     budget: Duration,
@@ -93,7 +93,7 @@ impl Search<'_> {
         if self.is_spent() || !self.tried.insert(hash) {
             return Ok(false);
         }
-        let trial = self.hunt.try_games(&games, self.patience, &|| false)?;
+        let trial = self.examiner.try_games(&games, self.patience, &|| false)?;
         let still_fails = trial.symptom() == self.symptom;
         if still_fails {
             (self.best, self.trial) = (candidate, Some(trial));

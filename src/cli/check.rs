@@ -1,15 +1,14 @@
-//! `xojudge check`, and the reporting that `test` shares with it.
+//! `xojudge check`.
 
 use std::path::PathBuf;
 
 use super::options::{General, Reading};
+use super::report::Reporting;
 use super::session::{self, Session};
-use super::{FOUND_WRONG, SUCCESS, Status, terminal, values};
-use crate::check::report::Report;
+use super::{Status, terminal};
 use crate::check::{Standard, check};
 use crate::error::{Error, Fault};
 use crate::input::{self, ByteCount, Input};
-use crate::output::Output;
 
 /// Compare a solver's saved output with the truth
 ///
@@ -29,6 +28,9 @@ pub struct Args {
     output: PathBuf,
 
     #[command(flatten)]
+    strictness: Strictness,
+
+    #[command(flatten)]
     reporting: Reporting,
 
     #[command(flatten)]
@@ -36,6 +38,20 @@ pub struct Args {
 
     #[command(flatten)]
     general: General,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Report options")]
+pub struct Strictness {
+    /// Accept only the very bytes that `judge` prints
+    #[arg(long)]
+    exact: bool,
+}
+
+impl Strictness {
+    pub fn standard(&self, reporting: &Reporting) -> Standard {
+        Standard { exact: self.exact, max_shown: reporting.max_shown() }
+    }
 }
 
 pub fn run(args: Args) -> Status {
@@ -49,9 +65,9 @@ pub fn run(args: Args) -> Status {
     let (reader, junit) = (session.reader(), args.reporting.open_junit(&files)?);
     let progress = session.show_progress(&args.general, false);
     let (input, output) = (reader.open(&files[0])?, Input::open(&files[1], &ByteCount::default())?);
-    let report = check(reader, input, unpacked(output)?, args.reporting.standard())?;
+    let report = check(reader, input, unpacked(output)?, args.strictness.standard(&args.reporting))?;
     drop(progress);
-    args.reporting.publish(&report, junit, "xojudge check")
+    args.reporting.publish(&report, junit)
 }
 
 /// Junk that starts like some other archive is a wrong answer like any junk, not a failed check.
@@ -65,53 +81,4 @@ fn unpacked(mut output: Input<'_>) -> Result<Input<'_>, Error> {
         &warning.with_hint("unpack it first; only gzip and zstd are read").in_file(&output.name),
     );
     Ok(output)
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Report options")]
-pub struct Reporting {
-    /// Accept only the very bytes that `judge` prints
-    #[arg(long)]
-    pub exact: bool,
-
-    /// How many wrong games to show or list; all are counted
-    #[arg(long, value_name = "N", default_value = "10", value_parser = values::game_count)]
-    max_shown: u64,
-
-    /// Print one JSON object instead of the report
-    #[arg(long)]
-    json: bool,
-
-    /// Also write a JUnit XML report
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-
-    /// Also print each shown failure as an annotation for this CI service
-    #[arg(long, value_name = "SERVICE", value_parser = ["github"], conflicts_with = "json")]
-    annotate: Option<String>,
-}
-
-impl Reporting {
-    pub fn standard(&self) -> Standard {
-        Standard { exact: self.exact, max_shown: self.max_shown.try_into().unwrap_or(usize::MAX) }
-    }
-
-    /// Opened before the run, so that a bad path does not waste one.
-    pub fn open_junit(&self, inputs: &[PathBuf]) -> Result<Option<Output<'static>>, Error> {
-        self.junit.as_deref().map(|path| session::open_output(Some(path), inputs)).transpose()
-    }
-
-    pub fn publish(&self, report: &Report, junit: Option<Output<'_>>, suite: &str) -> Status {
-        let annotations = if self.annotate.is_some() { report.github_annotations() } else { String::new() };
-        terminal::print_unless_closed(&if self.json {
-            report.json()
-        } else {
-            annotations + &report.to_string()
-        })?;
-        if let Some(junit) = junit {
-            let xml = report.junit(suite).map_err(|cause| Error::write("the JUnit report", cause))?;
-            junit.write_and_finish(xml.as_bytes()).or_else(terminal::ignore_closed_pipe)?;
-        }
-        Ok(if report.passed() { SUCCESS } else { FOUND_WRONG })
-    }
 }

@@ -8,6 +8,7 @@ mod generate;
 mod judge;
 mod options;
 mod progress;
+mod report;
 mod role;
 mod session;
 mod show;

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anstream::adapter::strip_str;
 use clap::ValueEnum;
 
 use super::options::{General, Reading};
+use super::report::{Findings, plain};
 use super::session::{Session, refuse_to_overwrite};
 use super::{TROUBLE, terminal};
 use crate::check::report::Report;
@@ -15,6 +15,7 @@ use crate::check::{Standard, check, validate};
 use crate::error::Error;
 use crate::input::Input;
 use crate::options::InputFormat;
+use crate::report::xml;
 use crate::rules::Puzzle;
 use crate::text;
 
@@ -170,12 +171,8 @@ fn testlib_checker(session: &Session, paths: &[PathBuf], as_xml: bool) -> Result
     ][usize::from(status)];
     if let Some(path) = rest.get(1) {
         refuse_to_overwrite(path, &paths[..3])?;
-        // Only ASCII is written, so the encoding that testlib declares holds.
-        let escape = |c: char| {
-            if c.is_ascii() && !"<>&\"".contains(c) { c.to_string() } else { format!("&#{};", c as u32) }
-        };
         let xml = || {
-            let message: String = message.chars().map(escape).collect();
+            let message = xml::escape_to_ascii(&message);
             format!(
                 r#"<?xml version="1.0" encoding="windows-1251"?><result outcome = "{outcome}">{message}</result>"#
             )
@@ -192,7 +189,7 @@ fn kattis_output_validator(session: &Session, paths: &[PathBuf]) -> Result<u8, E
         return Err(Error::usage("expected INPUT ANSWER FEEDBACK_DIR"));
     };
     let report = compare(session, input, session.reader().open(Path::new("-"))?)?;
-    let (path, message) = (feedback.join("judgemessage.txt"), strip_str(&report.to_string()).to_string());
-    fs::write(&path, message).map_err(|cause| Error::write(path.display(), cause))?;
+    let path = feedback.join("judgemessage.txt");
+    fs::write(&path, plain(&report)).map_err(|cause| Error::write(path.display(), cause))?;
     Ok(if report.passed() { KATTIS_ACCEPT } else { KATTIS_REJECT })
 }

@@ -7,14 +7,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Status;
-use super::check::Reporting;
+use super::check::Strictness;
 use super::options::{General, InputOptions, Randomness};
 use super::progress::{Counters, Progress};
+use super::report::Reporting;
 use super::session::{self, Session};
 use super::values::{self, PUZZLES, choice};
 use crate::check::report::Failure;
 use crate::check::solver::Solver;
-use crate::check::{Hunt, Supply};
+use crate::check::{Examiner, Hunt, Supply};
 use crate::error::Error;
 use crate::options::{InputFormat, Options};
 use crate::output::Output;
@@ -71,6 +72,9 @@ pub struct Args {
     save: Option<PathBuf>,
 
     #[command(flatten)]
+    strictness: Strictness,
+
+    #[command(flatten)]
     reporting: Reporting,
 
     #[command(flatten)]
@@ -96,15 +100,20 @@ pub fn run(args: Args) -> Status {
     } else {
         Supply::Files { paths: files, reader: GameReader { engine: &reading_engine, ..session.reader() } }
     };
-    let hunt = Hunt {
+    let standard = args.strictness.standard(&args.reporting);
+    let examiner = Examiner {
         puzzle: args.puzzle,
         rules: args.source.rules.rules,
         solver: Solver { command: args.solver.clone(), timeout: args.timeout },
+        exact: standard.exact,
+    };
+    let hunt = Hunt {
+        examiner,
         batch: args.batch.map_or(if is_complete { PUZZLE_GAMES } else { 1 }, |batch| {
             batch.try_into().unwrap_or(usize::MAX)
         }),
         keep_going: args.keep_going,
-        standard: args.reporting.standard(),
+        max_shown: standard.max_shown,
     };
 
     let counters = Counters::default();
@@ -112,7 +121,7 @@ pub fn run(args: Args) -> Status {
     let (mut report, shrunk) = hunt.run(&supply, &session.engine, |games| counters.add_games(games))?;
     drop(progress);
     report.rerun = Some((args.randomness.seed, rerun_command(std::env::args_os())));
-    let status = args.reporting.publish(&report, junit, "xojudge test")?;
+    let status = args.reporting.publish(&report, junit)?;
     if let (Some(folder), Some(failure)) = (&args.save, shrunk) {
         save(folder, &failure)?;
     }

@@ -1,14 +1,10 @@
-//! What a check or a test found, and its forms for people and for machines.
-
-mod columns;
-mod human;
-mod machine;
+//! What a check or a test found.
 
 use super::pattern::Patterns;
 use crate::read::{Game, write_input};
+use crate::report::Place;
 use crate::rules::Puzzle;
-use crate::text::{self, plural};
-use columns::Columns;
+use crate::text;
 
 #[derive(Default)]
 pub struct Report {
@@ -18,7 +14,7 @@ pub struct Report {
     pub wrong: u64,
     /// The first of them.
     pub failures: Vec<Failure>,
-    pub(super) patterns: Patterns,
+    pub patterns: Patterns,
     /// For a test: its seed, and a shell command that repeats it.
     pub rerun: Option<(u64, String)>,
     /// For a test: whether its first failure ended it.
@@ -35,15 +31,14 @@ pub enum Kind {
 }
 
 impl Kind {
-    fn name(self) -> &'static str {
-        ["wrong-answer", "crash", "timeout", "output-limit"][self as usize]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WrongAnswer => "wrong-answer",
+            Self::Crash => "crash",
+            Self::Timeout => "timeout",
+            Self::OutputLimit => "output-limit",
+        }
     }
-}
-
-#[derive(Clone)]
-pub struct Place {
-    pub file: String,
-    pub line: u64,
 }
 
 #[derive(Clone)]
@@ -99,7 +94,12 @@ impl Failure {
         }
     }
 
-    fn games(&self) -> &[Game] {
+    /// Its place in the input, or else in the output.
+    pub fn best_place(&self) -> Option<&Place> {
+        self.place.as_ref().or(self.output_place.as_ref())
+    }
+
+    pub fn games(&self) -> &[Game] {
         self.input.as_ref().map_or(&[], |(_, games)| games)
     }
 
@@ -113,12 +113,12 @@ impl Failure {
     }
 
     /// The solver's output, shortened and safe to show.
-    fn actual_text(&self) -> String {
+    pub fn actual_text(&self) -> String {
         let side = self.games().iter().map(|game| game.board.side()).max().unwrap_or(0);
         text::printable_lines(&self.actual, side + 120, self.expected().lines().count() + 20)
     }
 
-    fn stderr_text(&self) -> Option<String> {
+    pub fn stderr_text(&self) -> Option<String> {
         let stderr = self.stderr.as_ref()?;
         let lines: Vec<_> = stderr.split_inclusive(|&byte| byte == b'\n').collect();
         let last_lines = lines[lines.len().saturating_sub(20)..].iter().flat_map(|line| {
@@ -127,68 +127,11 @@ impl Failure {
         });
         Some(text::printable_lines(&last_lines.collect::<Vec<_>>().concat(), usize::MAX, usize::MAX))
     }
-
-    /// One line that says what is wrong, and in which game.
-    pub fn title(&self) -> String {
-        let what = match self.kind {
-            Kind::WrongAnswer if self.is_extra => {
-                return format!("Extra output after {}", plural(self.game - 1, "game"));
-            }
-            Kind::WrongAnswer if self.actual.is_empty() => "No answer",
-            Kind::WrongAnswer => "Wrong answer",
-            Kind::Crash => "Crash",
-            Kind::Timeout => "Timeout",
-            Kind::OutputLimit => "Too much output",
-        };
-        let subject = match self.games().len() as u64 {
-            0 => "a count of 0".to_owned(),
-            games @ 2.. if self.kind != Kind::WrongAnswer => format!("a batch of {}", plural(games, "game")),
-            _ => format!("game {}", self.game),
-        };
-        format!(
-            "{what} for {subject}{}",
-            self.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default()
-        )
-    }
-
-    /// The title and the first line that differs, for places that have room for one line.
-    pub fn summary(&self) -> String {
-        match Columns::of(self).describe_difference() {
-            Some(difference) if self.kind == Kind::WrongAnswer => {
-                format!("{}: {difference}", self.title())
-            }
-            _ => self.title(),
-        }
-    }
 }
 
 impl Report {
     /// The wrong games that no listed failure stands for.
-    fn unlisted(&self) -> u64 {
+    pub fn unlisted(&self) -> u64 {
         self.wrong.saturating_sub(self.failures.iter().map(|failure| failure.weight).sum())
-    }
-
-    pub fn passed(&self) -> bool {
-        self.wrong == 0
-    }
-
-    /// The totals in one sentence.
-    pub fn totals(&self) -> String {
-        let (games, right) = (plural(self.games, "game"), text::grouped(self.right));
-        if self.passed() {
-            format!("{right} of {games} right")
-        } else if self.stopped_early {
-            format!("stopped at the first failure, after {}", plural(self.right, "right game"))
-        } else if self.right == self.games {
-            let other = if self.has_extra_output { "more output follows" } else { "a count of 0 fails" };
-            format!("{right} of {games} right, but {other}")
-        } else {
-            // Rounded down, so that only a pass is 100%.
-            let share = (self.right as f64 * 1000.0 / self.games as f64).floor() / 10.0;
-            format!(
-                "{right} of {games} right ({share:.1}%), {} wrong",
-                text::grouped(self.games - self.right)
-            )
-        }
     }
 }

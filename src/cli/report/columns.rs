@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::super::compare::is_like_row;
-use super::human::{BAD, FAINT, GOOD};
-use super::{Failure, Kind};
+use super::{BAD, GOOD};
+use crate::check::is_like_row;
+use crate::check::report::{Failure, Kind};
+use crate::cli::terminal::FAINT;
 use crate::options::InputFormat;
 use crate::read::Game;
 use crate::text;

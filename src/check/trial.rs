@@ -1,0 +1,97 @@
+//! Runs a solver on some games, and grades what it does.
+
+use std::time::Duration;
+
+use super::answers::Answers;
+use super::compare;
+use super::pattern::Patterns;
+use super::report::Kind;
+use super::solver::{Ending, Limits, Run, Solver};
+use crate::error::Error;
+use crate::input::Input;
+use crate::read::{Game, write_input};
+use crate::rules::Puzzle;
+use crate::rules::complete::Rules;
+
+/// A solver, and what its answers are held to.
+pub struct Examiner {
+    pub puzzle: Puzzle,
+    pub rules: Rules,
+    pub solver: Solver,
+    pub exact: bool,
+}
+
+/// One run of the solver, graded.
+pub(super) struct Trial {
+    pub run: Run,
+    /// `None` if it passed.
+    pub kind: Option<Kind>,
+    /// The index and the answer of each game that its output gets wrong. Extra output comes last,
+    /// with the index after the last game's, and with the answer that it follows.
+    pub wrong: Vec<(usize, Vec<u8>)>,
+    games: usize,
+    pub patterns: Patterns,
+}
+
+impl Trial {
+    /// How it fails: its kind, and whether extra output is all that is wrong.
+    pub fn symptom(&self) -> (Option<Kind>, bool) {
+        (self.kind, self.kind == Some(Kind::WrongAnswer) && self.right_at_first() == self.games)
+    }
+
+    /// The number of games before the first one that its output gets wrong.
+    pub fn right_at_first(&self) -> usize {
+        self.wrong.first().map_or(self.games, |&(index, _)| index)
+    }
+}
+
+impl Examiner {
+    pub(super) fn try_games(
+        &self,
+        games: &[Game],
+        time: Duration,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Trial, Error> {
+        let expected: Vec<_> = games.iter().map(Game::answer).collect();
+        let output = (1 << 20) + 4 * expected.iter().map(String::len).sum::<usize>();
+        let run = self.solver.run(write_input(self.puzzle, games), &Limits { time, output, cancelled })?;
+
+        let mut wrong = Vec::new();
+        let mut patterns = Patterns::default();
+        let mut last_answer = Vec::new();
+        let mut answers = Answers::new(
+            Input::from_reader("the solver's output", &run.stdout[..]),
+            self.exact,
+            64 << 10,
+            false,
+        );
+        for (index, (game, expected)) in games.iter().zip(&expected).enumerate() {
+            let actual = answers.next(self.puzzle == Puzzle::Scaleable)?;
+            if !compare::is_same(expected.as_bytes(), actual, self.exact)
+                && (self.exact || !compare::marks_another_path(game, actual))
+            {
+                patterns.add(game, expected.as_bytes(), actual, self.rules);
+                wrong.push((index, actual.to_vec()));
+            }
+            actual.clone_into(&mut last_answer);
+        }
+        if let Some((_, extra)) = answers.extra()? {
+            wrong.push((games.len(), [&last_answer[..], &extra].concat()));
+            if wrong.len() == 1 {
+                patterns = Patterns::none_fits();
+            }
+        }
+        drop(answers);
+
+        let kind = match run.ending {
+            Ending::Exited(status) if status.success() => (!wrong.is_empty()).then_some(Kind::WrongAnswer),
+            Ending::Exited(_) | Ending::Cancelled => Some(Kind::Crash),
+            Ending::Timeout => Some(Kind::Timeout),
+            Ending::OutputLimit => Some(Kind::OutputLimit),
+        };
+        if kind.is_some_and(|kind| kind != Kind::WrongAnswer) {
+            patterns = Patterns::none_fits();
+        }
+        Ok(Trial { run, kind, wrong, games: games.len(), patterns })
+    }
+}

@@ -1,0 +1,112 @@
+//! The report of `check` and `test` for people. Every line starts with text of our own, so a CI
+//! runner cannot take a solver's text for a command.
+
+use std::fmt;
+
+use super::columns::Columns;
+use super::{BAD, Findings, GOOD};
+use crate::check::report::{Failure, Kind, Report};
+use crate::cli::terminal::{BOLD, FAINT};
+use crate::rules::Puzzle;
+use crate::text::{self, plural};
+
+/// Has terminal styles in it, for the printer to keep or strip.
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for failure in &self.failures {
+            writeln!(out, "{failure}")?;
+        }
+        if self.unlisted() > 0 && !self.failures.is_empty() {
+            writeln!(out, "… and {} more; --max-shown shows more of them\n", text::grouped(self.unlisted()))?;
+        }
+        if self.passed() {
+            return writeln!(out, "{GOOD}Passed:{GOOD:#} {}", self.totals());
+        }
+        writeln!(out, "{BAD}Failed:{BAD:#} {}", self.totals())?;
+        if let Some(pattern) = self.patterns.describe() {
+            writeln!(out, "{BOLD}Pattern:{BOLD:#} {pattern}")?;
+        }
+        self.rerun.iter().try_for_each(|(_, command)| writeln!(out, "{BOLD}Repeat:{BOLD:#} {command}"))
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{BAD}{}{BAD:#}", self.title())?;
+        for (label, place) in [("input: ", &self.place), ("output:", &self.output_place)] {
+            if let Some(place) = place {
+                writeln!(out, "  {label} {place}")?;
+            }
+        }
+        match self.games() {
+            _ if !self.is_shrunk => {}
+            [game] if game.puzzle() == Puzzle::Scaleable => writeln!(out, "  shrunk to this board:")?,
+            games => writeln!(out, "  shrunk to {}:", plural(games.len() as u64, "game"))?,
+        }
+        write!(out, "{}", Columns::of(self))?;
+        let stderr = self.stderr_text().unwrap_or_default();
+        if !stderr.is_empty() {
+            writeln!(out, "  its standard error ends:")?;
+        }
+        stderr
+            .lines()
+            .try_for_each(|line| writeln!(out, "  {FAINT}│{FAINT:#}{}", format!(" {line}").trim_end()))
+    }
+}
+
+impl Failure {
+    /// One line that says what is wrong, and in which game.
+    pub fn title(&self) -> String {
+        let what = match self.kind {
+            Kind::WrongAnswer if self.is_extra => {
+                return format!("Extra output after {}", plural(self.game - 1, "game"));
+            }
+            Kind::WrongAnswer if self.actual.is_empty() => "No answer",
+            Kind::WrongAnswer => "Wrong answer",
+            Kind::Crash => "Crash",
+            Kind::Timeout => "Timeout",
+            Kind::OutputLimit => "Too much output",
+        };
+        let subject = match self.games().len() as u64 {
+            0 => "a count of 0".to_owned(),
+            games @ 2.. if self.kind != Kind::WrongAnswer => format!("a batch of {}", plural(games, "game")),
+            _ => format!("game {}", self.game),
+        };
+        format!(
+            "{what} for {subject}{}",
+            self.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default()
+        )
+    }
+
+    /// The title and the first line that differs, for places that have room for one line.
+    pub fn summary(&self) -> String {
+        match Columns::of(self).describe_difference() {
+            Some(difference) if self.kind == Kind::WrongAnswer => {
+                format!("{}: {difference}", self.title())
+            }
+            _ => self.title(),
+        }
+    }
+}
+
+impl Report {
+    /// The totals in one sentence.
+    pub fn totals(&self) -> String {
+        let (games, right) = (plural(self.games, "game"), text::grouped(self.right));
+        if self.passed() {
+            format!("{right} of {games} right")
+        } else if self.stopped_early {
+            format!("stopped at the first failure, after {}", plural(self.right, "right game"))
+        } else if self.right == self.games {
+            let other = if self.has_extra_output { "more output follows" } else { "a count of 0 fails" };
+            format!("{right} of {games} right, but {other}")
+        } else {
+            // Rounded down, so that only a pass is 100%.
+            let share = (self.right as f64 * 1000.0 / self.games as f64).floor() / 10.0;
+            format!(
+                "{right} of {games} right ({share:.1}%), {} wrong",
+                text::grouped(self.games - self.right)
+            )
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The report options, and the publishing of what a command found.
+
+mod columns;
+mod human;
+mod machine;
+
+use std::path::PathBuf;
+
+use anstyle::{AnsiColor, Style};
+
+use super::{FOUND_WRONG, SUCCESS, Status, session, terminal, values};
+use crate::error::Error;
+use crate::output::Output;
+use crate::report::junit::{self, Suite};
+use crate::text;
+
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+
+/// What a command found, in each form of its report.
+pub trait Findings {
+    fn passed(&self) -> bool;
+    /// For people. It may have terminal styles in it.
+    fn text(&self) -> String;
+    /// Each value is printed on a line of its own.
+    fn json(&self) -> Vec<serde_json::Value>;
+    fn junit(&self) -> Vec<Suite>;
+    fn github_annotations(&self) -> String;
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Report options")]
+pub struct Reporting {
+    /// How many wrong games to show or list; all are counted
+    #[arg(long, value_name = "N", default_value = "10", value_parser = values::game_count)]
+    max_shown: u64,
+
+    /// Print one JSON object instead of the report
+    #[arg(long)]
+    json: bool,
+
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+
+    /// Also print each shown failure as an annotation for this CI service
+    #[arg(long, value_name = "SERVICE", value_parser = ["github"], conflicts_with = "json")]
+    annotate: Option<String>,
+}
+
+impl Reporting {
+    pub fn max_shown(&self) -> usize {
+        self.max_shown.try_into().unwrap_or(usize::MAX)
+    }
+
+    /// Opened before the run, so that a bad path does not waste one.
+    pub fn open_junit(&self, inputs: &[PathBuf]) -> Result<Option<Output<'static>>, Error> {
+        self.junit.as_deref().map(|path| session::open_output(Some(path), inputs)).transpose()
+    }
+
+    /// Prints and writes the forms that were asked for, and gives the exit status.
+    pub fn publish(&self, findings: &impl Findings, junit: Option<Output<'_>>) -> Status {
+        let annotations = if self.annotate.is_some() { findings.github_annotations() } else { String::new() };
+        terminal::print_unless_closed(&if self.json {
+            findings.json().iter().map(|value| text::escape_json(value) + "\n").collect()
+        } else {
+            annotations + &findings.text()
+        })?;
+        if let Some(output) = junit {
+            let xml = junit::document(&findings.junit());
+            output.write_and_finish(xml.as_bytes()).or_else(terminal::ignore_closed_pipe)?;
+        }
+        Ok(if findings.passed() { SUCCESS } else { FOUND_WRONG })
+    }
+}
+
+/// The text of `styled` without its terminal styles.
+pub fn plain(styled: &impl ToString) -> String {
+    anstream::adapter::strip_str(&styled.to_string()).to_string()
+}
