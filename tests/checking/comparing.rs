@@ -1,7 +1,6 @@
 //! What `check` accepts, what it counts as wrong, and what it blames on its files.
 
 use std::io::Write;
-use std::process::Stdio;
 
 use serde_json::json;
 
@@ -128,12 +127,11 @@ fn endless_or_binary_output_is_a_wrong_answer() {
     ];
     for (input, start, repeated) in endless {
         let folder = Folder::with_answer(input, "");
-        let mut command = folder.command(XOJUDGE, "check in -");
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = folder.command("check in -").spawn().unwrap();
         let (mut pipe, piece) = (child.stdin.take().unwrap(), repeated.repeat(4096));
         pipe.write_all(start.as_bytes()).unwrap();
         while pipe.write_all(&piece).is_ok() {}
-        let ran = Run::from(child.wait_with_output().unwrap()).exits(1);
+        let ran = Run::wait_for(child).exits(1);
         assert!(ran.stdout.len() < 4096, "{}", ran.stdout);
     }
 }
@@ -143,8 +141,8 @@ fn a_closed_pipe_keeps_the_status() {
     for (output, status) in [(COMPLETE_ANSWER, 0), ("junk", 1)] {
         let (folder, (reader, writer)) = (Folder::with_answer(COMPLETE, output), std::io::pipe().unwrap());
         drop(reader);
-        let output = folder.command(XOJUDGE, "check --junit report in out").stdout(writer).output().unwrap();
-        assert_eq!(Run::from(output).exits(status).stderr, "");
+        let run = Run::of(folder.command("check --junit report in out").stdout(writer));
+        assert_eq!(run.exits(status).stderr, "");
         assert_holds(&folder.read("report"), "</testsuites>");
     }
 }

@@ -10,7 +10,7 @@ fn pattern(args: &str, games: &str, output: String) -> Option<String> {
 #[test]
 fn the_other_rules_are_named_either_way_round() {
     let (games, answers) = generated("complete --all");
-    let ordinary = Folder::new().feed("judge --rules at-least-one", &games).stdout;
+    let ordinary = xojudge("judge --rules at-least-one", &games).stdout;
     assert_holds(&pattern("", &games, ordinary).unwrap(), "--rules at-least-one");
     assert_holds(&pattern("--rules at-least-one", &games, answers).unwrap(), "--rules exactly-one");
 }

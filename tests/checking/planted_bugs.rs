@@ -12,7 +12,8 @@ fn shrunk_input(puzzle: &str, bug: &str, kind: &str) -> String {
     folder.write("in", input);
     folder.run(&format!("validate --input-format {puzzle} in")).exits(0);
 
-    let again = assert_cmd::Command::new(&*SOLVER).args([puzzle, bug]).write_stdin(input).output().unwrap();
+    let saved = std::fs::File::open(folder.path("in")).unwrap();
+    let again = folder.program(&SOLVER).args([puzzle, bug]).stdin(saved).output().unwrap();
     assert_eq!(again.status.success(), kind != "crash");
     if again.status.success() {
         folder.feed("check in -", again.stdout).exits(1);

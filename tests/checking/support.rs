@@ -1,4 +1,4 @@
-//! A folder to run xojudge in, and the games and the solver that the tests share.
+//! The games and the solver that the tests share.
 
 use std::path::Path;
 use std::process::Command;
@@ -8,9 +8,7 @@ use std::{env, fs};
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub use crate::common::{ANSWER as SCALEABLE_ANSWER, Folder, GAME as SCALEABLE, Run, gzip, utf16};
-
-pub const XOJUDGE: &str = env!("CARGO_BIN_EXE_xojudge");
+pub use crate::common::{ANSWER as SCALEABLE_ANSWER, GAME as SCALEABLE, *};
 
 /// The Complete puzzle's sample, and its answer.
 pub const COMPLETE: &str = "3\n101010110\n110100110\n010001101\n";
@@ -35,26 +33,9 @@ impl Folder {
         Self::new().with("in", input).with("out", output)
     }
 
-    /// `program` in this folder, with the words of `args` as a shell would split them.
-    pub fn command(&self, program: &str, args: &str) -> Command {
-        let mut command = Command::new(program);
-        command.args(shlex::split(args).unwrap()).current_dir(self.root());
-        command.env("XOJUDGE", XOJUDGE).env_remove("CLICOLOR_FORCE").env_remove("RUST_BACKTRACE");
-        command
-    }
-
-    pub fn run(&self, args: &str) -> Run {
-        self.feed(args, "")
-    }
-
-    pub fn feed(&self, args: &str, stdin: impl AsRef<[u8]>) -> Run {
-        let mut command = assert_cmd::Command::from_std(self.command(XOJUDGE, args));
-        command.write_stdin(stdin.as_ref()).output().unwrap().into()
-    }
-
     /// `xojudge test ARGS -- SOLVER...`
     pub fn test(&self, args: &str, solver: &[&str]) -> Run {
-        self.command(XOJUDGE, &format!("test {args} --")).args(solver).output().unwrap().into()
+        Run::of(self.command(&format!("test {args} --")).args(solver))
     }
 
     /// Tests the solver of `solver.rs` on the puzzle that `args` starts with.
@@ -67,41 +48,6 @@ impl Folder {
     pub fn test_script(&self, args: &str, script: &str) -> Run {
         self.test(args, &["sh", "-c", script])
     }
-
-    #[cfg(unix)]
-    pub fn shell(&self, script: &str) -> Run {
-        self.command("sh", "-c").arg(script).output().unwrap().into()
-    }
-}
-
-impl Run {
-    #[track_caller]
-    pub fn exits(self, status: i32) -> Self {
-        assert_eq!(self.status, Some(status), "{}{}", self.stdout, self.stderr);
-        self
-    }
-
-    #[track_caller]
-    pub fn prints(self, text: &str) -> Self {
-        assert_holds(&self.stdout, text);
-        self
-    }
-
-    #[track_caller]
-    pub fn complains(self, text: &str) -> Self {
-        assert_holds(&self.stderr, text);
-        self
-    }
-
-    #[track_caller]
-    pub fn json(self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
-    }
-}
-
-#[track_caller]
-pub fn assert_holds(text: &str, part: &str) {
-    assert!(text.contains(part), "expected\n{part}\nin\n{text}");
 }
 
 /// A field of each failure in a JSON report, as an array.
@@ -111,8 +57,7 @@ pub fn each(report: &Value, field: &str) -> Value {
 
 /// The games of `xojudge gen ARGS`, and their answers.
 pub fn generated(args: &str) -> (String, String) {
-    let folder = Folder::new();
-    let games = folder.run(&format!("gen {args}")).exits(0).stdout;
-    let answers = folder.feed("judge", &games).exits(0).stdout;
+    let games = generate(args);
+    let answers = xojudge("judge", &games).exits(0).stdout;
     (games, answers)
 }

@@ -149,7 +149,7 @@ fn a_signal_to_xojudge_ends_its_solvers() {
     for (signal, script) in cases {
         let folder = Folder::with_answer(EMPTY_BOARD, "");
         let args = format!("test scaleable --input in {PATIENT} --junit report -- sh -c");
-        let mut xojudge = folder.command(XOJUDGE, &args).arg(script).spawn().unwrap();
+        let mut xojudge = folder.command(&args).arg(script).spawn().unwrap();
         wait_until("the solver runs", || processes(&folder).len() == 2);
         kill_process(Pid::from_child(&xojudge), signal).unwrap();
         assert_eq!(xojudge.wait().unwrap().signal(), Some(signal.as_raw()));

@@ -8,7 +8,7 @@ const ONE_GAME: &str = "1\n0\n1\n0\n1\n0\n1\n1\n0\n";
 fn the_puzzles_limits_are_valid() {
     let largest = format!("12 12\n{}", format!("X{:11}\n", "").repeat(12));
     for input in ["0\n", &format!("1000\n{}", ONE_GAME.repeat(1000)), SCALEABLE, &largest] {
-        assert_eq!(Folder::new().feed("validate", input).exits(0).stderr, "");
+        assert_eq!(xojudge("validate", input).exits(0).stderr, "");
     }
 }
 
@@ -42,10 +42,10 @@ fn the_first_fault_is_placed_and_named() {
         ("3 3\nXXX\nOOO\n   \n".into(), "3:1", "both players"),
     ];
     for (input, place, words) in faults {
-        let ran = Folder::new().feed("validate", input).exits(1);
+        let ran = xojudge("validate", input).exits(1);
         ran.complains(&format!("error: <stdin>:{place}: ")).complains(words);
     }
-    Folder::new().feed("validate", gzip(SCALEABLE)).exits(1).complains("gzip");
+    xojudge("validate", gzip(SCALEABLE)).exits(1).complains("gzip");
 }
 
 #[test]

@@ -1,69 +1,24 @@
-//! What all the test programs share. Each adds its own ways to run xojudge in a [`Folder`], and to
-//! check the [`Run`].
-#![allow(dead_code, reason = "no test program uses all of it")]
+//! The harness of all the test programs: run xojudge in a [`Folder`], and check the [`Run`].
+#![allow(dead_code, unused_imports, reason = "no test program uses all of it")]
 
-use std::fs;
+mod dice;
+mod folder;
+mod run;
+
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::process::Output;
 
-use tempfile::TempDir;
+pub use dice::Dice;
+pub use folder::{Folder, XOJUDGE, xojudge};
+pub use run::{Run, assert_holds};
 
 /// The Scaleable puzzle's sample, and its answer.
 pub const GAME: &str = "3 3\nX O\nXO \nXOX\n";
 pub const ANSWER: &str = "| O\n|O \n|OX\nThe winner is X.\n";
 
-pub struct Folder(TempDir);
-
-impl Folder {
-    pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
-        self.write(name, content);
-        self
-    }
-
-    pub fn root(&self) -> &Path {
-        self.0.path()
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.root().join(name)
-    }
-
-    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), content).unwrap();
-    }
-
-    pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    /// Sorted, hidden ones included.
-    pub fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.root()).unwrap();
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Run {
-    pub status: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
-}
-
-impl From<Output> for Run {
-    fn from(output: Output) -> Self {
-        let text = |bytes| String::from_utf8(bytes).expect("xojudge prints only UTF-8");
-        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
-    }
+/// The output of `xojudge gen ARGS`.
+#[track_caller]
+pub fn generate(args: &str) -> String {
+    xojudge(&format!("gen {args}"), "").succeeds().stdout
 }
 
 pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
@@ -87,4 +42,12 @@ pub fn scaleable_games(text: &str) -> Vec<String> {
         *games.last_mut().unwrap() += line;
     }
     games
+}
+
+/// The style codes in `text`, and the text without them.
+pub fn split_styles(text: &str) -> (Vec<&str>, String) {
+    let mut pieces = text.split("\x1b[");
+    let start = pieces.next().unwrap();
+    let (styles, rest): (_, String) = pieces.map(|piece| piece.split_once('m').unwrap()).unzip();
+    (styles, start.to_owned() + &rest)
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 
-use crate::command::{Folder, generate, run, scaleable_games};
+use crate::common::{Folder, generate, scaleable_games, xojudge};
 
 fn games(puzzle: &str, options: &str) -> Vec<String> {
     let text = generate(&format!("{puzzle} {options}"));
@@ -61,13 +61,13 @@ fn dir_holds_the_streams_games_with_their_answers() {
         ("complete", "--all", "--rules at-least-one", 1),
     ] {
         let folder = Folder::new();
-        assert_eq!(folder.run(&format!("gen {puzzle} {options} {rules} --dir new/tests")).output(), "");
+        folder.run(&format!("gen {puzzle} {options} {rules} --dir new/tests")).succeeds().prints_exactly("");
         assert_eq!(fs::read_dir(folder.path("new/tests")).unwrap().count(), 2 * files);
         let mut joined = String::new();
         for number in 1..=files {
             let [input, answer] =
                 ["in", "ans"].map(|end| folder.read(&format!("new/tests/{number:04}.{end}")));
-            assert_eq!(run(&format!("judge {rules}"), &input).output(), answer);
+            assert_eq!(xojudge(&format!("judge {rules}"), &input).succeeds().stdout, answer);
             joined += if puzzle == "complete" { input.split_once('\n').unwrap().1 } else { &input };
         }
         assert_eq!(joined, games(puzzle, options).concat());
@@ -78,7 +78,7 @@ fn dir_holds_the_streams_games_with_their_answers() {
 fn every_test_file_passes_validate() {
     for (puzzle, options) in [("scaleable", "--games 1000"), ("complete", "--games 2500")] {
         let folder = Folder::new();
-        folder.run(&format!("gen {puzzle} {options} --dir .")).output();
+        folder.run(&format!("gen {puzzle} {options} --dir .")).succeeds();
         let names = fs::read_dir(folder.path(".")).unwrap().map(|file| file.unwrap().file_name());
         let inputs: Vec<_> =
             names.map(|name| name.into_string().unwrap()).filter(|name| name.ends_with(".in")).collect();
@@ -90,20 +90,20 @@ fn every_test_file_passes_validate() {
 #[test]
 fn dir_refuses_to_overwrite_before_it_writes_anything() {
     let folder = Folder::new().with("0003.ans", "mine");
-    folder.run("gen scaleable --games 3 --dir .").says(2, "0003.ans: it exists already");
+    folder.run("gen scaleable --games 3 --dir .").exits(2).complains("0003.ans: it exists already");
     assert_eq!(fs::read_dir(folder.path(".")).unwrap().count(), 1);
-    folder.run("gen scaleable --games 2 --dir .").output();
+    folder.run("gen scaleable --games 2 --dir .").succeeds();
     assert_eq!(folder.read("0003.ans"), "mine");
 }
 
 #[test]
 fn a_compressed_file_holds_the_same_games() {
     let folder = Folder::new();
-    folder.run("gen scaleable --games 10k -o games.gz").output();
+    folder.run("gen scaleable --games 10k -o games.gz").succeeds();
     assert!(fs::read(folder.path("games.gz")).unwrap().starts_with(b"\x1f\x8b"));
     assert_eq!(
-        folder.run("judge games.gz").output(),
-        run("judge", generate("scaleable --games 10k")).output()
+        folder.run("judge games.gz").succeeds().stdout,
+        xojudge("judge", generate("scaleable --games 10k")).succeeds().stdout
     );
 }
 
@@ -119,6 +119,6 @@ fn options_that_cannot_be_met_are_refused() {
         ("scaleable --size 3-4 --win-length 5", "fits no board"),
         ("complete --skip 18446744073709551615", "more than 2^64 - 1"),
     ] {
-        assert_eq!(run(&format!("gen {options}"), "").says(2, message).stdout, "");
+        xojudge(&format!("gen {options}"), "").exits(2).complains(message).prints_exactly("");
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 use std::sync::LazyLock;
 
-use crate::command::{generate, scaleable_games};
+use crate::common::{generate, scaleable_games};
 
 /// The rows down and the columns right of each direction.
 const STEPS: [(isize, isize); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];

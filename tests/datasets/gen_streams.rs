@@ -2,11 +2,10 @@
 //! tests fails, the generator must be put back, not the test changed.
 
 use std::io::Read;
-use std::process::{Command, Stdio};
 
 use flate2::Crc;
 
-use crate::command::generate;
+use crate::common::{Folder, generate};
 
 /// The options, and the length and CRC-32 of the output.
 const STREAMS: &[(&str, usize, u32)] = &[
@@ -64,9 +63,8 @@ fn long_streams_never_change_on_any_number_of_threads() {
 /// There are 43 million 4×4 boards to go through, so only the start is read.
 #[test]
 fn all_boards_of_side_four_start_as_ever_and_a_closed_pipe_ends_them_quietly() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_xojudge"));
-    command.args("gen scaleable --all --size 4 --win-length 3".split(' '));
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let folder = Folder::new();
+    let mut child = folder.command("gen scaleable --all --size 4 --win-length 3").spawn().unwrap();
     let mut start = vec![0; 1_000_000];
     child.stdout.take().unwrap().read_exact(&mut start).unwrap();
     let end = child.wait_with_output().unwrap();

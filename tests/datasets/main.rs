@@ -1,6 +1,5 @@
 //! Tables, `gen`, `stats`, `show` and the output formats, as a user meets them.
 
-mod command;
 #[path = "../common/mod.rs"]
 mod common;
 mod gen_options;

@@ -1,6 +1,6 @@
 //! `judge --output-format`.
 
-use crate::command::{Folder, generate, run};
+use crate::common::*;
 
 /// A Complete file, and a Scaleable file that ends in an invalid game.
 fn judge_two_files(format: &str) -> String {
@@ -9,7 +9,8 @@ fn judge_two_files(format: &str) -> String {
         .with("b.txt", "3 3\nX O\nXO \nXOX\n3 3\nX\n\n\n3 3\n?\n\n\n");
     folder
         .run(&format!("judge --keep-going --output-format {format} a.txt b.txt"))
-        .says(1, "b.txt:10:1")
+        .exits(1)
+        .complains("b.txt:10:1")
         .stdout
 }
 
@@ -45,7 +46,8 @@ b.txt,9,3,,,,invalid
 
 #[test]
 fn records_of_a_long_input_have_their_place_and_the_plain_judges_path() {
-    let records = run("judge -j 3 --output-format jsonl", generate("scaleable --games 30k")).output();
+    let records =
+        xojudge("judge -j 3 --output-format jsonl", generate("scaleable --games 30k")).succeeds().stdout;
     let mut line = 1;
     for (record, game) in records.lines().zip(1..) {
         let record: serde_json::Value = serde_json::from_str(record).unwrap();
@@ -75,7 +77,9 @@ fn awkward_file_names_stay_one_harmless_field() {
         ("é\\", "é\\"),
     ] {
         let folder = Folder::new().with(name, "XXXOO....\n");
-        let judge = |format| folder.run_with(["judge", "--output-format", format, "--", name], "").output();
+        let judge = |format| {
+            Run::of(folder.command("judge --output-format").args([format, "--", name])).succeeds().stdout
+        };
         assert_eq!(judge("csv").split_once('\n').unwrap().1, format!("{field},1,1,3,3,XXXOO....,x-wins\n"));
         assert_eq!(serde_json::from_str::<serde_json::Value>(&judge("jsonl")).unwrap()["file"], name);
     }
@@ -93,21 +97,27 @@ fn append_copies_every_line_and_adds_a_column() {
             "A C D F G H I J K verdict\n1 x x x o o b b b b x-wins\n",
         ),
     ] {
-        assert_eq!(run("judge --output-format append", table).output(), labelled);
+        xojudge("judge --output-format append", table).succeeds().prints_exactly(labelled);
     }
 }
 
 #[test]
 fn append_marks_or_stops_at_an_invalid_row() {
     let table = "XXXOO....\nXXXOOO...\nX........\n";
-    assert_eq!(run("judge --output-format append", table).says(2, ":2:").stdout, "XXXOO....,x-wins\n");
-    assert_eq!(
-        run("judge --output-format append --keep-going", table).says(1, ":2:").stdout,
-        "XXXOO....,x-wins\nXXXOOO...,invalid\nX........,not-over\n"
-    );
+    xojudge("judge --output-format append", table)
+        .exits(2)
+        .complains(":2:")
+        .prints_exactly("XXXOO....,x-wins\n");
+    xojudge("judge --output-format append --keep-going", table)
+        .exits(1)
+        .complains(":2:")
+        .prints_exactly("XXXOO....,x-wins\nXXXOOO...,invalid\nX........,not-over\n");
 }
 
 #[test]
 fn append_is_only_for_tables() {
-    assert_eq!(run("judge --output-format append", "1\n101010110\n").says(2, "is for tables").stdout, "");
+    xojudge("judge --output-format append", "1\n101010110\n")
+        .exits(2)
+        .complains("is for tables")
+        .prints_exactly("");
 }

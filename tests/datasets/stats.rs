@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::command::{Folder, generate, gzip, run, split_styles};
+use crate::common::{Folder, generate, gzip, split_styles, xojudge};
 
 const MIXED: &str = "4 3\nXXX\n\n\n\n3 3\nOOO\n\n\n3 3\nX\n\n\n3 3\n\nO\n\n";
 
@@ -29,8 +29,8 @@ total            4
    3     3      3       0       1         2
    4     3      1       1       0         0
 ";
-    assert_eq!(run("stats", MIXED).output(), table);
-    let coloured = run("stats --color always", MIXED).output();
+    xojudge("stats", MIXED).succeeds().prints_exactly(table);
+    let coloured = xojudge("stats --color always", MIXED).succeeds().stdout;
     let (styles, plain) = split_styles(&coloured);
     assert_eq!((styles.is_empty(), plain.as_str()), (false, table));
 }
@@ -44,7 +44,7 @@ draw              1   <0.1%  ▏
 total        10,000
 ";
     let games = "XXXOO....\n".repeat(9999) + "XOXXOOOXX\n";
-    assert_eq!(run("stats", games).output(), table);
+    xojudge("stats", games).succeeds().prints_exactly(table);
 }
 
 #[test]
@@ -53,22 +53,22 @@ fn json_adds_up_files_of_every_format() {
         .with("scaleable", MIXED)
         .with("complete", generate("complete --all"))
         .with("table", "id,board\n1,XOXXOOOXX\n2,XXXOOO...\n");
-    let run = folder.run("stats --json --keep-going scaleable complete table").says(1, "table:3:");
+    let run = folder.run("stats --json --keep-going scaleable complete table").exits(1).complains("table:3:");
     let sizes = json!([
         {"n": 3, "g": 3, "games": 516, "verdicts": verdicts([74, 75, 72, 292, 1, 2, 0])},
         {"n": 4, "g": 3, "games": 1, "verdicts": verdicts([1, 0, 0, 0, 0, 0, 0])},
     ]);
     let totals = verdicts([75, 75, 72, 292, 1, 2, 1]);
     assert_eq!(parse(&run.stdout), json!({"games": 518, "verdicts": totals, "sizes": sizes}));
-    assert_eq!(folder.run("stats scaleable table").says(2, "table:3:").stdout, "");
-    let other_rule = folder.run("stats --json --rules at-least-one complete").output();
+    folder.run("stats scaleable table").exits(2).complains("table:3:").prints_exactly("");
+    let other_rule = folder.run("stats --json --rules at-least-one complete").succeeds().stdout;
     assert_eq!(parse(&other_rule)["verdicts"], verdicts([198, 198, 84, 32, 0, 0, 0]));
 }
 
 #[test]
 fn no_games_give_zeros() {
     let expected = json!({"games": 0, "verdicts": verdicts([0; 7]), "sizes": []});
-    assert_eq!(parse(&run("stats --json", "0\n").output()), expected);
+    assert_eq!(parse(&xojudge("stats --json", "0\n").succeeds().stdout), expected);
 }
 
 #[test]
@@ -80,12 +80,16 @@ fn counts_agree_with_judge_however_the_games_are_split_and_packed() {
         .with("b.gz", gzip(slice(1)))
         .with("c", slice(2))
         .with("d.gz", gzip(slice(3)));
-    let (whole, judged) = (folder.run("stats --json whole").output(), folder.run("judge whole").output());
+    let (whole, judged) =
+        (folder.run("stats --json whole").succeeds().stdout, folder.run("judge whole").succeeds().stdout);
     let [x, o, draw, open] =
         ["is X.", "is O.", "draw", "yet"].map(|words| judged.matches(words).count() as u64);
     assert_eq!(parse(&whole)["verdicts"], verdicts([x, o, 0, 0, draw, open, 0]));
     for threads in [1, 3] {
-        assert_eq!(folder.run(&format!("stats --json -j {threads} a.gz b.gz c d.gz")).output(), whole);
+        assert_eq!(
+            folder.run(&format!("stats --json -j {threads} a.gz b.gz c d.gz")).succeeds().stdout,
+            whole
+        );
     }
 }
 
@@ -94,9 +98,10 @@ fn files_that_are_read_side_by_side_report_in_order() {
     let folder = Folder::new()
         .with("long.gz", gzip(&("XXXOO....\n".repeat(300_000) + "XXXOOO...\n")))
         .with("short.gz", gzip("XXXOOO...\n".repeat(30)));
-    let stopped = folder.run("stats -j 2 long.gz short.gz").says(2, "long.gz:300001:");
+    let stopped = folder.run("stats -j 2 long.gz short.gz").exits(2).complains("long.gz:300001:");
     assert!(!stopped.stderr.contains("short.gz"));
-    let gone_on = folder.run("stats -j 2 --keep-going long.gz short.gz").says(1, "31 invalid games");
+    let gone_on =
+        folder.run("stats -j 2 --keep-going long.gz short.gz").exits(1).complains("31 invalid games");
     assert!(gone_on.stderr.starts_with("error: long.gz:300001:"));
     assert_eq!(gone_on.stderr.matches("short.gz:").count(), 19);
 }

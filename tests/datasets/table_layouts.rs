@@ -2,12 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use proptest::collection::vec;
-use proptest::prelude::*;
-use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 use xojudge::testing::{self, Kernel, Source};
 use xojudge::{Options, OutputFormat, Summary, Verdict, judge_scaleable};
+
+use crate::common::Dice;
 
 /// The spellings of X, O and an empty cell. Those without an `x` need `--symbols`.
 const ALPHABETS: [[&str; 3]; 8] = [
@@ -44,55 +42,45 @@ enum Line {
     Skipped(&'static str),
 }
 
-fn layouts() -> impl Strategy<Value = Layout> {
-    let parts = (
-        select(&[",", ";", "\t", " "][..]),
-        select(&ALPHABETS[..]),
-        [0.3, 0.2, 0.5, 0.5].map(prop::bool::weighted),
-        select(&[None, None, Some("true"), Some("x-wins"), Some("0.5"), Some("\"a, b\"")][..]),
-        select(&["\n", "\r\n"][..]),
-        select(&[(3, 3), (3, 3), (3, 3), (3, 3), (3, 2), (4, 3), (5, 4), (9, 5)][..]),
-    );
-    let layouts = parts.prop_map(|(separator, alphabet, flags, label, line_end, (side, win_length))| {
-        let [is_one_field, is_quoted, has_index, has_title] = flags;
-        Layout {
-            separator,
-            alphabet,
-            is_one_field,
-            is_quoted,
-            has_index,
-            label,
-            has_title,
-            line_end,
+fn random_layout(dice: &mut Dice) -> Layout {
+    loop {
+        let (side, win_length) = dice.pick(&[(3, 3), (3, 3), (3, 3), (3, 3), (3, 2), (4, 3), (5, 4), (9, 5)]);
+        let layout = Layout {
+            separator: dice.pick(&[",", ";", "\t", " "]),
+            alphabet: dice.pick(&ALPHABETS),
+            is_one_field: dice.one_in(3),
+            is_quoted: dice.one_in(5),
+            has_index: dice.one_in(2),
+            label: dice.pick(&[None, None, Some("true"), Some("x-wins"), Some("0.5"), Some("\"a, b\"")]),
+            has_title: dice.one_in(2),
+            line_end: dice.pick(&["\n", "\r\n"]),
             side,
             win_length,
-        }
-    });
-    layouts.prop_filter("the layout cannot hold these cells", |layout| {
+        };
         let is_blank = layout.alphabet[2].trim().is_empty();
         let has_characters = layout.alphabet.iter().all(|symbol| symbol.chars().count() == 1);
-        (has_characters || !layout.is_one_field) && !(is_blank && layout.separator == " ")
-    })
+        if (has_characters || !layout.is_one_field) && !(is_blank && layout.separator == " ") {
+            return layout;
+        }
+    }
 }
 
-fn tables() -> impl Strategy<Value = (Layout, Vec<Line>)> {
-    layouts().prop_flat_map(|layout| {
-        let size = layout.side * layout.side;
-        // A mark in the first cell, because rows with no mark have rules of their own.
-        let cells =
-            || (0..2_usize, vec(0..3_usize, size - 1)).prop_map(|(first, rest)| [vec![first], rest].concat());
-        let odd = prop_oneof![
-            cells().prop_map(Line::BadCell),
-            cells().prop_map(Line::ExtraCell),
-            select(&["", "# note", "% note"][..]).prop_map(Line::Skipped),
-        ];
+fn random_lines(dice: &mut Dice, side: usize) -> Vec<Line> {
+    // A mark in the first cell, because rows with no mark have rules of their own.
+    let cells =
+        |dice: &mut Dice| (0..side * side).map(|at| dice.below(if at == 0 { 2 } else { 3 })).collect();
+    let mut lines = Vec::new();
+    for _ in 0..dice.within(1..=5) {
+        match dice.below(6) {
+            0 => lines.push(Line::BadCell(cells(dice))),
+            1 => lines.push(Line::ExtraCell(cells(dice))),
+            2 => lines.push(Line::Skipped(dice.pick(&["", "# note", "% note"]))),
+            _ => {}
+        }
         // Good rows outnumber the odd ones, as the layout is decided by a vote.
-        let group = (prop::option::of(odd), vec(cells().prop_map(Line::Board), 4..8));
-        let lines = vec(group, 1..6).prop_map(|groups| {
-            groups.into_iter().flat_map(|(odd, good)| odd.into_iter().chain(good)).collect()
-        });
-        (Just(layout), lines)
-    })
+        lines.extend((0..dice.within(4..=7)).map(|_| Line::Board(cells(dice))));
+    }
+    lines
 }
 
 impl Layout {
@@ -164,40 +152,41 @@ fn judge(
     (String::from_utf8(output).unwrap(), result.map_err(|error| error.to_string()))
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn every_row_gets_the_plain_judges_verdict((layout, lines) in tables()) {
-        let rows = layout.write(&lines);
+#[test]
+fn every_row_gets_the_plain_judges_verdict() {
+    for mut dice in Dice::cases(300) {
+        let layout = random_layout(&mut dice);
+        let rows = layout.write(&random_lines(&mut dice, layout.side));
         let table: String = rows.iter().flat_map(|(row, _)| [row, layout.line_end]).collect();
         let mut options = layout.options();
         options.output_format = OutputFormat::Append;
         let (labelled, result) = judge(&table, &options, Kernel::Plain, None);
-        prop_assert_eq!(result.map(|summary| summary.warnings), Ok(Vec::new()), "{}", table);
-        prop_assert_eq!(labelled, layout.labelled(&rows));
+        assert_eq!(result.map(|summary| summary.warnings), Ok(Vec::new()), "{table}");
+        assert_eq!(labelled, layout.labelled(&rows));
     }
+}
 
-    /// Stray bytes make rows that have no expected reading, but every path must still agree on one.
-    #[test]
-    fn kernels_block_sizes_and_threads_change_nothing(
-        (layout, lines) in tables(),
-        strays in vec((any::<prop::sample::Index>(), select(&b",;\t \"'#\r\nxb-0"[..])), 0..6),
-        kernel in select(Kernel::available()),
-        (block, threads, keep_going) in (prop::option::of(8..400_usize), 1..4_usize, prop::bool::weighted(0.8)),
-    ) {
-        let mut table: String = layout.write(&lines).iter().flat_map(|(row, _)| [row, layout.line_end]).collect();
-        for (place, byte) in strays {
-            let (at, _) = *place.get(&table.char_indices().collect::<Vec<_>>());
-            table.insert(at, byte.into());
+/// Stray bytes make rows that have no expected reading, but every path must still agree on one.
+#[test]
+fn kernels_block_sizes_and_threads_change_nothing() {
+    for mut dice in Dice::cases(300) {
+        let layout = random_layout(&mut dice);
+        let rows = layout.write(&random_lines(&mut dice, layout.side));
+        let mut table: String = rows.iter().flat_map(|(row, _)| [row, layout.line_end]).collect();
+        for _ in 0..dice.below(6) {
+            let at = table.floor_char_boundary(dice.below(table.len()));
+            table.insert(at, dice.pick(b",;\t \"'#\r\nxb-0").into());
         }
+        let kernel = dice.pick(&Kernel::available());
+        let block = dice.one_in(2).then(|| dice.within(8..=399));
+        let mut options = layout.options();
+        options.keep_going = !dice.one_in(5);
         for format in [OutputFormat::Judge, OutputFormat::Jsonl, OutputFormat::Append] {
-            let mut options = layout.options();
-            (options.output_format, options.keep_going) = (format, keep_going);
+            options.output_format = format;
             options.threads = NonZeroUsize::new(1);
             let plain = judge(&table, &options, Kernel::Plain, None);
-            options.threads = NonZeroUsize::new(threads);
-            prop_assert_eq!(judge(&table, &options, kernel, block), plain, "{}", table);
+            options.threads = NonZeroUsize::new(dice.within(1..=3));
+            assert_eq!(judge(&table, &options, kernel, block), plain, "{table}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Each rule of the table format, and above all that no row is dropped or misread silently.
 
-use crate::command::{Folder, Run, gzip, run, utf16};
+use crate::common::{Folder, Run, gzip, utf16, xojudge};
 
 const ROW: &str = "x,x,x,o,o,b,b,b,b\n";
 const BLANKS: &str = "x,x,x,o,o,,,,\n";
@@ -11,7 +11,7 @@ const SAMPLE_ANSWERS: &str = include_str!("../../samples/table/games.ans");
 
 /// A run whose output is each game's board, or `?` for an invalid game.
 fn read(options: &str, table: impl AsRef<[u8]>) -> Run {
-    let run = run(&format!("judge --keep-going --output-format csv {options}"), table);
+    let run = xojudge(&format!("judge --keep-going --output-format csv {options}"), table);
     let boards = run.stdout.lines().skip(1).map(|record| record.split(',').nth(5).unwrap());
     let boards: Vec<_> = boards.map(|board| if board.is_empty() { "?" } else { board }).collect();
     Run { stdout: boards.join(" "), ..run }
@@ -25,8 +25,8 @@ fn assert_boards(options: &str, table: &str, boards: &[&str]) {
 
 #[test]
 fn the_sample_gives_its_answers_and_has_one_wrong_label() {
-    assert_eq!(run("judge", SAMPLE).output(), SAMPLE_ANSWERS);
-    let labelled = run("judge --output-format append", SAMPLE).output();
+    xojudge("judge", SAMPLE).succeeds().prints_exactly(SAMPLE_ANSWERS);
+    let labelled = xojudge("judge --output-format append", SAMPLE).succeeds().stdout;
     let wrong = labelled.lines().skip(1).filter(|row| row.split(',').nth(2) != row.split(',').nth(3));
     assert_eq!(wrong.collect::<Vec<_>>(), ["5,XXO.O.OX.,x-wins,o-wins"]);
 }
@@ -61,7 +61,7 @@ fn line_ends_encodings_and_compression_do_not_change_a_table() {
         .chain(others)
         .chain([utf16(SAMPLE, u16::to_le_bytes), utf16(SAMPLE, u16::to_be_bytes)])
     {
-        assert_eq!(run("judge", table).output(), SAMPLE_ANSWERS);
+        xojudge("judge", table).succeeds().prints_exactly(SAMPLE_ANSWERS);
     }
 }
 
@@ -107,7 +107,10 @@ fn a_damaged_row_is_an_invalid_game_wherever_it_stands() {
         for at in [0, 2, 5] {
             let (mut rows, mut boards) = ([good; 6], [BOARD; 6]);
             (rows[at], boards[at]) = (damaged, "?");
-            let run = read("", rows.concat()).says(1, message).says(1, &format!("<stdin>:{}:", at + 1));
+            let run = read("", rows.concat())
+                .exits(1)
+                .complains(message)
+                .complains(&format!("<stdin>:{}:", at + 1));
             assert_eq!(run.stdout, boards.join(" "), "{damaged:?}");
         }
     }
@@ -115,13 +118,16 @@ fn a_damaged_row_is_an_invalid_game_wherever_it_stands() {
 
 #[test]
 fn a_header_below_the_first_board_stops_the_run_after_the_earlier_games() {
-    let run = run("judge", SAMPLE.repeat(2)).says(2, "<stdin>:10:").says(2, "(game 9)");
+    let run = xojudge("judge", SAMPLE.repeat(2)).exits(2).complains("<stdin>:10:").complains("(game 9)");
     assert_eq!(run.stdout, SAMPLE_ANSWERS);
 }
 
 #[test]
 fn a_code_fence_is_named() {
-    assert_eq!(run("judge", format!("```csv\n{SAMPLE}```\n")).says(2, "code fence").stdout, SAMPLE_ANSWERS);
+    xojudge("judge", format!("```csv\n{SAMPLE}```\n"))
+        .exits(2)
+        .complains("code fence")
+        .prints_exactly(SAMPLE_ANSWERS);
 }
 
 #[test]
@@ -141,7 +147,7 @@ fn a_row_that_could_be_read_in_two_ways_gets_one_warning() {
         (format!("1,,,,,,,,,\n2,{ROW}3,,,,,,,,,\n"), 1, ":1:1: a row with no cells is skipped"),
         (format!("{full},,,,,,,,\n"), 1000, ":1001:1: a row with no cells is skipped"),
     ] {
-        let run = run("judge", table).says(0, warning);
+        let run = xojudge("judge", table).exits(0).complains(warning);
         assert_eq!((run.stdout.lines().count(), run.stderr.matches("warning:").count()), (games, 1));
     }
 }
@@ -152,13 +158,15 @@ fn options_name_the_alphabet_the_columns_and_the_win_length() {
     assert_boards("--symbols -1,1,0", "-1 -1 -1 1 1 0 0 0 0\n", &[BOARD]);
     assert_boards("--symbols 1,2,0", "111220000\n", &[BOARD]);
     assert_boards("--symbols 1,0,", "1,1,1,0,0,,,,\n", &[BOARD]);
-    assert_boards("--symbols #,@,.", "###@@....\n", &[BOARD]);
+    assert_boards("--symbols '#,@,.'", "###@@....\n", &[BOARD]);
     assert_boards("--symbols ✕,◯,·", "✕✕✕◯◯····\n", &[BOARD]);
     assert_boards("--columns 2-10", &format!("o,{ROW}"), &[BOARD]);
     assert_boards("--columns 1-9", &format!("{ROW}{ROW}x,x,x,o,o,b,b,b,b,x\n"), &[BOARD; 3]);
     assert_boards("--columns 2", "XXOOO....,XXXOO....\n", &[BOARD]);
     for (length, verdict) in [(3, "The winner is X.\n"), (4, "The game isn't over yet!\n")] {
-        assert_eq!(run(&format!("judge --win-length {length}"), "XXX.OO..........\n").output(), verdict);
+        xojudge(&format!("judge --win-length {length}"), "XXX.OO..........\n")
+            .succeeds()
+            .prints_exactly(verdict);
     }
 }
 
@@ -185,7 +193,7 @@ fn an_input_with_no_single_reading_is_refused_with_the_remedy() {
         ("--symbols 1,1,0", ROW, "three different symbols"),
         ("--symbols 1,2,0 --input-format complete", ROW, "--symbols is for"),
     ] {
-        assert_eq!(read(options, table).says(2, message).stdout, "");
+        read(options, table).exits(2).complains(message).prints_exactly("");
     }
     assert_boards("--input-format table", &nine_by_nine, &["XO......."; 9]);
 }

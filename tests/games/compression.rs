@@ -1,9 +1,7 @@
 //! Compressed input is recognised by content, and damage to it is never passed over.
 
-use crate::support::binary::{Folder, xojudge};
-use crate::support::dice::Dice;
+use crate::common::{ANSWER, Dice, Folder, GAME, gzip, xojudge};
 use crate::support::games::{scaleable_input, valid_scaleable_games};
-use crate::support::{ANSWER, GAME, gzip};
 
 type Pack = fn(&str) -> Vec<u8>;
 
@@ -26,20 +24,22 @@ fn zstd(text: &str, window_log: u32) -> Vec<u8> {
 fn every_member_is_read_from_a_file_or_a_pipe() {
     for (_, pack) in PACKINGS {
         let members = [GAME, "", &GAME[..7], &GAME[7..]].map(pack).concat();
-        xojudge("", &members).assert_clean(&ANSWER.repeat(2));
-        Folder::new().with("in.txt", &members).run("in.txt").assert_clean(&ANSWER.repeat(2));
+        xojudge("", &members).succeeds().prints_exactly(&ANSWER.repeat(2));
+        Folder::new().with("in.txt", &members).run("in.txt").succeeds().prints_exactly(&ANSWER.repeat(2));
     }
 }
 
 #[test]
 fn a_name_does_not_make_a_file_compressed() {
-    Folder::new().with("in.gz", GAME).run("in.gz").assert_clean(ANSWER);
+    Folder::new().with("in.gz", GAME).run("in.gz").succeeds().prints_exactly(ANSWER);
 }
 
 #[cfg(feature = "zstd")]
 #[test]
 fn zstd_may_start_with_a_skippable_frame_and_have_a_long_window() {
-    xojudge("", [b"\x50\x2a\x4d\x18\x02\0\0\0hi", &zstd(GAME, 28)[..]].concat()).assert_clean(ANSWER);
+    xojudge("", [b"\x50\x2a\x4d\x18\x02\0\0\0hi", &zstd(GAME, 28)[..]].concat())
+        .succeeds()
+        .prints_exactly(ANSWER);
 }
 
 #[test]
@@ -54,9 +54,13 @@ fn a_stream_that_is_cut_off_or_damaged_is_an_error() {
             let folder = Folder::new().with("in", bad).with("out", "old");
             folder
                 .run("in -o out")
-                .assert_ends(2, &["cannot read in", name, "damaged or cut off", "may be wrong"]);
+                .exits(2)
+                .complains("cannot read in")
+                .complains(name)
+                .complains("damaged or cut off")
+                .complains("may be wrong");
             assert_eq!(folder.read("out"), "old");
-            folder.run("in --keep-going").assert_ends(2, &["damaged or cut off"]);
+            folder.run("in --keep-going").exits(2).complains("damaged or cut off");
         }
     }
 }
@@ -64,6 +68,6 @@ fn a_stream_that_is_cut_off_or_damaged_is_an_error() {
 #[test]
 fn other_archives_are_named() {
     for (start, name) in [(&b"PK\x03\x04"[..], "zip"), (b"\xfd7zXZ\0", "xz"), (b"BZh91AY&SY", "bzip2")] {
-        xojudge("", start).assert_ends(2, &[name]);
+        xojudge("", start).exits(2).complains(name);
     }
 }

@@ -2,7 +2,7 @@
 
 use xojudge::OutputFormat::{self, Append, Jsonl, Judge};
 
-use crate::support::dice::Dice;
+use crate::common::Dice;
 use crate::support::games::*;
 use crate::support::ways::{Reference, options};
 

@@ -7,8 +7,7 @@ use std::os::unix::process::CommandExt;
 
 use rustix::process::{Resource, Rlimit, setrlimit};
 
-use crate::support::binary::{Folder, Run};
-use crate::support::{ANSWER, GAME};
+use crate::common::{ANSWER, Folder, GAME, Run};
 
 #[cfg(target_os = "linux")]
 #[test]
@@ -16,8 +15,10 @@ fn a_full_disk() {
     for games in [1, 100_000] {
         let folder = Folder::new().with("in", GAME.repeat(games));
         let full = File::options().write(true).open("/dev/full").unwrap();
-        Run::of(folder.command("in").stdout(full).spawn().unwrap())
-            .assert_ends(2, &["cannot write <stdout>", "No space left"]);
+        Run::of(folder.command("in").stdout(full))
+            .exits(2)
+            .complains("cannot write <stdout>")
+            .complains("No space left");
     }
 }
 
@@ -32,7 +33,7 @@ fn a_file_size_limit() {
                 || Ok(setrlimit(Resource::Fsize, Rlimit { current: Some(1000), maximum: Some(1000) })?);
             // SAFETY: the closure makes one system call, and neither allocates nor locks.
             unsafe { command.pre_exec(limit) };
-            Run::of(command.spawn().unwrap()).assert_ends(2, &[message, "too large"]);
+            Run::of(&mut command).exits(2).complains(message).complains("too large");
         }
         assert_eq!(folder.read("old"), "old");
         assert_eq!(folder.names(), ["in", "old"]);
@@ -50,7 +51,7 @@ fn a_file_that_shrinks() {
             // The run has begun, and cannot get far until more of its output is taken.
             child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
             File::options().write(true).open(folder.path("in")).unwrap().set_len(length as u64).unwrap();
-            Run::of(child).assert_ends(2, &["cannot read in", "shrank"]);
+            Run::wait_for(child).exits(2).complains("cannot read in").complains("shrank");
         }
     }
 }
@@ -58,8 +59,8 @@ fn a_file_that_shrinks() {
 #[test]
 fn a_directory_or_a_missing_file() {
     let folder = Folder::new().with("old", "old");
-    folder.run(". -o old").assert_ends(2, &["cannot read .", "directory"]);
-    folder.run("missing -o old").assert_ends(2, &["cannot read missing", "No such file"]);
+    folder.run(". -o old").exits(2).complains("cannot read .").complains("directory");
+    folder.run("missing -o old").exits(2).complains("cannot read missing").complains("No such file");
     assert_eq!(folder.read("old"), "old");
 }
 
@@ -68,12 +69,12 @@ fn an_unreadable_file() {
     let folder = Folder::new().with("in", GAME);
     // Not even root can read through this.
     let write_only = File::options().write(true).open(folder.path("in")).unwrap();
-    Run::of(folder.command("").stdin(write_only).spawn().unwrap()).assert_ends(2, &["cannot read <stdin>"]);
+    Run::of(folder.command("").stdin(write_only)).exits(2).complains("cannot read <stdin>");
 
     fs::set_permissions(folder.path("in"), PermissionsExt::from_mode(0o000)).unwrap();
     match File::open(folder.path("in")) {
-        Ok(_as_root) => folder.run("in").assert_clean(ANSWER),
-        Err(_) => _ = folder.run("in").assert_ends(2, &["cannot read in", "Permission denied"]),
+        Ok(_as_root) => _ = folder.run("in").succeeds().prints_exactly(ANSWER),
+        Err(_) => _ = folder.run("in").exits(2).complains("cannot read in").complains("Permission denied"),
     }
 }
 
@@ -85,7 +86,7 @@ fn a_closed_output_pipe_ends_an_endless_run_silently() {
         drop(child.stdout.take());
         let (mut stdin, games) = (child.stdin.take().unwrap(), GAME.repeat(1000));
         while stdin.write_all(games.as_bytes()).is_ok() {}
-        Run::of(child).assert_clean("");
+        Run::wait_for(child).succeeds().prints_exactly("");
     }
 }
 
@@ -95,6 +96,6 @@ fn bad_input_ends_the_run_while_its_pipe_stays_open() {
     let mut child = folder.command("-j 3").stdout(tempfile::tempfile().unwrap()).spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     io::copy(&mut (GAME.repeat(100_000) + "?\n").as_bytes(), &mut stdin).unwrap();
-    Run::of(child).assert_ends(2, &[":400001:1:"]);
+    Run::wait_for(child).exits(2).complains(":400001:1:");
     drop(stdin);
 }

@@ -3,7 +3,7 @@
 use xojudge::OutputFormat::{Csv, Jsonl, Judge, Verdict};
 use xojudge::Rules;
 
-use crate::support::dice::Dice;
+use crate::common::Dice;
 use crate::support::games::*;
 use crate::support::ways::{Reference, options};
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::process::Stdio;
 
-use crate::support::binary::Folder;
+use crate::common::Folder;
 
 const BUDGET: usize = 64_000_000;
 

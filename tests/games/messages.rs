@@ -1,12 +1,10 @@
 //! Bad input gets its place, its game and its likely cause, after the results before it.
 
-use crate::support::binary::{Folder, Run, xojudge};
-use crate::support::{ANSWER, GAME};
+use crate::common::{ANSWER, Folder, GAME, Run, xojudge};
 
 #[test]
 fn a_message_shows_the_line_with_a_caret() {
-    let run = xojudge("", format!("{GAME}3 3\nX O\nX? \nXOX\n{GAME}"));
-    run.assert_ends(2, &[]).assert_printed(ANSWER);
+    let run = xojudge("", format!("{GAME}3 3\nX O\nX? \nXOX\n{GAME}")).exits(2).prints_exactly(ANSWER);
     let expected = "error: <stdin>:7:2: expected X, O or a space, found `?` (game 2)\n 7 | X? \n   |  ^\n";
     assert_eq!(run.stderr, expected);
 }
@@ -29,8 +27,11 @@ fn scaleable_faults() {
         ("3 3\nXXX\nOOO\n\n", ":5:1:", "both players"),
     ] {
         xojudge("", format!("{GAME}{bad}"))
-            .assert_ends(2, &[place, phrase, "(game 2)"])
-            .assert_printed(ANSWER);
+            .exits(2)
+            .complains(place)
+            .complains(phrase)
+            .complains("(game 2)")
+            .prints_exactly(ANSWER);
     }
 }
 
@@ -45,7 +46,7 @@ fn complete_faults() {
         ("101 0\n", ":4:1:", "after 4"),
     ] {
         let run = xojudge("", format!("2\n101010110\n{bad}"));
-        run.assert_ends(2, &[place, phrase, "(game 2)"]).assert_printed("X Wins\n");
+        run.exits(2).complains(place).complains(phrase).complains("(game 2)").prints_exactly("X Wins\n");
     }
 }
 
@@ -54,11 +55,15 @@ fn a_count_must_be_right() {
     for (game, answer) in [(GAME, ANSWER), ("101010110\n", "X Wins\n")] {
         for args in ["", "--keep-going"] {
             let run = |count: &str| xojudge(args, format!("{count}\n{}", game.repeat(3)));
-            run("3").assert_clean(&answer.repeat(3));
-            run("2").assert_ends(2, &["after 2 games"]).assert_printed(&answer.repeat(2));
-            run("4").assert_ends(2, &["expected 4 games", "after 3"]).assert_printed(&answer.repeat(3));
-            run("18446744073709551615").assert_ends(2, &["after 3"]);
-            run("18446744073709551616").assert_ends(2, &["at most"]).assert_printed("");
+            run("3").succeeds().prints_exactly(&answer.repeat(3));
+            run("2").exits(2).complains("after 2 games").prints_exactly(&answer.repeat(2));
+            run("4")
+                .exits(2)
+                .complains("expected 4 games")
+                .complains("after 3")
+                .prints_exactly(&answer.repeat(3));
+            run("18446744073709551615").exits(2).complains("after 3");
+            run("18446744073709551616").exits(2).complains("at most").prints_exactly("");
         }
     }
 }
@@ -68,37 +73,39 @@ fn a_missing_count_is_recognised() {
     for input in
         ["1\n0\n1\n0\n1\n0\n1\n1\n0\n", "0\n0\n0\n1\n1\n0\n1\n0\n1\n", "010\n001\n101\n", "101010110\n"]
     {
-        xojudge("", input).assert_ends(2, &["--no-count"]);
-        assert_eq!(xojudge("--no-count", input).assert_ends(0, &[]).stdout.lines().count(), 1);
+        xojudge("", input).exits(2).complains("--no-count");
+        assert_eq!(xojudge("--no-count", input).exits(0).stdout.lines().count(), 1);
     }
 }
 
 #[test]
 fn joined_files_are_recognised() {
     for file in ["1\n1\n0\n1\n0\n1\n0\n1\n1\n0\n", "2\n101010110\n101010110\n", &format!("1\n{GAME}")] {
-        xojudge("", file.repeat(2)).assert_ends(2, &["separate arguments"]);
+        xojudge("", file.repeat(2)).exits(2).complains("separate arguments");
     }
 }
 
 #[test]
 fn a_short_last_row_with_no_line_end_is_judged_with_a_warning() {
     let run = xojudge("", "3 3\nX O\nXO\nX");
-    run.assert_ends(0, &["warning: <stdin>:4:2:", "cut short"])
-        .assert_printed("| O\n|O \n|  \nThe winner is X.\n");
+    run.exits(0)
+        .complains("warning: <stdin>:4:2:")
+        .complains("cut short")
+        .prints_exactly("| O\n|O \n|  \nThe winner is X.\n");
 }
 
 #[test]
 fn control_characters_never_reach_the_terminal() {
     for input in ["3 3\n\x1b[2J\n", "1\n\x1b[2J\n", "\x1b[2J\n"] {
-        assert!(!xojudge("", input).assert_ends(2, &[r"\u{1b}"]).stderr.contains('\x1b'));
+        assert!(!xojudge("", input).exits(2).complains(r"\u{1b}").stderr.contains('\x1b'));
     }
 }
 
 #[test]
 fn a_usage_error_escapes_arguments_and_obeys_color() {
     let usage_error = |args: &str, last: &str| {
-        let run = Run::of(Folder::new().command(args).arg(last).spawn().unwrap());
-        run.assert_ends(2, &["unexpected argument"]).stderr.clone()
+        let run = Run::of(Folder::new().command(args).arg(last));
+        run.exits(2).complains("unexpected argument").stderr
     };
     assert!(usage_error("judge", "--a\n::error::x").contains(r"--a\n::error::x"));
     assert!(usage_error("--color always", "--bogus").contains('\x1b'));

@@ -3,14 +3,13 @@
 use std::fs::{self, File};
 use std::io;
 
-use crate::support::binary::{Folder, Run};
-use crate::support::{ANSWER, GAME};
+use crate::common::{ANSWER, Folder, GAME, Run};
 
 #[test]
 fn a_file_is_made_or_replaced() {
     let folder = Folder::new().with("in", GAME).with("old", "long ".repeat(100));
     for name in ["new", "old"] {
-        folder.run(&format!("in -o {name}")).assert_clean("");
+        folder.run(&format!("in -o {name}")).succeeds().prints_exactly("");
         assert_eq!(folder.read(name), ANSWER);
     }
     assert_eq!(folder.names(), ["in", "new", "old"]);
@@ -20,7 +19,7 @@ fn a_file_is_made_or_replaced() {
 fn bad_input_leaves_everything_as_it_was() {
     let folder = Folder::new().with("in", GAME.repeat(100_000) + "?").with("old", "old");
     for args in ["in -o old", "in -o new", "in -o new.gz", "missing -o old"] {
-        folder.run(args).assert_ends(2, &[]);
+        folder.run(args).exits(2);
     }
     assert_eq!(folder.read("old"), "old");
     assert_eq!(folder.names(), ["in", "old"]);
@@ -31,11 +30,11 @@ fn an_input_is_refused_under_any_name() {
     let folder = Folder::new().with("in", GAME).with("other", GAME);
     fs::hard_link(folder.path("in"), folder.path("link")).unwrap();
     for args in ["in -o in", "other in -o ./in", "in -o link"] {
-        folder.run(args).assert_ends(2, &["also an input"]);
+        folder.run(args).exits(2).complains("also an input");
     }
     let open = || File::options().read(true).append(true).open(folder.path("in")).unwrap();
-    Run::of(folder.command("-o in").stdin(open()).spawn().unwrap()).assert_ends(2, &["also an input"]);
-    Run::of(folder.command("in").stdout(open()).spawn().unwrap()).assert_ends(2, &["also an input"]);
+    Run::of(folder.command("-o in").stdin(open())).exits(2).complains("also an input");
+    Run::of(folder.command("in").stdout(open())).exits(2).complains("also an input");
     assert_eq!(folder.read("in"), GAME);
 }
 
@@ -43,7 +42,7 @@ fn an_input_is_refused_under_any_name() {
 fn a_place_that_cannot_hold_a_file_is_refused_before_anything_is_read() {
     let folder = Folder::new();
     for name in ["missing/out", ".", "missing/"] {
-        folder.feed(&format!("-o {name}"), &b"?"[..]).assert_ends(2, &[&format!("cannot write {name}")]);
+        folder.feed(&format!("-o {name}"), "?").exits(2).complains(&format!("cannot write {name}"));
     }
     assert!(folder.names().is_empty());
 }
@@ -53,7 +52,7 @@ fn the_name_chooses_the_compression() {
     for games in [0, 100_000] {
         let folder = Folder::new().with("in", format!("{games}\n") + &GAME.repeat(games));
         let written = |name| {
-            folder.run(&format!("in -o {name}")).assert_clean("");
+            folder.run(&format!("in -o {name}")).succeeds().prints_exactly("");
             File::open(folder.path(name)).unwrap()
         };
         let unpacked = io::read_to_string(flate2::read::MultiGzDecoder::new(written("out.gz")));
@@ -75,8 +74,8 @@ mod unix {
         let folder = Folder::new().with("in", GAME).with("old", "old");
         let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
         fs::set_permissions(folder.path("old"), PermissionsExt::from_mode(0o604)).unwrap();
-        folder.run("in -o old").assert_clean("");
-        folder.run("in -o new").assert_clean("");
+        folder.run("in -o old").succeeds().prints_exactly("");
+        folder.run("in -o new").succeeds().prints_exactly("");
         assert_eq!((mode("old"), mode("new")), (0o604, mode("in")));
     }
 
@@ -85,7 +84,7 @@ mod unix {
         let folder = Folder::new().with("in", GAME).with("old", "old");
         fs::set_permissions(folder.path("old"), PermissionsExt::from_mode(0o444)).unwrap();
         let is_root = File::options().write(true).open(folder.path("old")).is_ok();
-        folder.run("in -o old").assert_ends(if is_root { 0 } else { 2 }, &[]);
+        folder.run("in -o old").exits(if is_root { 0 } else { 2 });
         assert_eq!(folder.read("old"), if is_root { ANSWER } else { "old" });
     }
 
@@ -96,7 +95,7 @@ mod unix {
         for target in ["old", "new"] {
             let link = folder.path("links").join(target);
             symlink(format!("../{target}"), &link).unwrap();
-            folder.run(&format!("in -o links/{target}")).assert_clean("");
+            folder.run(&format!("in -o links/{target}")).succeeds().prints_exactly("");
             assert!(link.is_symlink());
             assert_eq!(folder.read(target), ANSWER);
         }
@@ -108,7 +107,7 @@ mod unix {
         assert!(Command::new("mkfifo").arg(folder.path("fifo")).status().unwrap().success());
         let child = folder.command("in -o fifo").spawn().unwrap();
         assert_eq!(folder.read("fifo"), ANSWER);
-        Run::of(child).assert_clean("");
+        Run::wait_for(child).succeeds().prints_exactly("");
         assert!(fs::metadata(folder.path("fifo")).unwrap().file_type().is_fifo());
     }
 
@@ -118,7 +117,7 @@ mod unix {
         let log = || File::options().append(true).open(folder.path("log")).unwrap();
         for (index, name) in ["/dev/stdout", "/dev/stderr", "/dev/fd/2"].into_iter().enumerate() {
             let mut command = folder.command(&format!("in -o {name}"));
-            Run::of(command.stdout(log()).stderr(log()).spawn().unwrap()).assert_clean("");
+            Run::of(command.stdout(log()).stderr(log())).succeeds().prints_exactly("");
             assert_eq!(folder.read("log"), ANSWER.repeat(index + 1), "{name}");
         }
     }

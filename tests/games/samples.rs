@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::binary::Folder;
+use crate::common::Folder;
 
 #[test]
 fn every_sample_gives_its_answer() {
@@ -13,7 +13,7 @@ fn every_sample_gives_its_answer() {
         for entry in fs::read_dir(samples).unwrap() {
             let path = entry.unwrap().path();
             let read = |extension| fs::read_to_string(path.with_extension(extension)).unwrap();
-            Folder::new().with("in", read("in")).run("in").assert_clean(&read("ans"));
+            Folder::new().with("in", read("in")).run("in").succeeds().prints_exactly(&read("ans"));
         }
     }
 }

@@ -5,8 +5,7 @@ use std::os::unix::process::ExitStatusExt;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::GAME;
-use crate::support::binary::Folder;
+use crate::common::{Folder, GAME};
 
 #[test]
 fn the_old_file_stays_and_no_temporary_one() {

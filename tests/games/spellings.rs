@@ -3,10 +3,9 @@
 use xojudge::OutputFormat::{Jsonl, Judge};
 use xojudge::{InputFormat, Rules};
 
-use crate::support::dice::Dice;
+use crate::common::{Dice, gzip, utf16};
 use crate::support::games::*;
 use crate::support::ways::{Reference, options};
-use crate::support::{gzip, utf16};
 
 /// Spells things in one way per file, and in any other way now and then.
 struct Writer<'a> {

@@ -2,7 +2,7 @@
 
 use xojudge::{Direction, Rules, Verdict, judge_complete, judge_scaleable};
 
-use super::dice::Dice;
+use crate::common::Dice;
 
 /// Complete boards, a bit per cell.
 pub fn complete_boards(dice: &mut Dice, count: usize) -> Vec<usize> {

@@ -1,8 +1,4 @@
-//! What the tests share.
+//! Random games, and the ways to judge them through the library.
 
-pub mod binary;
-pub mod dice;
 pub mod games;
 pub mod ways;
-
-pub use crate::common::{ANSWER, GAME, gzip, utf16};

@@ -7,7 +7,7 @@ use tempfile::NamedTempFile;
 use xojudge::testing::{self, Kernel, Source};
 use xojudge::{Error, Fault, Options, OutputFormat, Summary};
 
-use super::dice::Dice;
+use crate::common::Dice;
 
 pub fn options(output_format: OutputFormat, keep_going: bool) -> Options {
     let mut options = Options::default();
