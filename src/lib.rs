@@ -17,6 +17,7 @@
 
 mod check;
 mod cli;
+mod codec;
 mod error;
 mod generate;
 mod input;

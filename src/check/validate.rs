@@ -25,7 +25,7 @@ pub fn validate(mut input: Input<'_>, puzzle: Option<Puzzle>) -> Result<Puzzle, 
     let puzzle = puzzle.unwrap_or(if numbers == 2 { Puzzle::Scaleable } else { Puzzle::Complete });
     let checked = match (packing, puzzle) {
         (Some(packing), _) => {
-            Err(Fault::new(1, 1, format!("expected plain text, found data packed with {packing}")))
+            Err(Fault::new(1, 1, format!("expected plain text, found data packed with {}", packing.name)))
         }
         (None, Puzzle::Complete) => cursor.complete(),
         (None, Puzzle::Scaleable) => cursor.scaleable(),

@@ -72,11 +72,12 @@ pub fn run(args: Args) -> Status {
 
 /// Junk that starts like some other archive is a wrong answer like any junk, not a failed check.
 fn unpacked(mut output: Input<'_>) -> Result<Input<'_>, Error> {
-    let Some(other) = input::packing(&mut output.start).filter(|name| !["gzip", "zstd"].contains(name))
+    let Some(other) = input::packing(&mut output.start).filter(|packing| packing.compression.is_none())
     else {
         return output.decompressed();
     };
-    let warning = Fault::new(1, 1, format!("this looks like {other} data, which is compared as it is"));
+    let warning =
+        Fault::new(1, 1, format!("this looks like {} data, which is compared as it is", other.name));
     terminal::warning(
         &warning.with_hint("unpack it first; only gzip and zstd are read").in_file(&output.name),
     );

@@ -12,7 +12,8 @@ mod report;
 mod role;
 mod session;
 mod show;
-#[cfg(unix)]
+#[cfg_attr(unix, path = "signals/unix.rs")]
+#[cfg_attr(windows, path = "signals/windows.rs")]
 mod signals;
 mod stats;
 mod terminal;
@@ -122,9 +123,8 @@ fn parse(mut args: Vec<OsString>) -> Result<Command, Error> {
     };
     if let Some(command) = misplaced.map(|command| command.display()) {
         let hint = format!("write `xojudge {command} [OPTIONS] ...`, or ./{command} for a file of that name");
-        return Err(Error::usage(format!(
-            "the command `{command}` must be the first argument\nhint: {hint}"
-        )));
+        let message = format!("the command `{command}` must be the first argument\nhint: {hint}");
+        return Err(Error::usage(message));
     }
     Ok(parsed.unwrap_or_else(|error| exit_with_usage(&args, error)))
 }

@@ -1,17 +1,16 @@
 //! A progress bar on a terminal, or a plain line now and then for a log.
 
 use std::io::{self, IsTerminal};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::options::When;
-use super::terminal;
-use crate::sync::lock;
+use super::{signals, terminal};
 use crate::text::{grouped, plural};
 
 const TICK: Duration = Duration::from_millis(100);
@@ -20,24 +19,6 @@ const TICK: Duration = Duration::from_millis(100);
 const BAR_DELAY: Duration = Duration::from_millis(500);
 
 const LINE_INTERVAL: Duration = Duration::from_secs(3);
-
-/// The bar while it is shown, so that messages and signals can clear it.
-static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
-
-pub fn with_bar_hidden(print: impl FnOnce()) {
-    match &*lock(&BAR) {
-        Some(bar) => bar.suspend(print),
-        None => print(),
-    }
-}
-
-/// Clears the bar for good, for a process that is about to die.
-#[cfg(unix)]
-pub fn abandon() {
-    if let Some(bar) = &*lock(&BAR) {
-        bar.finish_and_clear();
-    }
-}
 
 /// What workers add to. Only the drawing thread reads it, so they never wait for a terminal.
 #[derive(Clone, Default)]
@@ -72,7 +53,7 @@ impl Progress {
         if when != When::Always && (!has_terminal || streams_results && io::stdout().is_terminal()) {
             return Self(None);
         }
-        super::session::clean_up_on_signals();
+        signals::install();
         let meter = Meter { counters: counters.clone(), total: total(), started: Instant::now() };
         let (stop, stopped) = mpsc::channel();
         let wait = move |time| stopped.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
@@ -107,7 +88,7 @@ impl Meter {
         let style =
             ProgressStyle::with_template(template).expect("the template is valid").progress_chars("━╸ ");
         let bar = ProgressBar::new(self.total.unwrap_or(0)).with_style(style);
-        *lock(&BAR) = Some(bar.clone());
+        terminal::show_bar(bar.clone());
         loop {
             if !bar.is_finished() {
                 bar.set_position(self.counters.done.load(Ordering::Relaxed));
@@ -118,8 +99,7 @@ impl Meter {
                 break;
             }
         }
-        bar.finish_and_clear();
-        *lock(&BAR) = None;
+        terminal::clear_bar();
     }
 
     fn print_lines(&self, wait: impl Fn(Duration) -> bool) {
@@ -134,8 +114,8 @@ impl Meter {
 
     /// `42%, 21,000,000 games, 9,500,000 games/s, 3 seconds left`, or as much of it as is known.
     fn status(&self) -> String {
-        let (done, games) =
-            (self.counters.done.load(Ordering::Relaxed), self.counters.games.load(Ordering::Relaxed));
+        let done = self.counters.done.load(Ordering::Relaxed);
+        let games = self.counters.games.load(Ordering::Relaxed);
         let seconds = self.started.elapsed().as_secs_f64();
         let pace = format!("{}, {} games/s", plural(games, "game"), grouped((games as f64 / seconds) as u64));
         let Some(total) = self.total else { return pace };

@@ -2,13 +2,15 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use indicatif::ProgressBar;
 
 use super::options::When;
-use super::progress;
 use crate::error::{Error, Fault};
+use crate::sync::lock;
 
 pub const STDOUT: &str = "<stdout>";
 
@@ -18,7 +20,20 @@ const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const HINT: Style = AnsiColor::Cyan.on_default().bold();
 
-/// Styled text is written as it is; this decides once whether the styles are kept.
+/// The progress bar while it is shown, so that messages and signals can clear it.
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+pub fn show_bar(bar: ProgressBar) {
+    *lock(&BAR) = Some(bar);
+}
+
+pub fn clear_bar() {
+    if let Some(bar) = lock(&BAR).take() {
+        bar.finish_and_clear();
+    }
+}
+
+/// Callers always write styled text. This decides, once, whether the styles are stripped from it.
 pub fn choose_colour(when: When) {
     match when {
         When::Auto => ColorChoice::Auto,
@@ -51,11 +66,13 @@ pub fn ignore_closed_pipe(error: Error) -> Result<(), Error> {
 
 /// Prints a message. If that fails, there is nowhere left to say so.
 pub fn say(text: &str) {
-    progress::with_bar_hidden(|| {
-        let mut styled = AutoStream::new(Vec::new(), AutoStream::choice(&io::stderr()));
-        _ = styled.write_all(text.as_bytes());
-        _ = io::stderr().write_all(&styled.into_inner());
-    });
+    let mut styled = AutoStream::new(Vec::new(), AutoStream::choice(&io::stderr()));
+    _ = styled.write_all(text.as_bytes());
+    let print = || _ = io::stderr().write_all(&styled.into_inner());
+    match &*lock(&BAR) {
+        Some(bar) => bar.suspend(print),
+        None => print(),
+    }
 }
 
 pub fn error(error: &Error) {
@@ -76,7 +93,8 @@ fn describe(style: Style, label: &str, fault: &Fault) -> String {
     let mut text = format!("{style}{label}:{style:#} {fault}\n");
     if let Some(excerpt) = fault.excerpt() {
         let line = fault.line().to_string();
-        let (margin, indent) = (" ".repeat(line.len()), " ".repeat(excerpt.caret));
+        let margin = " ".repeat(line.len());
+        let indent = " ".repeat(excerpt.caret);
         text += &format!(
             "{FAINT} {line} |{FAINT:#} {}\n{FAINT} {margin} |{FAINT:#} {indent}{style}^{style:#}\n",
             excerpt.text

@@ -11,7 +11,7 @@ use super::check::Strictness;
 use super::options::{General, InputOptions, Randomness};
 use super::progress::{Counters, Progress};
 use super::report::Reporting;
-use super::session::{self, Session};
+use super::session::Session;
 use super::values::{self, PUZZLES, choice};
 use crate::check::report::Failure;
 use crate::check::solver::Solver;
@@ -88,7 +88,7 @@ pub fn run(args: Args) -> Status {
     let files = Supply::files_in(&args.input)?;
     let session = Session::new(&args.general, args.reading_options()?, args.source.no_mmap, &files)?;
     let junit = args.reporting.open_junit(&files)?;
-    session::clean_up_on_signals();
+    super::signals::install();
 
     // Solvers take all the threads, and reading keeps far ahead of them on one.
     let mut reading_engine = Engine::new(NonZeroUsize::new(1), session.engine.kernel);

@@ -9,7 +9,7 @@ use memmap2::Mmap;
 
 use crate::sync::lock;
 
-/// It is cut anywhere. An empty block marks the end.
+/// A block may start and end at any byte. An empty one marks the end of the input.
 pub struct Block(Bytes);
 
 enum Bytes {

@@ -6,8 +6,8 @@ mod decode;
 mod parts;
 mod peek;
 
-use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::fs::{File, Metadata};
+use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -93,9 +93,9 @@ impl<'a> Input<'a> {
     /// Unpacks gzip or zstd, if that is what the input holds.
     pub fn decompressed(mut self) -> Result<Self, Error> {
         if let Some(packing) = decode::packing(&mut self.start) {
-            let reader =
-                decode::unpack(packing, self.start).map_err(|cause| Error::read(&self.name, cause))?;
-            (self.start, self.compressed, self.text_offset) = (Peek::new(reader), true, None);
+            let packed = BufReader::with_capacity(decode::INTAKE, self.start);
+            let reader = packing.unpack(packed).map_err(|cause| Error::read(&self.name, cause))?;
+            self = Self { start: Peek::new(reader), compressed: true, text_offset: None, ..self };
         }
         Ok(self)
     }
@@ -103,14 +103,14 @@ impl<'a> Input<'a> {
     /// Drops a byte-order mark, and turns UTF-16 into UTF-8 and lone CRs into LFs.
     pub fn decoded(mut self) -> Self {
         if decode::is_utf16(&mut self.start) {
-            (self.start, self.text_offset) = (Peek::new(decode::utf16(self.start)), None);
+            self = Self { start: Peek::new(decode::utf16(self.start)), text_offset: None, ..self };
         }
         if self.start.starts_with(decode::BYTE_ORDER_MARK) {
             self.start.discard(decode::BYTE_ORDER_MARK.len());
             self.text_offset = self.text_offset.map(|offset| offset + decode::BYTE_ORDER_MARK.len() as u64);
         }
         if decode::first_line_ends_in_cr(&mut self.start) {
-            (self.start, self.text_offset) = (Peek::new(decode::cr_to_lf(self.start)), None);
+            self = Self { start: Peek::new(decode::cr_to_lf(self.start)), text_offset: None, ..self };
         }
         self
     }
@@ -135,6 +135,11 @@ pub fn open_file(path: &Path) -> io::Result<File> {
     #[cfg(windows)]
     let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
     handle.map(File::from)
+}
+
+/// Only standard input is opened for this, since opening a FIFO would wait for its writer.
+pub fn metadata(path: &Path) -> io::Result<Metadata> {
+    if is_stdin(path) { open_file(path)?.metadata() } else { path.metadata() }
 }
 
 /// A larger pipe means fewer switches between its two ends. Anything but a pipe refuses harmlessly.

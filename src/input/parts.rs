@@ -50,8 +50,8 @@ impl Parts {
         may_map: bool,
         count: ByteCount,
     ) -> io::Result<Self> {
-        let (mut file, length) =
-            (regular.file.try_clone()?, regular.length.try_into().map_err(io::Error::other)?);
+        let mut file = regular.file.try_clone()?;
+        let length = regular.length.try_into().map_err(io::Error::other)?;
         // SAFETY: another process can change the file under the map. Changed bytes are then judged
         // as they are found, behind bounds checks; lost pages raise SIGBUS, which the binary reports.
         let map = may_map.then(|| unsafe { MmapOptions::new().len(length).map(&file) }.ok()).flatten();
@@ -70,7 +70,8 @@ impl Parts {
     pub fn next(&mut self, size: usize) -> Part {
         let used_up = self.released..self.next.saturating_sub(size * self.held) / RELEASE_STEP * RELEASE_STEP;
         let range = self.next..self.length.min(self.next + size);
-        (self.released, self.next) = (used_up.end, range.end);
+        self.released = used_up.end;
+        self.next = range.end;
         self.count.fetch_add(range.end.saturating_sub(self.counted) as u64, Ordering::Relaxed);
         self.counted = self.counted.max(range.end);
         Part { shared: self.shared.clone(), range, used_up }
@@ -94,7 +95,8 @@ impl Part {
 }
 
 /// Whether the system caches this file in huge pages. With small ones, the page faults cost more
-/// than copying does. Nothing tells but trying, which a short file is not worth.
+/// than copying does. No call reports it, so this touches a few pages and counts the faults.
+/// A short file is mapped without asking.
 #[cfg(target_os = "linux")]
 fn is_cheap_to_touch(map: &Mmap) -> bool {
     const SAMPLES: usize = 4;

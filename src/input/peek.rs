@@ -124,7 +124,8 @@ impl<'a> Peek<'a> {
         if self.gaps.back().is_none_or(|gap| gap.at != blank.start) {
             self.gaps.push_back(Gap { at: blank.start, lines: 0, spaces: 0, widest_line: 0 });
         }
-        let (text, Some(gap)) = (&self.held[blank.clone()], self.gaps.back_mut()) else { return };
+        let Some(gap) = self.gaps.back_mut() else { return };
+        let text = &self.held[blank.clone()];
         let widest = text.split(|&byte| byte == b'\n').map(<[u8]>::len).max().unwrap_or(0);
         gap.widest_line = gap.widest_line.max(widest as u64);
         gap.lines += memchr_iter(b'\n', text).count() as u64;

@@ -40,10 +40,6 @@ pub struct AtomicFile {
 
 impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<Self> {
-        Self::create_with(path, unnamed::create)
-    }
-
-    fn create_with(path: &Path, unnamed: fn(&Path) -> Option<File>) -> io::Result<Self> {
         let target = follow_links(path)?;
         // The rename would refuse it too, but only after the whole run.
         if target.to_string_lossy().ends_with(std::path::is_separator) {
@@ -55,7 +51,7 @@ impl AtomicFile {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error),
         };
-        let (file, temporary) = match unnamed(folder(&target)) {
+        let (file, temporary) = match unnamed::create(folder(&target)) {
             Some(file) => (file, None),
             None => {
                 let mut named = lock(&NAMED);
@@ -150,29 +146,5 @@ mod unnamed {
 
     pub fn link(_file: &File, _name: &Path) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_named_temporary_file_is_registered_and_leaves_nothing_behind() {
-        let folder = tempfile::tempdir().unwrap();
-        let target = folder.path().join("out");
-        fs::write(&target, "old").unwrap();
-        for (commit, expected) in [(false, "old"), (true, "new")] {
-            let mut file = AtomicFile::create_with(&target, |_| None).unwrap();
-            file.write_all(b"new").unwrap();
-            assert!(lock(&NAMED).iter().any(|path| path.starts_with(folder.path()) && path.exists()));
-            if commit {
-                file.commit().unwrap()
-            } else {
-                drop(file)
-            }
-            assert_eq!(fs::read_to_string(&target).unwrap(), expected);
-            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-        }
     }
 }

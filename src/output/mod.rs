@@ -4,7 +4,7 @@ mod atomic;
 mod buffer;
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
 use atomic::AtomicFile;
@@ -12,6 +12,8 @@ use atomic::AtomicFile;
 pub use atomic::{abandon_all, stop_committing};
 pub use buffer::{Buffer, Padded};
 
+use crate::codec::Packing;
+pub use crate::codec::{Compressed, Compression};
 use crate::error::Error;
 
 pub struct Output<'a> {
@@ -40,7 +42,9 @@ impl<'a> Output<'a> {
     pub fn file(path: &Path) -> Result<Self, Error> {
         let name = path.to_string_lossy().into_owned();
         let open = || {
-            let compression = Compression::for_name(&name)?;
+            let compression = Packing::of_file_name(&name).and_then(|packing| packing.compression);
+            let compression = compression.unwrap_or(Compression::None);
+            compression.pack(b"")?; // A build that lacks the codec fails here, and not after the run.
             let target = match path.metadata() {
                 Ok(metadata) if !metadata.is_file() => {
                     Target::Stream(Box::new(File::options().write(true).open(path)?))
@@ -95,45 +99,4 @@ impl<'a> Output<'a> {
 /// Such a file is someone's open stream. Replacing it would cut them off, and lose what `>>` kept.
 fn names_open_file(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name))
-}
-
-pub type Compressed<'a> = io::Result<std::borrow::Cow<'a, [u8]>>;
-
-#[derive(Clone, Copy)]
-pub enum Compression {
-    None,
-    Gzip,
-    #[cfg(feature = "zstd")]
-    Zstd,
-}
-
-impl Compression {
-    fn for_name(name: &str) -> io::Result<Self> {
-        match name.rsplit_once('.') {
-            Some((_, "gz")) => Ok(Self::Gzip),
-            #[cfg(feature = "zstd")]
-            Some((_, "zst")) => Ok(Self::Zstd),
-            #[cfg(not(feature = "zstd"))]
-            Some((_, "zst")) => Err(io::Error::other("this build has no zstd; use a name that ends in .gz")),
-            _ => Ok(Self::None),
-        }
-    }
-
-    /// `bytes` as a member or frame of its own. Decoders read any number of them as one stream.
-    pub fn pack(self, bytes: &[u8]) -> Compressed<'_> {
-        match self {
-            Self::None => Ok(bytes.into()),
-            Self::Gzip => {
-                let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(3));
-                encoder.write_all(bytes)?;
-                Ok(encoder.finish()?.into())
-            }
-            #[cfg(feature = "zstd")]
-            Self::Zstd => {
-                let mut encoder = zstd::bulk::Compressor::new(zstd::DEFAULT_COMPRESSION_LEVEL)?;
-                encoder.include_checksum(true)?;
-                Ok(encoder.compress(bytes)?.into())
-            }
-        }
-    }
 }

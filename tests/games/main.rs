@@ -23,3 +23,5 @@ mod several_files;
 mod signals;
 mod spellings;
 mod support;
+#[cfg(unix)]
+mod terminal;

@@ -62,6 +62,19 @@ fn the_name_chooses_the_compression() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_temporary_file_that_needs_a_name_is_not_left_behind() {
+    let folder = Folder::new().with("good", GAME).with("bad", format!("{GAME}?")).with("old", "old");
+    for (input, status, content) in [("bad", 2, "old"), ("good", 0, ANSWER)] {
+        let mut command = folder.command(&format!("{input} -o old"));
+        crate::support::refusals::refuse_unnamed_files(&mut command);
+        Run::of(&mut command).exits(status);
+        assert_eq!(folder.read("old"), content);
+        assert_eq!(folder.names(), ["bad", "good", "old"]);
+    }
+}
+
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};

@@ -3,20 +3,41 @@
 //! A handler may do next to nothing, so it only writes the signal's number to a pipe. A thread
 //! reads that, and does the work in ordinary code.
 
+use std::fs::Metadata;
 use std::io::{self, Read};
 use std::os::fd::IntoRawFd;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::{Mutex, Once};
 use std::thread;
 
 use libc::{SIGBUS, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ, c_int, sighandler_t};
 
-use super::{TROUBLE, progress, session, terminal};
+use super::{TROUBLE, terminal};
 use crate::check::solver;
-use crate::output;
+use crate::error::Error;
+use crate::sync::lock;
+use crate::{input, output};
 
 static PIPE: AtomicI32 = AtomicI32::new(-1);
 
-pub fn install() -> io::Result<()> {
+/// The inputs that may be mapped, as they were at the start.
+static MAPPED: Mutex<Vec<(PathBuf, Metadata)>> = Mutex::new(Vec::new());
+
+/// This starts a thread, so a run asks for it only once it has something to clean up.
+pub fn install() {
+    static INSTALL: Once = Once::new();
+    // Without it the run is still right; a signal only ends it less tidily.
+    INSTALL.call_once(|| _ = try_install());
+}
+
+/// Turns the SIGBUS of a mapped file that shrinks into an error that names the file.
+pub fn watch_mapped(path: &Path, metadata: Metadata) {
+    lock(&MAPPED).push((path.to_owned(), metadata));
+    install();
+}
+
+fn try_install() -> io::Result<()> {
     let (mut signals, pipe) = io::pipe()?;
     PIPE.store(pipe.into_raw_fd(), Ordering::Relaxed);
     thread::Builder::new().spawn(move || {
@@ -67,9 +88,9 @@ extern "C" fn forward(signal: c_int) {
 fn clean_up_and_die(signal: c_int) -> ! {
     solver::kill_all();
     output::abandon_all();
-    progress::abandon();
+    terminal::clear_bar();
     if signal == SIGBUS {
-        terminal::error(&session::lost_input());
+        terminal::error(&lost_input());
     } else {
         // Dying of the signal itself tells a shell to stop its script too.
         set_handler(signal, libc::SIG_DFL);
@@ -78,4 +99,19 @@ fn clean_up_and_die(signal: c_int) -> ! {
     }
     // SAFETY: `_exit` has no preconditions. Unlike `exit`, it waits for no lock of a stopped thread.
     unsafe { libc::_exit(TROUBLE.into()) }
+}
+
+/// Why a mapped page could not be read.
+fn lost_input() -> Error {
+    let inputs = lock(&MAPPED);
+    let has_changed = |(path, then): &&(PathBuf, Metadata)| {
+        !input::metadata(path)
+            .is_ok_and(|now| now.len() == then.len() && now.modified().ok() == then.modified().ok())
+    };
+    if let Some((path, _)) = inputs.iter().find(has_changed) {
+        return Error::read(input::name(path), io::Error::other(input::Blocks::SHRANK));
+    }
+    let names: Vec<_> = inputs.iter().map(|(path, _)| input::name(path)).collect();
+    let cause = io::Error::other("the file shrank or its disk failed; --no-mmap may say more");
+    Error::read(names.join(" or "), cause)
 }
