@@ -14,6 +14,7 @@ use crate::text;
 /// let result = judge(&b"3 3\nX O\nX? \nXOX\n"[..], Vec::new(), &Options::default());
 /// let Err(Error::Input(fault)) = result else { panic!("the board has a bad cell") };
 /// assert_eq!((fault.line(), fault.column(), fault.game()), (3, 2, Some(1)));
+/// assert_eq!(fault.message(), "expected X, O or a space, found `?`");
 /// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -97,6 +98,11 @@ impl Fault {
         self.0.game
     }
 
+    /// What is wrong, without the place and the hint.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
     /// The likely cause and its remedy, if there is one.
     pub fn hint(&self) -> Option<&str> {
         self.0.hint.as_deref()
@@ -141,10 +147,6 @@ impl Fault {
     /// Turns a line counted from the start of a block, and perhaps wrapped below 0, into the file's.
     pub(crate) fn move_down(&mut self, lines: u64) {
         self.0.line = self.0.line.wrapping_add(lines);
-    }
-
-    pub(crate) fn message(&self) -> &str {
-        &self.0.message
     }
 
     pub(crate) fn excerpt(&self) -> Option<&Excerpt> {

@@ -1,30 +1,14 @@
 //! The main job: games in, the judge's output out.
 
 use std::io::{Read, Write};
-use std::sync::Mutex;
 
-use crate::error::{Error, Fault};
-use crate::input::{ByteCount, Input};
+use crate::error::Error;
+use crate::input::Input;
 use crate::options::{Options, OutputFormat};
 use crate::output::{Buffer, Output};
-use crate::pipeline::{Engine, GameReader, Observer, Stop, Totals};
-use crate::read::{CSV_HEADER, MAX_REPORTED, Records};
+use crate::pipeline::{Engine, GameReader, Summary, Totals, summarise};
 use crate::simd::Kernel;
-use crate::sync::lock;
-
-/// What a finished run found.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// All games, invalid ones included.
-    pub games: u64,
-    /// The games that [`Options::keep_going`] went on past.
-    pub invalid: u64,
-    /// What is wrong with the first 20 of those.
-    pub faults: Vec<Fault>,
-    /// Doubts about input that was judged all the same.
-    pub warnings: Vec<Fault>,
-}
+use crate::write::{CSV_HEADER, Records, write_answers, write_appended};
 
 /// Judges every game of a stream, as `xojudge judge` does, in parallel and in bounded memory.
 ///
@@ -58,25 +42,11 @@ pub fn judge_with(
     mut output: Output<'_>,
     options: &Options,
 ) -> Result<Summary, Error> {
-    let notes = Mutex::new(Summary::default());
-    let reader = GameReader { options, engine, observer: &notes, bytes: &ByteCount::default() };
-    write_heading(options, &mut output)?;
-    let Totals { games, invalid } = write_results(reader, input, &mut output)?;
-    output.finish()?;
-    Ok(Summary { games, invalid, ..std::mem::take(&mut lock(&notes)) })
-}
-
-impl Observer for Mutex<Summary> {
-    fn warning(&self, warning: Fault) {
-        lock(self).warnings.push(warning);
-    }
-
-    fn invalid(&self, fault: Fault) {
-        let faults = &mut lock(self).faults;
-        if (faults.len() as u64) < MAX_REPORTED {
-            faults.push(fault);
-        }
-    }
+    summarise(engine, options, |reader| {
+        write_heading(options, &mut output)?;
+        let totals = write_results(reader, input, &mut output)?;
+        output.finish().map(|()| totals)
+    })
 }
 
 /// What stands once in a run's output, however many inputs it has.
@@ -101,7 +71,7 @@ pub fn write_results(
                 OutputFormat::Judge | OutputFormat::Verdict => {
                     let mut next = 0;
                     while next < batch.len {
-                        next = batch.write_answers(next, format == OutputFormat::Judge, out, limit);
+                        next = write_answers(batch, next, format == OutputFormat::Judge, out, limit);
                         make_room(out)?;
                     }
                 }
@@ -111,12 +81,7 @@ pub fn write_results(
                         make_room(out)?;
                     }
                 }
-                OutputFormat::Append => batch.write_labelled_lines(|text| {
-                    text.chunks(limit).try_for_each(|piece| -> Result<(), Stop> {
-                        out.push(piece);
-                        make_room(out)
-                    })
-                })?,
+                OutputFormat::Append => write_appended(batch, out, limit, &mut make_room)?,
             }
         }
         turn.hand_over(out, compression)

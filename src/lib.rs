@@ -1,7 +1,11 @@
 //! Judges tic-tac-toe positions in bulk: the puzzles "Complete Tic-Tac-Toe" and "Scaleable
 //! TicTacToe", and tables of boards. This is the library behind the `xojudge` command.
 //!
-//! [`judge()`] reads a whole stream. [`judge_complete`] and [`judge_scaleable`] judge one [`Board`].
+//! | to judge | call |
+//! |---|---|
+//! | a stream, as the command does | [`judge()`] for text, [`read_games`] for typed values |
+//! | many boards in memory | [`judge_slice`], [`judge_complete_slice`] |
+//! | one [`Board`] | [`judge_scaleable`], [`judge_complete`] |
 //!
 //! ```
 //! use xojudge::{Options, OutputFormat};
@@ -15,6 +19,7 @@
 //! # Ok::<(), xojudge::Error>(())
 //! ```
 
+mod batch;
 mod check;
 mod cli;
 mod codec;
@@ -28,18 +33,25 @@ mod pipeline;
 mod read;
 mod report;
 mod rules;
+mod search;
 mod simd;
+mod slice;
 mod stats;
+mod stream;
 mod sync;
 #[doc(hidden)]
 pub mod testing;
 mod text;
+mod write;
 
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use error::{Error, Fault};
-pub use judge::{Summary, judge};
+pub use judge::judge;
 pub use options::{InputFormat, Options, OutputFormat};
+pub use pipeline::Summary;
 pub use rules::complete::{Rules, judge_complete};
 pub use rules::scaleable::{Outcome, judge_scaleable};
-pub use rules::{Board, BoardError, Direction, Path, Verdict};
+pub use rules::{Board, BoardError, Cell, Direction, Path, Verdict};
+pub use slice::{SliceOptions, judge_complete_slice, judge_slice};
+pub use stream::{JudgedGame, read_games};

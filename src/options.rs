@@ -38,6 +38,8 @@ pub struct Options {
     pub keep_going: bool,
     /// The threads to judge on, or `None` for the available cores. Results never depend on it.
     pub threads: Option<NonZeroUsize>,
+    /// Only the command can act on this, since the library prints nothing.
+    pub(crate) verbose: bool,
 }
 
 /// A way of storing games.

@@ -94,6 +94,14 @@ macro_rules! vectorize {
 }
 pub(crate) use vectorize;
 
+/// `index`, which must be below the power of two `LIMIT`. Showing the compiler so drops a bounds
+/// check from a hot loop. Tests check the claim, since a release build would silently wrap.
+#[inline(always)]
+pub const fn below<const LIMIT: usize>(index: usize) -> usize {
+    debug_assert!(LIMIT.is_power_of_two() && index < LIMIT);
+    index % LIMIT
+}
+
 /// A bit for each of the 64 bytes that equals `byte`.
 #[inline(always)]
 pub fn positions<S: Simd>(bytes: u8x64<S>, byte: u8) -> u64 {
@@ -139,7 +147,7 @@ pub const PREFETCH_DISTANCE: usize = 4096;
 /// Asks for the bytes a page past `text[at]`, since the CPU's own prefetcher stops at page ends.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub fn prefetch_ahead<S: Simd>(simd: S, text: &[u8], at: usize) {
+pub fn prefetch_ahead<S: Simd, Byte>(simd: S, text: &[Byte], at: usize) {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
         fearless_simd::kernel!(
@@ -148,6 +156,6 @@ pub fn prefetch_ahead<S: Simd>(simd: S, text: &[u8], at: usize) {
                 _mm_prefetch::<_MM_HINT_T0>(address.cast());
             }
         );
-        prefetch(avx2, text.as_ptr().wrapping_add(at + PREFETCH_DISTANCE));
+        prefetch(avx2, text.as_ptr().cast::<u8>().wrapping_add(at + PREFETCH_DISTANCE));
     }
 }

@@ -3,11 +3,12 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::batch::MAX_REPORTED;
 use crate::error::{Error, Fault};
 use crate::input::{self, ByteCount, Input};
-use crate::pipeline::{Engine, GameReader, Observer, Totals};
-use crate::read::MAX_REPORTED;
+use crate::pipeline::{Effort, Engine, GameReader, Observer, Totals};
 use crate::rules::Verdict;
 use crate::sync::lock;
 
@@ -95,44 +96,29 @@ fn is_packed_file(path: &Path) -> bool {
         && open().is_ok_and(|mut input| input::packing(&mut input.start).is_some())
 }
 
-/// One decoder keeps only one core busy, so each of these files gets a core to itself.
+/// One decoder keeps only one core busy, so each of these files is a chunk, with a core to itself.
 fn tally_side_by_side(reader: GameReader<'_>, paths: &[PathBuf], all: &mut Tally) -> Result<(), Error> {
     let mut engine = Engine::new(NonZeroUsize::new(1), reader.engine.kernel);
-    (engine.block_size, engine.may_map) = (Some(reader.engine.block_size()), false);
-    let held: Vec<_> =
-        paths.iter().map(|_| HeldBack { observer: reader.observer, notes: Mutex::default() }).collect();
-    // Files differ in size, so no worker waits for another: each takes files until none are left.
-    let (queue, failures) = (Mutex::new(paths.iter().zip(&held).enumerate()), Mutex::new(Vec::new()));
-    let next_file = || lock(&failures).is_empty().then(|| lock(&queue).next()).flatten();
-    let parts = reader.engine.run(&mut (0..reader.engine.threads()), &mut (), |part: &mut Tally, _, _| {
-        while let Some((index, (path, observer))) = next_file() {
-            match tally_file(GameReader { engine: &engine, observer, ..reader }, path) {
-                Ok(tally) => part.merge(&tally),
-                Err(error) => lock(&failures).push((index, error)),
-            }
-        }
+    engine.block_size = Some(reader.engine.block_size());
+    reader.engine.run(&mut paths.iter(), all, |(), path, turn| {
+        let held =
+            HeldBack { observer: reader.observer, messages: Mutex::default(), invalid: AtomicU64::new(0) };
+        let tally = tally_file(GameReader { engine: &engine, observer: &held, ..reader }, path);
+        let all = turn.sink()?;
+        lock(&held.messages).drain(..).for_each(|tell| tell(reader.observer));
+        all.merge(&tally?);
         Ok(())
     })?;
-    parts.iter().for_each(|part| all.merge(part));
-    let first_failure = lock(&failures).drain(..).min_by_key(|&(index, _)| index);
-    held.iter()
-        .take(first_failure.as_ref().map_or(held.len(), |(index, _)| index + 1))
-        .for_each(HeldBack::release);
-    first_failure.map_or(Ok(()), |(_, error)| Err(error))
+    Ok(())
 }
+
+type Message = Box<dyn FnOnce(&dyn Observer) + Send>;
 
 /// Passes progress on at once, and keeps messages until it is their file's turn.
 struct HeldBack<'a> {
     observer: &'a dyn Observer,
-    notes: Mutex<Vec<(bool, Fault)>>,
-}
-
-impl HeldBack<'_> {
-    fn release(&self) {
-        for (is_warning, fault) in lock(&self.notes).drain(..) {
-            if is_warning { self.observer.warning(fault) } else { self.observer.invalid(fault) }
-        }
-    }
+    messages: Mutex<Vec<Message>>,
+    invalid: AtomicU64,
 }
 
 impl Observer for HeldBack<'_> {
@@ -141,13 +127,23 @@ impl Observer for HeldBack<'_> {
     }
 
     fn warning(&self, warning: Fault) {
-        lock(&self.notes).push((true, warning));
+        lock(&self.messages).push(Box::new(|observer| observer.warning(warning)));
     }
 
     fn invalid(&self, fault: Fault) {
-        let mut notes = lock(&self.notes);
-        if (notes.iter().filter(|(is_warning, _)| !is_warning).count() as u64) < MAX_REPORTED {
-            notes.push((false, fault));
+        if self.invalid.fetch_add(1, Ordering::Relaxed) < MAX_REPORTED {
+            lock(&self.messages).push(Box::new(|observer| observer.invalid(fault)));
         }
+    }
+
+    fn detected(&self, name: &str, description: &dyn Fn() -> String) {
+        let (name, description) = (name.to_owned(), description());
+        lock(&self.messages)
+            .push(Box::new(move |observer| observer.detected(&name, &|| description.clone())));
+    }
+
+    fn ended(&self, name: &str, effort: Effort) {
+        let name = name.to_owned();
+        lock(&self.messages).push(Box::new(move |observer| observer.ended(&name, effort)));
     }
 }

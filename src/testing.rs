@@ -2,13 +2,16 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::Mutex;
 
+pub use crate::batch::{FastBytes, FastPath};
 use crate::input::{ByteCount, Input};
 use crate::judge::judge_with;
 use crate::output::Output;
-use crate::pipeline::Engine;
+use crate::pipeline::{Effort, Engine, GameReader, Observer};
 pub use crate::simd::Kernel;
-use crate::{Error, Options, Summary};
+use crate::sync::lock;
+use crate::{Error, Fault, Options, Summary};
 
 /// Where the games come from. All are called `input`.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +30,8 @@ pub fn judge(
     block_size: Option<usize>,
 ) -> Result<Summary, Error> {
     let mut engine = Engine::new(options.threads, kernel);
-    (engine.block_size, engine.may_map) = (block_size, matches!(source, Source::Mapped(_)));
+    engine.block_size = block_size;
+    engine.may_map = matches!(source, Source::Mapped(_));
     let output = Output::stream("output", output);
     match source {
         Source::Memory(bytes) => judge_with(&engine, Input::from_reader("input", bytes), output, options),
@@ -36,5 +40,21 @@ pub fn judge(
             input.name = "input".to_owned();
             judge_with(&engine, input, output, options)
         }
+    }
+}
+
+/// The bytes of `text` that each fast path reads, as `--verbose` counts them.
+pub fn fast_bytes(text: &[u8], options: &Options, kernel: Kernel) -> Result<FastBytes, Error> {
+    let (engine, counts) = (Engine::new(options.threads, kernel), Mutex::<FastBytes>::default());
+    let reader = GameReader { options, engine: &engine, observer: &counts, bytes: &ByteCount::default() };
+    reader.read(Input::from_reader("input", text), &mut (), |(), _, _| Ok(()))?;
+    Ok(*lock(&counts))
+}
+
+impl Observer for Mutex<FastBytes> {
+    fn warning(&self, _warning: Fault) {}
+    fn invalid(&self, _fault: Fault) {}
+    fn ended(&self, _name: &str, effort: Effort) {
+        *lock(self) = effort.fast_bytes;
     }
 }

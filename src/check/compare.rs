@@ -1,6 +1,6 @@
 //! Whether one answer is right.
 
-use crate::read::Game;
+use crate::batch::Game;
 use crate::rules::{Cell, Direction, Path, Verdict};
 
 /// Loosely, so that a row with a wrong mark does not end its answer early: a verdict has other letters.

@@ -8,9 +8,9 @@ use super::rounds::{Round, Supply};
 use super::shrink;
 use super::solver::{Ending, Nursery};
 use super::trial::{Examiner, Trial};
+use crate::batch::Game;
 use crate::error::Error;
 use crate::pipeline::{Engine, Stop};
-use crate::read::Game;
 
 pub struct Hunt {
     pub examiner: Examiner,

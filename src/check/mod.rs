@@ -19,14 +19,15 @@ pub use rounds::Supply;
 pub use trial::Examiner;
 pub use validate::validate;
 
+use crate::batch::Batch;
 use crate::error::Error;
 use crate::input::Input;
 use crate::options::InputFormat;
 use crate::output::Buffer;
 use crate::pipeline::GameReader;
-use crate::read::Batch;
 use crate::report::Place;
 use crate::rules::complete::Rules;
+use crate::write::write_answers;
 use answers::Answers;
 use report::{Failure, Kind, Report};
 
@@ -84,7 +85,7 @@ struct Portion {
 impl Portion {
     fn render(&mut self, batch: &Batch<'_>, from: usize, limit: usize) {
         self.text.clear();
-        self.games = from..batch.write_answers(from, true, &mut self.text, limit);
+        self.games = from..write_answers(batch, from, true, &mut self.text, limit);
         self.lines = memchr_iter(b'\n', &self.text).count() as u64;
     }
 }
@@ -103,7 +104,7 @@ impl Checker<'_> {
         if self.answers.skip_if_next(&portion.text, portion.lines)? {
             return Ok(());
         }
-        let has_rows = batch.format() == InputFormat::Scaleable;
+        let has_rows = batch.format == InputFormat::Scaleable;
         let (mut rest, mut input_lines) = (&portion.text[..], None);
         for index in portion.games.clone() {
             let board_size = if has_rows { batch.side(index) * (batch.side(index) + 1) } else { 0 };

@@ -1,7 +1,7 @@
 //! Looks for one explanation that fits every wrong answer.
 
 use super::compare::{is_same, trimmed_lines};
-use crate::read::Game;
+use crate::batch::Game;
 use crate::rules::complete::{self, Rules};
 use crate::rules::{Cell, Direction, Puzzle};
 

@@ -1,10 +1,11 @@
 //! What a check or a test found.
 
 use super::pattern::Patterns;
-use crate::read::{Game, write_input};
+use crate::batch::Game;
 use crate::report::Place;
 use crate::rules::Puzzle;
 use crate::text;
+use crate::write::write_input;
 
 #[derive(Default)]
 pub struct Report {

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, SyncSender};
 use std::{fs, io, iter, mem, thread};
 
+use crate::batch::Game;
 use crate::error::Error;
 use crate::generate::{Sizes, Stream, edge_cases, slices};
 use crate::options::InputFormat;
 use crate::pipeline::{GameReader, Stop};
-use crate::read::Game;
 use crate::report::Place;
 use crate::rules::Puzzle;
 use crate::rules::complete::{BOARDS, Rules};
@@ -150,8 +150,8 @@ fn send_file(
     let (totals, _) = reader.read(input, &mut round, |(), batches, turn| {
         let round = turn.sink()?;
         for batch in batches {
-            if (batch.format() == InputFormat::Complete) != (puzzle == Puzzle::Complete) {
-                let (name, format) = (text::file_name(&name), batch.format());
+            if (batch.format == InputFormat::Complete) != (puzzle == Puzzle::Complete) {
+                let (name, format) = (text::file_name(&name), batch.format);
                 return Err(Stop::Failed(Error::usage(format!(
                     "{name} is {format:?} input, but the test is for {puzzle:?}"
                 ))));

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::report::Kind;
 use super::trial::{Examiner, Trial};
+use crate::batch::Game;
 use crate::error::Error;
-use crate::read::Game;
 use crate::rules::scaleable::{PUZZLE_SIZES, second_path};
 use crate::rules::{Board, Cell, Puzzle};
 

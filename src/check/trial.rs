@@ -7,11 +7,12 @@ use super::compare;
 use super::pattern::Patterns;
 use super::report::Kind;
 use super::solver::{Ending, Limits, Run, Solver};
+use crate::batch::Game;
 use crate::error::Error;
 use crate::input::Input;
-use crate::read::{Game, write_input};
 use crate::rules::Puzzle;
 use crate::rules::complete::Rules;
+use crate::write::write_input;
 
 /// A solver, and what its answers are held to.
 pub struct Examiner {

@@ -98,6 +98,10 @@ pub struct InputOptions {
     /// Read files instead of mapping them
     #[arg(long)]
     pub no_mmap: bool,
+
+    /// Say how each input was read, and how much of it took a fast path
+    #[arg(long)]
+    verbose: bool,
 }
 
 impl InputOptions {
@@ -107,6 +111,7 @@ impl InputOptions {
             input_format: self.input_format,
             rules: self.rules.rules,
             no_count: self.no_count,
+            verbose: self.verbose,
             symbols,
             columns,
             ..Options::default()

@@ -10,12 +10,12 @@ use same_file::Handle;
 use super::options::General;
 use super::progress::{Counters, Progress};
 use super::{FOUND_WRONG, SUCCESS, signals, terminal};
+use crate::batch::MAX_REPORTED;
 use crate::error::{Error, Fault};
 use crate::input;
 use crate::options::Options;
 use crate::output::Output;
-use crate::pipeline::{Engine, GameReader, Observer, Totals};
-use crate::read::MAX_REPORTED;
+use crate::pipeline::{Effort, Engine, GameReader, Observer, Totals};
 use crate::text::{self, plural};
 
 pub struct Session {
@@ -94,6 +94,21 @@ impl Observer for Session {
     fn invalid(&self, fault: Fault) {
         if self.invalid_games_told.fetch_add(1, Ordering::Relaxed) < MAX_REPORTED {
             terminal::error(&Error::Input(fault));
+        }
+    }
+
+    fn detected(&self, name: &str, description: &dyn Fn() -> String) {
+        if self.options.verbose {
+            terminal::say(&format!("note: {}: read as {}\n", text::file_name(name), description()));
+        }
+    }
+
+    fn ended(&self, name: &str, Effort { is_mapped, bytes, fast_bytes }: Effort) {
+        if self.options.verbose {
+            let how = if is_mapped { "mapped" } else { "not mapped" };
+            let share = 100 * u128::from(fast_bytes.total()) / u128::from(bytes.max(1));
+            let (name, bytes) = (text::file_name(name), plural(bytes, "byte"));
+            terminal::say(&format!("note: {name}: {how}; {share}% of {bytes} took a fast path\n"));
         }
     }
 }

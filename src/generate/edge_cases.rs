@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Sizes;
 use super::scaleable::{drawn_pattern, wrapping_run};
-use crate::read::Game;
+use crate::batch::Game;
 use crate::rules::scaleable::second_path;
 use crate::rules::{Board, Cell, Direction, Path};
 

@@ -1,9 +1,9 @@
 //! Every Scaleable board of one small size that keeps the puzzle's promises.
 
 use super::Sizes;
+use crate::batch::Game;
 use crate::error::Error;
 use crate::output::Buffer;
-use crate::read::Game;
 use crate::rules::{Board, Cell, Path};
 
 /// Board `k` has the base-3 digits of `k` as its cells, the first cell lowest.

@@ -6,10 +6,11 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::{Stream, slices};
+use crate::batch::Game;
 use crate::error::Error;
-use crate::read::{Game, write_input};
 use crate::rules::Puzzle;
 use crate::rules::complete::{PUZZLE_GAMES, Rules};
+use crate::write::write_input;
 
 /// `progress` hears how many of `numbers` have been done.
 pub fn write_test_files(

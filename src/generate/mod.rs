@@ -16,10 +16,10 @@ pub use edge_cases::edge_cases;
 pub use exhaustive::Exhaustive;
 pub use files::write_test_files;
 
+use crate::batch::Game;
 use crate::error::Error;
 use crate::output::{Buffer, Output};
 use crate::pipeline::Engine;
-use crate::read::Game;
 use crate::rules::complete::{BOARDS, FullBoard, Rules};
 use crate::rules::scaleable::PUZZLE_SIZES;
 use crate::rules::{MAX_SIDE, Puzzle};

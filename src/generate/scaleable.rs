@@ -6,8 +6,8 @@
 use super::Sizes;
 use super::dice::Dice;
 use super::plane::{FEW_WORDS_SIDE, FewWords, Plane, Words};
+use crate::batch::Game;
 use crate::output::Buffer;
-use crate::read::Game;
 use crate::rules::{Board, Cell, Direction, Path, Verdict};
 
 pub fn write(mut dice: Dice, sizes: &Sizes, out: &mut Buffer) {

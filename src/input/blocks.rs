@@ -70,9 +70,13 @@ impl<'a> Input<'a> {
 }
 
 impl Blocks<'_> {
+    pub fn is_mapped(&self) -> bool {
+        matches!(&self.source, Supplier::Parts(parts) if parts.is_mapped())
+    }
+
     /// Doubles the size of mapped blocks. Copied ones must fit a core's cache beside their source.
     pub fn enlarge_if_mapped(&mut self) {
-        if matches!(&self.source, Supplier::Parts(parts) if parts.is_mapped()) {
+        if self.is_mapped() {
             self.size *= 2;
         }
     }

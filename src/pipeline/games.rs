@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use super::{Engine, Relay, Stop, Turn};
+use crate::batch::{Batch, FastBytes, Severity};
 use crate::error::{Error, Fault};
 use crate::input::{Blocks, ByteCount, Input};
 use crate::options::Options;
-use crate::read::{self, Batch, Detected, Format, Severity};
+use crate::read::{self, Detected, Format};
 use crate::sync::lock;
 
 /// Hears, in order, what a run has to say besides its results.
@@ -17,6 +18,18 @@ pub trait Observer: Sync {
     fn warning(&self, warning: Fault);
     /// A game that the run goes on past. Only the first few of each input are sure to be told.
     fn invalid(&self, fault: Fault);
+    /// How an input is read, before its first game.
+    fn detected(&self, _name: &str, _description: &dyn Fn() -> String) {}
+    /// What reading it took, after its last game or at its error.
+    fn ended(&self, _name: &str, _effort: Effort) {}
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    pub is_mapped: bool,
+    /// The text that was read, once decoded.
+    pub bytes: u64,
+    pub fast_bytes: FastBytes,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -81,20 +94,23 @@ impl GameReader<'_> {
         consume: &(impl Fn(&mut L, &[Batch<'_>], &mut Turn<'_, '_, S>) -> Result<(), Stop> + Sync),
     ) -> Result<(Totals, Vec<L>), Error> {
         let carry = Relay::new(format.start());
-        let told = Mutex::new(Told::default());
-        let scratches =
-            self.engine.run(blocks, sink, |(scan, scratch): &mut (F::Scan, L), claim, turn| {
-                let block = claim?.fetch()?;
-                format.scan(&block, scan);
-                turn.relay(&carry, |carry| format.link(carry, &block, scan))?;
-                let mut batches = format.batches(&block, scan);
-                let ending = end_at_first_fault(&mut batches, self.options.keep_going);
-                consume(scratch, &batches, turn)?;
-                turn.sink()?;
-                batches.iter().for_each(|batch| lock(&told).tell(batch, name, self.observer));
-                ending.map_or(Ok(()), |fault| Err(Error::Input(fault.in_file(name)).into()))
-            })?;
-        Ok((lock(&told).totals, scratches.into_iter().map(|(_, scratch)| scratch).collect()))
+        self.observer.detected(name, &|| format.describe());
+        let mut told = Told::default();
+        told.effort.is_mapped = blocks.is_mapped();
+        let told = Mutex::new(told);
+        let scratches = self.engine.run(blocks, sink, |(scan, scratch): &mut (F::Scan, L), claim, turn| {
+            let block = claim?.fetch()?;
+            format.scan(&block, scan);
+            turn.relay(&carry, |carry| format.link(carry, &block, scan))?;
+            let mut batches = format.batches(&block, scan);
+            let ending = end_at_first_fault(&mut batches, self.options.keep_going);
+            consume(scratch, &batches, turn)?;
+            turn.sink()?;
+            batches.iter().for_each(|batch| lock(&told).tell(batch, name, self.observer));
+            ending.map_or(Ok(()), |fault| Err(Error::Input(fault.in_file(name)).into()))
+        });
+        self.observer.ended(name, lock(&told).effort);
+        Ok((lock(&told).totals, scratches?.into_iter().map(|(_, scratch)| scratch).collect()))
     }
 }
 
@@ -114,12 +130,15 @@ fn end_at_first_fault(batches: &mut Vec<Batch<'_>>, keep_going: bool) -> Option<
 #[derive(Default)]
 struct Told {
     totals: Totals,
+    effort: Effort,
     warnings: HashSet<String>,
 }
 
 impl Told {
     fn tell(&mut self, batch: &Batch<'_>, name: &str, observer: &dyn Observer) {
         self.totals += Totals { games: batch.len as u64, invalid: batch.invalid };
+        self.effort.bytes += batch.text.len() as u64;
+        self.effort.fast_bytes.add_all(batch.fast_bytes);
         observer.progress(batch.len as u64);
         for note in batch.notes {
             let fault = note.fault(batch.first_game).in_file(name);

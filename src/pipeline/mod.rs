@@ -4,15 +4,17 @@
 //! results: a slow sink stalls the workers, so memory is one chunk and one buffer per thread.
 
 mod games;
+mod summary;
 mod turn;
 
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
-pub use games::{GameReader, Observer, Totals};
+pub use games::{Effort, GameReader, Observer, Totals};
+pub use summary::{Summary, summarise};
 use turn::Schedule;
-pub use turn::{Relay, Turn};
+pub use turn::{Relay, Stop, Turn};
 
 use crate::error::Error;
 use crate::input::{Blocks, Claim};
@@ -113,19 +115,6 @@ impl Engine {
             None => work_to_the_end(scratch),
         }
         schedule.result().map(|()| std::mem::take(&mut *lock(&scratches)))
-    }
-}
-
-/// Why a chunk ends the run early.
-pub enum Stop {
-    /// There is nothing more to do, or an earlier chunk has ended the run already.
-    Done,
-    Failed(Error),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
     }
 }
 

@@ -4,12 +4,24 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::thread;
 
-use super::Stop;
 use crate::error::Error;
 use crate::sync::lock;
 
 /// Most waits are shorter than falling asleep and waking again, so a waiter first yields this often.
 const YIELDS: usize = 200;
+
+/// Why a chunk ends the run early.
+pub enum Stop {
+    /// There is nothing more to do, or an earlier chunk has ended the run already.
+    Done,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
 
 /// State that passes from each chunk to the next. Every chunk must visit it exactly once.
 pub struct Relay<T> {

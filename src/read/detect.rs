@@ -4,9 +4,9 @@ use memchr::memrchr;
 
 use super::complete::Complete;
 use super::lines::ByLine;
+use super::numbers::{integer, is_binary};
 use super::scaleable::{self, Header, Scaleable};
 use super::table::{self, Table};
-use super::{integer, is_binary};
 use crate::error::{Error, Fault};
 use crate::input::{Input, Peek};
 use crate::options::{InputFormat, Options, OutputFormat};
@@ -59,7 +59,7 @@ fn recognise(
         InputFormat::Scaleable => Detected::Scaleable(ByLine { format: Scaleable { kernel }, kernel }),
         InputFormat::Table => {
             let layout = table::find_layout(start, options, named.is_none())?;
-            Detected::Table(Box::new(ByLine { format: Table { layout, kernel }, kernel }))
+            Detected::Table(Box::new(ByLine { format: Table::new(layout, kernel), kernel }))
         }
     })
 }

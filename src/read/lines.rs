@@ -9,11 +9,13 @@ use std::ops::Range;
 
 use memchr::{memchr, memrchr};
 
-use super::batch::Games;
-use super::scaleable::{self, Boards};
-use super::{Batch, CUT_SHORT_HINT, Format, JOINED_HINT, fewer_games_than, more_games_than};
+use super::format::Format;
+use super::numbers::{CUT_SHORT_HINT, JOINED_HINT, fewer_games_than, more_games_than};
+use super::part::{Boards, Part};
+use crate::batch::{Batch, Store};
 use crate::error::Fault;
 use crate::input::MAX_LINE;
+use crate::options::InputFormat;
 use crate::output::Buffer;
 use crate::simd::Kernel;
 use crate::text::without_line_end;
@@ -21,8 +23,14 @@ use crate::text::without_line_end;
 pub trait LineFormat: Sync {
     /// The parser's state between two lines. The default is its state between two games.
     type State: Default + Send;
+    type Boards: Boards;
+
+    const FORMAT: InputFormat;
 
     fn start(&self) -> Self::State;
+
+    /// See [`Format::describe`].
+    fn describe(&self) -> String;
 
     /// Where, in some whole lines, the first line is that surely starts a game.
     fn first_game(&self, text: &[u8]) -> usize;
@@ -36,15 +44,25 @@ pub trait LineFormat: Sync {
     }
 
     /// The fast path: reads as many games from `text[at]` on as it likes, and returns where it stopped.
-    fn read_tidy(&self, state: &Self::State, text: &[u8], at: usize, out: &mut Boards) -> usize;
+    fn read_tidy(
+        &self,
+        state: &mut Self::State,
+        text: &[u8],
+        at: usize,
+        out: &mut Part<Self::Boards>,
+    ) -> usize;
 
-    /// The forgiving parser. `line` has its line end, unless the input ends without one.
-    fn read_line(&self, state: &mut Self::State, line: &[u8], out: &mut Boards);
+    /// The forgiving parser. `line` has its line end, unless the input ends without one,
+    /// and starts `at` bytes into the part's text.
+    fn read_line(&self, state: &mut Self::State, line: &[u8], at: usize, out: &mut Part<Self::Boards>);
 
     /// Ends any unfinished game, because a new game or the end of the input comes next.
-    fn end_game(&self, state: &mut Self::State, at_end_of_input: bool, out: &mut Boards);
+    fn end_game(&self, state: &mut Self::State, at_end_of_input: bool, out: &mut Part<Self::Boards>);
 
-    fn games<'a>(&'a self, games: scaleable::Games<'a>) -> Games<'a>;
+    /// Judges the boards that were not judged as they were read. The part gets no more after this.
+    fn judge(&self, _part: &mut Part<Self::Boards>) {}
+
+    fn store<'a>(&'a self, boards: &'a Self::Boards) -> Store<'a>;
 }
 
 pub struct ByLine<F> {
@@ -53,7 +71,7 @@ pub struct ByLine<F> {
 }
 
 #[derive(Default)]
-pub struct Scan<State> {
+pub struct Scan<State, B> {
     /// The line that straddles the cut, if it ends in this block.
     joined_line: Vec<u8>,
     head: Range<usize>,
@@ -61,7 +79,7 @@ pub struct Scan<State> {
     /// What was read in place of the body, if anything.
     tidied_body: Buffer,
     /// The games that end in the joined line, the head and the body.
-    parts: [Boards; 3],
+    parts: [Part<B>; 3],
     state: State,
 }
 
@@ -74,23 +92,29 @@ pub struct Carry<State> {
 }
 
 impl<F: LineFormat> Format for ByLine<F> {
-    type Scan = Scan<F::State>;
+    type Scan = Scan<F::State, F::Boards>;
     type Carry = Carry<F::State>;
 
     fn start(&self) -> Self::Carry {
         Carry { state: self.format.start(), unfinished_line: Vec::new(), lines: 0, games: 0, count: None }
     }
 
+    fn describe(&self) -> String {
+        self.format.describe()
+    }
+
     fn scan(&self, block: &[u8], scan: &mut Self::Scan) {
         let start = memchr(b'\n', block).map_or(0, |end| end + 1);
         let end = memrchr(b'\n', block).map_or(0, |end| end + 1);
         let body = start + self.format.first_game(&block[start..end]);
-        (scan.joined_line, scan.head, scan.body) = (Vec::new(), start..body, body..end);
-        scan.parts.iter_mut().for_each(Boards::clear);
+        scan.joined_line = Vec::new();
+        (scan.head, scan.body) = (start..body, body..end);
+        scan.parts.iter_mut().for_each(Part::clear);
         scan.state = F::State::default();
         scan.tidied_body.clear();
         let body = self.format.tidied(&block[body..end], &mut scan.tidied_body);
         self.read(&mut scan.state, body, &mut scan.parts[2]);
+        self.format.judge(&mut scan.parts[2]);
     }
 
     fn link(&self, carry: &mut Self::Carry, block: &[u8], scan: &mut Self::Scan) {
@@ -120,6 +144,8 @@ impl<F: LineFormat> Format for ByLine<F> {
             mem::swap(&mut carry.state, &mut scan.state);
         }
 
+        self.format.judge(joined);
+        self.format.judge(head);
         carry.number(joined);
         carry.number(head);
         if let Some(count) = carry.count.filter(|&count| block.is_empty() && carry.games < count) {
@@ -134,16 +160,24 @@ impl<F: LineFormat> Format for ByLine<F> {
     fn batches<'a>(&'a self, block: &'a [u8], scan: &'a Self::Scan) -> Vec<Batch<'a>> {
         let body = if scan.tidied_body.is_empty() { &block[scan.body.clone()] } else { &scan.tidied_body };
         let texts = [&scan.joined_line, &block[scan.head.clone()], body];
-        let batch = |(boards, text): (&'a Boards, &'a [u8])| {
-            let games = self.format.games(scaleable::Games { boards, text, kernel: self.kernel });
-            Batch::new(boards.first_game, boards.len(), &boards.notes, games)
+        let batch = |(part, text): (&'a Part<F::Boards>, &'a [u8])| Batch {
+            format: F::FORMAT,
+            first_game: part.first_game,
+            len: part.len(),
+            invalid: part.notes.invalid,
+            notes: &part.notes.list,
+            store: self.format.store(&part.boards),
+            text,
+            fast_bytes: part.fast_bytes,
+            lines: part,
+            kernel: self.kernel,
         };
         scan.parts.iter().zip(texts).map(batch).collect()
     }
 }
 
 impl<F: LineFormat> ByLine<F> {
-    fn read(&self, state: &mut F::State, text: &[u8], out: &mut Boards) {
+    fn read(&self, state: &mut F::State, text: &[u8], out: &mut Part<F::Boards>) {
         let mut at = 0;
         while at < text.len() {
             if !self.kernel.is_plain() {
@@ -151,7 +185,7 @@ impl<F: LineFormat> ByLine<F> {
             }
             let end = memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end + 1);
             if at < end {
-                self.format.read_line(state, &text[at..end], out);
+                self.format.read_line(state, &text[at..end], at, out);
                 out.line += 1;
             }
             at = end;
@@ -161,7 +195,7 @@ impl<F: LineFormat> ByLine<F> {
 
 impl<State> Carry<State> {
     /// Gives `part` its place in the file, and holds it to the count.
-    fn number(&mut self, part: &mut Boards) {
+    fn number(&mut self, part: &mut Part<impl Boards>) {
         self.count = self.count.or(part.count);
         let allowed = self.count.and_then(|count| count.checked_sub(self.games));
         if let (Some(count), Some(allowed)) =
@@ -169,10 +203,12 @@ impl<State> Carry<State> {
         {
             let allowed = allowed as usize;
             part.notes.list.retain(|note| note.games_before < allowed);
-            let fault = Fault::new(part.line_of(allowed), 1, more_games_than(count)).with_hint(JOINED_HINT);
+            let fault = Fault::new(part.boards.line(allowed) as u64, 1, more_games_than(count))
+                .with_hint(JOINED_HINT);
             part.notes.fatal_in_game(allowed, fault);
         }
-        (part.first_line, part.first_game) = (self.lines + 1, self.games + 1);
+        part.first_line = self.lines + 1;
+        part.first_game = self.games + 1;
         part.notes.move_down(part.first_line);
         self.lines += part.line as u64;
         self.games += part.len() as u64;

@@ -1,18 +1,35 @@
 //! Square boards and the straight paths on them.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 /// The side of the largest board.
 pub const MAX_SIDE: usize = 1024;
 
-/// What one square holds. The discriminant is its character in the Scaleable format.
+/// What one square holds.
+// The discriminant is its character in the Scaleable format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
 pub enum Cell {
+    /// X's mark.
     X = b'X',
+    /// O's mark.
     O = b'O',
+    /// No mark.
     Empty = b' ',
+}
+
+impl Cell {
+    /// The cell that a canonical character stands for.
+    #[inline]
+    pub(crate) fn of(character: u8) -> Self {
+        match character {
+            b'X' => Self::X,
+            b'O' => Self::O,
+            _ => Self::Empty,
+        }
+    }
 }
 
 /// The way a path runs. Of two paths from one cell, the one listed first is marked.
@@ -34,7 +51,12 @@ impl Direction {
 
     /// The machine-readable name, such as `anti-diagonal`.
     pub const fn name(self) -> &'static str {
-        ["row", "column", "diagonal", "anti-diagonal"][self as usize]
+        match self {
+            Self::Row => "row",
+            Self::Column => "column",
+            Self::Diagonal => "diagonal",
+            Self::AntiDiagonal => "anti-diagonal",
+        }
     }
 
     pub(crate) const fn mark(self) -> u8 {
@@ -90,8 +112,14 @@ impl Path {
         row.max(column).max(self.row).max(self.column) < side
     }
 
-    /// The row and column of each of its cells.
-    pub(crate) fn cells(self, length: usize) -> impl Iterator<Item = (usize, usize)> {
+    /// The row and column of each of its cells, given the game's win length.
+    ///
+    /// ```
+    /// let path = xojudge::judge_scaleable(&"..XOXOX..".parse()?, 3)?.path.unwrap();
+    /// assert!(path.cells(3).eq([(0, 2), (1, 1), (2, 0)]));
+    /// # Ok::<(), xojudge::BoardError>(())
+    /// ```
+    pub fn cells(self, length: usize) -> impl Iterator<Item = (usize, usize)> {
         (0..length).map(move |index| self.cell(index))
     }
 
@@ -120,6 +148,29 @@ pub struct Board {
 }
 
 impl Board {
+    /// A board from its cells, row by row.
+    ///
+    /// ```
+    /// use xojudge::{Board, Cell};
+    ///
+    /// let board = Board::from_cells([Cell::X, Cell::Empty, Cell::O, Cell::X])?;
+    /// assert_eq!((board.get(1, 0), board.cells().len()), (Cell::O, 4));
+    /// assert_eq!(board.to_string(), "X.\nOX");
+    /// # Ok::<(), xojudge::BoardError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If they are not a square of side 2 to 1024.
+    pub fn from_cells(cells: impl IntoIterator<Item = Cell>) -> Result<Self, BoardError> {
+        let cells = Vec::from_iter(cells);
+        let side = cells.len().isqrt();
+        if side * side != cells.len() || !(2..=MAX_SIDE).contains(&side) {
+            return Err(BoardError::NotSquare(cells.len()));
+        }
+        Ok(Self { side, cells })
+    }
+
     /// The number of rows, which is also the number of columns.
     pub fn side(&self) -> usize {
         self.side
@@ -129,11 +180,18 @@ impl Board {
         Self { side, cells: (0..side * side).map(|at| cell(at / side, at % side)).collect() }
     }
 
-    pub(crate) fn cells(&self) -> &[Cell] {
+    /// Its cells, row by row.
+    pub fn cells(&self) -> &[Cell] {
         &self.cells
     }
 
-    pub(crate) fn get(&self, row: usize, column: usize) -> Cell {
+    /// The cell in this row and column, counted from 0.
+    ///
+    /// # Panics
+    ///
+    /// If that is off the board.
+    pub fn get(&self, row: usize, column: usize) -> Cell {
+        assert!(column < self.side, "column {column} is off the board");
         self.cells[row * self.side + column]
     }
 
@@ -171,15 +229,21 @@ impl FromStr for Board {
         if let Some(row) = text.lines().position(is_uneven) {
             return Err(BoardError::UnevenRow(row + 1));
         }
-        let side = cells.len().isqrt();
-        if side * side != cells.len() || !(2..=MAX_SIDE).contains(&side) {
-            return Err(BoardError::NotSquare(cells.len()));
-        }
-        Ok(Self { side, cells })
+        Self::from_cells(cells)
     }
 }
 
-/// Why a single board cannot be parsed or judged.
+/// A line for each row, with `.` for an empty cell and no line end after the last. It parses back.
+impl fmt::Display for Board {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let character = |&cell: &Cell| if cell == Cell::Empty { '.' } else { char::from(cell as u8) };
+        let rows: Vec<String> =
+            self.cells.chunks(self.side).map(|row| row.iter().map(character).collect()).collect();
+        out.write_str(&rows.join("\n"))
+    }
+}
+
+/// Why a board cannot be parsed or judged.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BoardError {
@@ -201,4 +265,18 @@ pub enum BoardError {
     /// A Scaleable game ends at the first path, so this cannot happen.
     #[error("expected one winner at most, found paths for both players")]
     BothHavePaths,
+    /// A number in a slice of cells is none of its symbols.
+    #[error("expected one of the symbols in cell {cell} of board {board}, found {value}")]
+    #[non_exhaustive]
+    NotASymbol {
+        /// The board's index, from 0.
+        board: usize,
+        /// The cell's index in that board, row by row from 0.
+        cell: usize,
+        /// The number there.
+        value: i8,
+    },
+    /// Two of a slice's symbols are the same number.
+    #[error("expected different symbols for X, O and an empty cell")]
+    SameSymbols,
 }

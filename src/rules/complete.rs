@@ -27,11 +27,17 @@ pub enum Rules {
 
 impl Rules {
     pub(crate) const fn name(self) -> &'static str {
-        ["exactly-one", "at-least-one"][self as usize]
+        match self {
+            Self::ExactlyOne => "exactly-one",
+            Self::AtLeastOne => "at-least-one",
+        }
     }
 
     pub(crate) const fn other(self) -> Self {
-        [Self::AtLeastOne, Self::ExactlyOne][self as usize]
+        match self {
+            Self::ExactlyOne => Self::AtLeastOne,
+            Self::AtLeastOne => Self::ExactlyOne,
+        }
     }
 }
 

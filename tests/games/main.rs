@@ -7,9 +7,11 @@ mod corruption;
 mod detection;
 mod encodings;
 #[cfg(unix)]
+mod fast_paths;
 mod io_faults;
 mod keep_going;
 mod kernels;
+mod library;
 mod limits;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod memory;

@@ -6,11 +6,11 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 use super::{BAD, GOOD};
+use crate::batch::Game;
 use crate::check::is_like_row;
 use crate::check::report::{Failure, Kind};
 use crate::cli::terminal::FAINT;
 use crate::options::InputFormat;
-use crate::read::Game;
 use crate::text;
 
 /// The part of a large board or a long answer that is shown, around the first difference.

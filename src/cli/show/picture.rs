@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::batch::Game;
 use crate::cli::terminal::{BOLD, FAINT};
-use crate::read::Game;
 use crate::rules::{Cell, Puzzle};
 
 /// The largest sides that fit 80 columns: with a grid, and with a space between cells.

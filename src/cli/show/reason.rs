@@ -1,6 +1,6 @@
 //! Why a game has its verdict, in a sentence.
 
-use crate::read::Game;
+use crate::batch::Game;
 use crate::rules::complete::Rules;
 use crate::rules::{Board, Cell, Direction, Path, Puzzle, Verdict};
 use crate::text::plural;

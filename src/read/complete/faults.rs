@@ -1,8 +1,8 @@
 //! What to say about bad Complete input, and the likely cause.
 
-use super::parser::Word;
+use super::word::Word;
 use crate::error::Fault;
-use crate::read::{CUT_SHORT_HINT, JOINED_HINT, fewer_games_than, integer};
+use crate::read::numbers::{CUT_SHORT_HINT, JOINED_HINT, fewer_games_than, integer};
 use crate::text::quoted;
 
 const NO_COUNT_HINT: &str =

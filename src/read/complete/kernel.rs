@@ -1,4 +1,15 @@
 //! The fast path: from a piece of text to a bit per cell.
+//!
+//! Canonical text is lines of `1` or `0`, so each two bytes are compared with `"1\n"`, which gives
+//! the bits directly. Any other layout has its bytes classified, and the bits at the cells packed
+//! together. A second string marks the cells that go on a word, to be held to the games later:
+//!
+//! ```text
+//! text     1 0 1 , 0 _ 1 \n
+//! is cell  1 1 1 0 1 0 1 0
+//! cells    1 0 1   0   1
+//! joins    0 1 1   0   0     a word of three, which must start a row
+//! ```
 
 use std::ops::Range;
 
@@ -6,7 +17,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x16, u8x64, u16x32};
 use memchr::memrchr;
 
-use super::bits::{Bits, low_bits};
+use crate::batch::FastPath;
+use crate::batch::bits::{Bits, low_bits};
 use crate::simd::{extract_bits, positions, prefetch_ahead};
 
 /// Whole words that hold nothing but cells.
@@ -21,6 +33,7 @@ pub struct Piece {
     pub line_ends: u64,
     /// The bytes after the last line end.
     pub last_line: usize,
+    pub path: FastPath,
 }
 
 impl Piece {
@@ -57,7 +70,9 @@ impl Piece {
             cells.push(xs, 64);
         }
         cells.finish();
-        (self.has_joins, self.line_ends) = (false, self.cells.len() as u64);
+        self.path = FastPath::CompleteCanonical;
+        self.has_joins = false;
+        self.line_ends = self.cells.len() as u64;
         (differences & !DIGIT_BIT).simd_eq(0).all_true()
     }
 
@@ -65,8 +80,8 @@ impl Piece {
     fn scan_any_layout<S: Simd>(&mut self, simd: S, text: &[u8]) -> bool {
         let (mut packed_xs, mut packed_joins) =
             (self.cells.rewrite(text.len()), self.joins.rewrite(text.len()));
-        let (mut known, mut any_joins, mut after_cell, mut line_ends) =
-            (mask8x64::splat(simd, true), 0, 0, 0);
+        let mut known = mask8x64::splat(simd, true);
+        let [mut any_joins, mut after_cell, mut line_ends] = [0; 3];
         let (steps, rest) = text.as_chunks::<64>();
         let mut last = [b' '; 64];
         last[..rest.len()].copy_from_slice(rest);
@@ -80,7 +95,8 @@ impl Piece {
                 let (xs, cells) = (xs.to_bitmask(), cells.to_bitmask());
                 line_ends += u64::from(positions(bytes, b'\n').count_ones());
                 let joins = cells & (cells << 1 | after_cell);
-                (after_cell, any_joins) = (cells >> 63, any_joins | joins);
+                after_cell = cells >> 63;
+                any_joins |= joins;
                 let count = cells.count_ones() as usize;
                 packed_xs.push(extract_bits(simd, xs, cells), count);
                 packed_joins.push(extract_bits(simd, joins, cells), count);
@@ -88,13 +104,16 @@ impl Piece {
         }
         packed_xs.finish();
         packed_joins.finish();
-        (self.has_joins, self.line_ends) = (any_joins != 0, line_ends);
+        self.path = FastPath::CompleteAnyLayout;
+        self.has_joins = any_joins != 0;
+        self.line_ends = line_ends;
         known.all_true()
     }
 
     /// Whether every word is a cell, a row or a board, if the piece starts `filled` cells into a game.
     pub fn lines_up(&self, filled: usize) -> bool {
-        // Seven games at a time.
+        // The first cell of each of seven boards, and of each of their rows. No join may fall on a
+        // board's first cell, a row is joined wholly or not at all, and so is a board whose rows are.
         const BOARDS: u64 = u64::MAX / 2 / 0b111_111_111;
         const ROWS: u64 = BOARDS * 0b001_001_001;
         let misplaced = |joins: u64| {

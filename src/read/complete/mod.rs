@@ -4,30 +4,29 @@
 //! block into bit strings, a bit per cell. Linking joins those, and hands any piece that is not
 //! clean, or whose words do not line up with the games, to the forgiving parser.
 
-mod bits;
 mod faults;
+mod found;
 mod kernel;
 mod parser;
-mod render;
+mod word;
 
 use std::mem;
 use std::ops::Range;
 
 use memchr::{memchr, memrchr};
 
-use super::batch;
-use super::{Batch, Format};
+use super::format::Format;
+use crate::batch::{Batch, Lines, Store};
+use crate::options::InputFormat;
 use crate::rules::complete::Rules;
 use crate::simd::{Kernel, PREFETCH_DISTANCE, prefetch_ahead, vectorize};
+use found::Found;
 use kernel::Piece;
-use parser::{Found, Parser, is_separator};
-pub use render::Games;
+use parser::{Parser, is_separator};
+use word::SHORT_LINE;
 
 /// What one bad word can send to the forgiving parser. A multiple of the kernel's widest step.
 const PIECE: usize = 8 << 10;
-
-/// A line shorter than this is never split between two parts, so a fault can show all of it.
-const SHORT_LINE: usize = 256;
 
 pub struct Complete {
     pub kernel: Kernel,
@@ -44,8 +43,37 @@ pub struct Scan {
     /// The body's pieces. Only the first `piece_count` are in use.
     pieces: Vec<Piece>,
     piece_count: usize,
-    /// The games that end in the joined line and in the body, and the parser as it was before each.
-    parts: [(Found, Parser); 2],
+    /// The games that end in the joined line and in the body.
+    parts: [Stretch; 2],
+}
+
+#[derive(Default)]
+struct Stretch {
+    found: Found,
+    parser_before: Parser,
+    ends_input: bool,
+}
+
+impl Stretch {
+    fn restart(&mut self, parser: &Parser, ends_input: bool) -> &mut Found {
+        self.parser_before = parser.clone();
+        self.ends_input = ends_input;
+        self.found.clear(parser.games);
+        &mut self.found
+    }
+}
+
+impl Lines for Stretch {
+    /// The fast path does not keep each game's line, so the forgiving parser reads the text again.
+    fn of_games(&self, text: &[u8]) -> Vec<u64> {
+        let mut parser = self.parser_before.clone();
+        let mut found = Found { lines: Some(Vec::new()), ..Found::default() };
+        parser.read(text, 0..text.len(), &mut found);
+        if self.ends_input {
+            parser.finish(text, &mut found);
+        }
+        found.lines.unwrap_or_default()
+    }
 }
 
 pub struct Carry {
@@ -59,6 +87,10 @@ impl Format for Complete {
 
     fn start(&self) -> Carry {
         Carry { parser: Parser::new(self.has_count), unfinished_line: Vec::new() }
+    }
+
+    fn describe(&self) -> String {
+        format!("Complete games {} a count", if self.has_count { "after" } else { "without" })
     }
 
     fn scan(&self, block: &[u8], scan: &mut Scan) {
@@ -75,7 +107,7 @@ impl Format for Complete {
 
     fn link(&self, carry: &mut Carry, block: &[u8], scan: &mut Scan) {
         let Carry { parser, unfinished_line } = carry;
-        let [(joined, before_joined), (body, before_body)] = &mut scan.parts;
+        let [joined, body] = &mut scan.parts;
 
         unfinished_line.extend_from_slice(&block[..scan.body.start]);
         let is_ready =
@@ -85,29 +117,37 @@ impl Format for Complete {
         } else {
             Vec::new()
         };
-        *before_joined = parser.clone();
-        joined.clear(parser);
+        let joined = joined.restart(parser, block.is_empty());
         parser.read(&scan.joined_line, 0..scan.joined_line.len(), joined);
         if block.is_empty() {
             parser.finish(&scan.joined_line, joined);
         }
 
-        *before_body = parser.clone();
-        body.clear(parser);
-        let (text, mut at) = (&block[scan.body.clone()], 0);
+        let body = body.restart(parser, false);
+        let text = &block[scan.body.clone()];
+        let mut at = 0;
         let mut pieces = &scan.pieces[..scan.piece_count];
         while let Some(first) = pieces.first() {
             parser.read(text, at..first.range.start, body);
             let (adopted, end) = parser.adopt(pieces, text, first.range.start, body);
-            (pieces, at) = (&pieces[adopted.max(1)..], end);
+            pieces = &pieces[adopted.max(1)..];
+            at = end;
         }
         parser.read(text, at..text.len(), body);
     }
 
     fn batches<'a>(&'a self, block: &'a [u8], scan: &'a Scan) -> Vec<Batch<'a>> {
-        let batch = |((found, parser), text): (&'a (Found, Parser), &'a [u8])| {
-            let games = Games { format: self, found, parser, text, ends_input: block.is_empty() };
-            Batch::new(found.first_game, found.len(), &found.notes, batch::Games::Complete(games))
+        let batch = |(part, text): (&'a Stretch, &'a [u8])| Batch {
+            format: InputFormat::Complete,
+            first_game: part.found.first_game,
+            len: part.found.len(),
+            invalid: part.found.notes.invalid,
+            notes: &part.found.notes.list,
+            store: Store::Full(&part.found.boards, self.rules),
+            text,
+            fast_bytes: part.found.fast_bytes,
+            lines: part,
+            kernel: self.kernel,
         };
         scan.parts.iter().zip([&scan.joined_line, &block[scan.body.clone()]]).map(batch).collect()
     }

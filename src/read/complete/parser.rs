@@ -2,18 +2,16 @@
 
 use std::ops::Range;
 
-use super::bits::{Bits, low_bits};
 use super::faults::{self, Surplus};
+use super::found::Found;
 use super::kernel::Piece;
+use super::word::{LONG_WORD, SHORT_LINE, Word};
+use crate::batch::bits::low_bits;
 use crate::error::Fault;
 use crate::input::MAX_LINE;
-use crate::read::integer;
-use crate::read::notes::Notes;
+use crate::read::numbers::{integer, more_games_than};
 use crate::rules::complete::FullBoard;
 use crate::text::{starts_character, without_line_end};
-
-/// A word this long is wrong whatever follows, so it is refused before it ends.
-const LONG_WORD: usize = 32;
 
 const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
 
@@ -21,37 +19,11 @@ pub fn is_separator(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r' | b',' | b';')
 }
 
-/// The games that end in some text.
-#[derive(Default)]
-pub struct Found {
-    pub first_game: u64,
-    /// Nine bits per game.
-    pub boards: Bits,
-    /// The indexes of the invalid games, in order.
-    pub invalid: Vec<usize>,
-    pub notes: Notes,
-    /// Where each game starts. Only a parser that reads every word can fill this.
-    pub lines: Option<Vec<u64>>,
-}
-
-impl Found {
-    pub fn clear(&mut self, parser: &Parser) {
-        self.first_game = parser.games + 1;
-        self.boards.truncate(0);
-        self.invalid.clear();
-        self.notes.clear();
-    }
-
-    pub fn len(&self) -> usize {
-        self.boards.len() / 9
-    }
-}
-
 #[derive(Clone, Default)]
 pub struct Parser {
     expecting: Expecting,
     count: Option<(u64, Word)>,
-    games: u64,
+    pub games: u64,
     game: PartGame,
     word: Word,
     /// The line ends so far, and the characters since the last.
@@ -77,31 +49,6 @@ struct PartGame {
     line: u64,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Word {
-    start: [u8; LONG_WORD],
-    len: usize,
-    pub line: u64,
-    pub column: u64,
-}
-
-impl Word {
-    pub fn text(&self) -> &[u8] {
-        &self.start[..self.len.min(LONG_WORD)]
-    }
-
-    /// Its cells, if it is a cell, a row or a board.
-    pub fn cells(&self) -> Option<FullBoard> {
-        let cell = |byte| match byte {
-            b'1' | b'X' | b'x' => Some(1),
-            b'0' | b'O' | b'o' => Some(0),
-            _ => None,
-        };
-        let cells = || self.text().iter().rev().try_fold(0, |cells, &byte| Some(cells << 1 | cell(byte)?));
-        matches!(self.len, 1 | 3 | 9).then(cells).flatten()
-    }
-}
-
 /// The text around the end of a word, from which a fault takes the line to show.
 #[derive(Clone, Copy)]
 struct Context<'a> {
@@ -115,14 +62,12 @@ impl Context<'_> {
         let fault = Fault::new(word.line, word.column, message);
         let (before, after) = self.text.split_at(self.word_end);
         let near = |byte: &&u8| **byte != b'\n';
-        let start = self.word_end - before.iter().rev().take(super::SHORT_LINE).take_while(near).count();
-        let end = self.word_end + after.iter().take(super::SHORT_LINE).take_while(near).count();
+        let start = self.word_end - before.iter().rev().take(SHORT_LINE).take_while(near).count();
+        let end = self.word_end + after.iter().take(SHORT_LINE).take_while(near).count();
         let offset = (self.word_end - start).checked_sub(word.len);
         let line = &self.text[start..end];
         match offset.filter(|&offset| crate::text::characters(&line[..offset]) as u64 + 1 == word.column) {
-            Some(offset) if line.len() < super::SHORT_LINE - 1 => {
-                fault.showing(without_line_end(line), offset)
-            }
+            Some(offset) if line.len() < SHORT_LINE - 1 => fault.showing(without_line_end(line), offset),
             _ => fault.showing(word.text(), 0),
         }
     }
@@ -141,7 +86,8 @@ impl Parser {
                 self.end_word(Context { text, word_end: at }, out);
             }
             if byte == b'\n' {
-                (self.line_ends, self.column) = (self.line_ends + 1, 0);
+                self.line_ends += 1;
+                self.column = 0;
             } else {
                 self.column += u64::from(starts_character(byte));
             }
@@ -156,7 +102,9 @@ impl Parser {
             if piece.range.start != end || !self.adopt_piece(piece, out) {
                 break;
             }
-            (adopted, end, cells) = (adopted + 1, piece.range.end, cells + piece.cells.len());
+            adopted += 1;
+            end = piece.range.end;
+            cells += piece.cells.len();
         }
         if (1..=cells).contains(&self.game.filled) {
             self.game.line =
@@ -172,13 +120,14 @@ impl Parser {
         if !is_ready || cells.div_ceil(9) as u64 > room || !piece.lines_up(self.game.filled) {
             return false;
         }
-        out.boards.push(self.game.cells.into(), self.game.filled);
-        out.boards.extend(&piece.cells);
+        out.boards.bits.push(self.game.cells.into(), self.game.filled);
+        out.boards.bits.extend(&piece.cells);
         let (filled, whole) = (cells % 9, out.len() * 9);
-        self.game.cells = (out.boards.window(whole) & low_bits(filled)) as FullBoard;
+        self.game.cells = (out.boards.bits.window(whole) & low_bits(filled)) as FullBoard;
         self.game.filled = filled;
-        out.boards.truncate(whole);
+        out.boards.bits.truncate(whole);
 
+        out.fast_bytes.add(piece.path, piece.range.len());
         self.games += (cells / 9) as u64;
         self.line_ends += piece.line_ends;
         self.column = piece.last_line as u64 + if piece.line_ends == 0 { self.column } else { 0 };
@@ -246,14 +195,15 @@ impl Parser {
         let word = &self.word;
         match (&mut self.expecting, &self.count) {
             (Expecting::Cells, Some((count, count_word))) if self.games == *count => {
-                let fault = context.fault(word, crate::read::more_games_than(*count));
+                let fault = context.fault(word, more_games_than(*count));
                 self.expecting = Expecting::End(Surplus::new(fault, count_word));
                 self.take_word(context, out);
             }
             (Expecting::Cells, _) => self.take_cells(context, out),
             (Expecting::Count, _) => match integer(word.text()).map(u64::try_from) {
                 Some(Ok(count)) if word.len < LONG_WORD && !faults::looks_like_cells(word) => {
-                    (self.expecting, self.count) = (Expecting::Cells, Some((count, *word)));
+                    self.expecting = Expecting::Cells;
+                    self.count = Some((count, *word));
                 }
                 _ => {
                     let (message, hint) = faults::bad_count(word);
@@ -296,12 +246,13 @@ impl Parser {
             }
         }
         if game.filled == 9 {
-            out.invalid.extend(game.is_invalid.then_some(out.boards.len() / 9));
-            out.boards.push(game.cells.into(), 9);
+            out.boards.invalid.extend(game.is_invalid.then_some(out.boards.bits.len() / 9));
+            out.boards.bits.push(game.cells.into(), 9);
             if let Some(lines) = &mut out.lines {
                 lines.push(game.line);
             }
-            (self.games, *game) = (self.games + 1, PartGame::default());
+            self.games += 1;
+            *game = PartGame::default();
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::Fault;
-use crate::read::{integer, is_binary};
+use crate::read::numbers::{integer, is_binary};
 use crate::rules::MAX_SIDE;
 use crate::text::quoted;
 

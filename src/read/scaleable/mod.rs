@@ -1,22 +1,18 @@
 //! The Scaleable format: games of a header `n g` and `n` rows.
 
-mod boards;
-mod finding;
 mod header;
 mod kernel;
 mod parser;
-mod render;
 
 use memchr::{memchr, memrchr};
 
-pub use boards::{Boards, Rows};
 pub use header::Header;
-pub use kernel::tiny;
 pub use parser::is_row;
-pub use render::Games;
 
-use super::batch;
 use super::lines::LineFormat;
+use super::part::Part;
+use crate::batch::{Store, TextBoards};
+use crate::options::InputFormat;
 use crate::output::Buffer;
 use crate::simd::{Kernel, vectorize};
 use parser::Parser;
@@ -27,6 +23,13 @@ pub struct Scaleable {
 
 impl LineFormat for Scaleable {
     type State = Parser;
+    type Boards = TextBoards;
+
+    const FORMAT: InputFormat = InputFormat::Scaleable;
+
+    fn describe(&self) -> String {
+        "Scaleable games".to_owned()
+    }
 
     fn start(&self) -> Parser {
         Parser::at_start()
@@ -58,23 +61,27 @@ impl LineFormat for Scaleable {
         true
     }
 
-    fn read_tidy(&self, parser: &Parser, text: &[u8], at: usize, out: &mut Boards) -> usize {
+    fn read_tidy(&self, parser: &mut Parser, text: &[u8], at: usize, out: &mut Part<TextBoards>) -> usize {
         if parser.is_in_game() {
             return at;
         }
         let at = kernel::skip_empty_lines(text, at, out);
-        if parser.is_between_games() { kernel::read_games(self.kernel, text, at, out) } else { at }
+        if parser.is_between_games() {
+            kernel::read_games(self.kernel, text, at, &mut parser.long, out)
+        } else {
+            at
+        }
     }
 
-    fn read_line(&self, parser: &mut Parser, line: &[u8], out: &mut Boards) {
+    fn read_line(&self, parser: &mut Parser, line: &[u8], _at: usize, out: &mut Part<TextBoards>) {
         parser.read_line(line, self.kernel, out);
     }
 
-    fn end_game(&self, parser: &mut Parser, at_end_of_input: bool, out: &mut Boards) {
+    fn end_game(&self, parser: &mut Parser, at_end_of_input: bool, out: &mut Part<TextBoards>) {
         parser.end_game(at_end_of_input, out);
     }
 
-    fn games<'a>(&'a self, games: Games<'a>) -> batch::Games<'a> {
-        batch::Games::Scaleable(games)
+    fn store<'a>(&'a self, boards: &'a TextBoards) -> Store<'a> {
+        Store::Text(boards)
     }
 }

@@ -1,9 +1,15 @@
 //! The forgiving parser. It reads line by line, and can stop and go on after any line.
 
-use super::Boards;
 use super::header::{Header, lone_integer, skip_blank};
+use super::kernel::{self, SPAN};
+use crate::batch::{Entry, Rows, TextBoards};
 use crate::error::Fault;
-use crate::simd::Kernel;
+use crate::read::part::{Part, both_have_paths};
+use crate::rules::scaleable::judge_scaleable;
+use crate::search::Finding;
+use crate::search::lanes::LANE_SIDE;
+use crate::search::long::LongBoard;
+use crate::simd::{Kernel, vectorize};
 use crate::text::{first_character, quoted, without_line_end};
 
 #[derive(Default)]
@@ -11,6 +17,7 @@ pub struct Parser {
     stage: Stage,
     /// The rows so far of the game being read, in canonical form.
     rows: Vec<u8>,
+    pub long: LongBoard,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -34,14 +41,14 @@ struct OpenGame {
 
 impl OpenGame {
     /// The line of its header, while the line after its last row so far is being read.
-    fn line(self, out: &Boards) -> i32 {
+    fn line(self, out: &Part<TextBoards>) -> i32 {
         out.line - self.rows_read as i32 - 1
     }
 }
 
 impl Parser {
     pub fn at_start() -> Self {
-        Self { stage: Stage::Start, rows: Vec::new() }
+        Self { stage: Stage::Start, ..Self::default() }
     }
 
     pub fn is_between_games(&self) -> bool {
@@ -52,7 +59,7 @@ impl Parser {
         matches!(self.stage, Stage::InGame(_))
     }
 
-    pub fn read_line(&mut self, whole_line: &[u8], kernel: Kernel, out: &mut Boards) {
+    pub fn read_line(&mut self, whole_line: &[u8], kernel: Kernel, out: &mut Part<TextBoards>) {
         let line = without_line_end(whole_line);
         if let Stage::InGame(game) = self.stage {
             match push_row(line, game.side, &mut self.rows) {
@@ -79,7 +86,8 @@ impl Parser {
             (None, _) if skip_blank(line, 0) == line.len() => {}
             (None, stage) => match (lone_integer(line).map(u64::try_from), stage) {
                 (Some(Ok(count)), Stage::Start) => {
-                    (out.count, self.stage) = (Some(count), Stage::BetweenGames)
+                    out.count = Some(count);
+                    self.stage = Stage::BetweenGames;
                 }
                 (Some(Err(_)), Stage::Start) => {
                     let message = format!("expected at most {} games, found {}", u64::MAX, quoted(line));
@@ -90,7 +98,7 @@ impl Parser {
         }
     }
 
-    pub fn end_game(&mut self, at_end_of_input: bool, out: &mut Boards) {
+    pub fn end_game(&mut self, at_end_of_input: bool, out: &mut Part<TextBoards>) {
         let Stage::InGame(game) = self.stage else { return };
         let (found, hint) = if at_end_of_input {
             (
@@ -110,7 +118,7 @@ impl Parser {
         whole_line: &[u8],
         cells: usize,
         kernel: Kernel,
-        out: &mut Boards,
+        out: &mut Part<TextBoards>,
     ) {
         let line = game.line(out);
         game.rows_read += 1;
@@ -127,11 +135,42 @@ impl Parser {
                 Fault::in_line(out.line as u64, text, text.len(), message)
             });
         }
-        out.judge_and_push(kernel, line, &self.rows, game.side, game.win_length, game.bytes_read);
+        self.judge_and_push(game, line, kernel, out);
+    }
+
+    fn judge_and_push(&mut self, game: OpenGame, line: i32, kernel: Kernel, out: &mut Part<TextBoards>) {
+        let OpenGame { side, win_length, bytes_read, .. } = game;
+        let (rows, copies) = (&self.rows, &mut out.boards.copies);
+        let copy = copies.spare(rows.len() + SPAN);
+        copy[..rows.len()].copy_from_slice(rows);
+        let finding = if kernel.is_plain() {
+            let outcome =
+                judge_scaleable(&Rows { text: rows, side, is_stripped: false }.to_board(), win_length);
+            outcome.map_or(Finding::INVALID, |outcome| Finding::from_outcome(outcome, side))
+        } else {
+            vectorize!(kernel, simd => kernel::judge(simd, copy, side, win_length, &mut self.long))
+        };
+        let mut entry = Entry::new(line, copies.len(), Entry::COPIED, side, win_length, finding);
+        // 1 KB of stripped rows can stand for 1 MB, and a block for gigabytes.
+        if side > LANE_SIDE && rows.len() > 4 * bytes_read {
+            entry.rows |= Entry::STRIPPED;
+            for row in rows.chunks(side + 1) {
+                copies.push(row.trim_ascii_end());
+                copies.push("\n");
+            }
+        } else {
+            copies.advance(rows.len());
+        }
+        if finding.flags().is_valid() {
+            out.boards.entries.push(entry);
+        } else {
+            out.boards.both_won.push((out.len(), entry));
+            out.push_invalid(line, || both_have_paths(line));
+        }
     }
 
     /// Ends the game that started at `line` as invalid. `fault` gets the current line's number.
-    fn reject(&mut self, line: i32, out: &mut Boards, fault: impl FnOnce(u64) -> Fault) {
+    fn reject(&mut self, line: i32, out: &mut Part<TextBoards>, fault: impl FnOnce(u64) -> Fault) {
         let number = out.line as u64;
         out.push_invalid(line, || fault(number));
         self.stage = Stage::Skipping;
@@ -172,7 +211,9 @@ fn push_row(line: &[u8], side: usize, rows: &mut Vec<u8>) -> Result<usize, usize
     let (mut at, mut cells) = (0, 0);
     for slot in &mut rows[start..] {
         let Some((cell, length)) = cell(&line[at..]) else { break };
-        (*slot, at, cells) = (cell, at + length, cells + 1);
+        *slot = cell;
+        at += length;
+        cells += 1;
     }
     rows.push(b'\n');
     let rest = if cells == side { skip_blank(line, at) } else { at };

@@ -4,19 +4,20 @@ use memchr::memchr2;
 
 use super::Layout;
 use super::fields::Separator;
-use crate::read::scaleable::{Boards, tiny};
+use crate::batch::PlaneBoards;
+use crate::read::part::Part;
+use crate::rules::Cell;
 use crate::text::without_line_end;
 
 /// Reads tidy rows from `text[at]` on, and returns where the first other line starts.
-pub fn read_rows(layout: &Layout, text: &[u8], mut at: usize, out: &mut Boards) -> usize {
+pub fn read_rows(layout: &Layout, text: &[u8], mut at: usize, out: &mut Part<PlaneBoards>) -> usize {
     if (layout.side, layout.win_length) != (3, 3) {
         return at;
     }
 
     while let Some((cells, length)) = read_row(layout, &text[at..]) {
-        if !tiny::judge_and_push(cells, out) {
-            break;
-        }
+        let record = at..at + without_line_end(&text[at..at + length]).len();
+        out.boards.push(&cells.map(Cell::of), 3, out.line, record);
         out.line += 1;
         at += length;
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::alphabet::{self, Alphabet, Symbol, trim};
 use super::fields::{Field, Fields, Separator};
 use super::problem::Problem;
+use crate::rules::Cell;
 use crate::text;
 
 pub struct Layout {
@@ -92,8 +93,8 @@ impl Layout {
         self.columns.len() == 1
     }
 
-    /// For a board, `rows` receives its canonical rows.
-    pub(super) fn read_row(&self, line: &[u8], rows: &mut Vec<u8>) -> Row {
+    /// For a board, `rows` receives its cells.
+    pub(super) fn read_row(&self, line: &[u8], rows: &mut Vec<Cell>) -> Row {
         if line.is_empty() {
             return Row::Skipped;
         }
@@ -150,7 +151,7 @@ impl Layout {
         })
     }
 
-    pub(super) fn read_board(&self, line: &[u8], rows: &mut Vec<u8>) -> Census {
+    pub(super) fn read_board(&self, line: &[u8], rows: &mut Vec<Cell>) -> Census {
         self.read_fields(self.separator.split(line), line.len(), rows)
     }
 
@@ -162,9 +163,9 @@ impl Layout {
     }
 
     /// `end` is the length of the line.
-    fn read_fields(&self, fields: Fields<'_>, end: usize, rows: &mut Vec<u8>) -> Census {
+    fn read_fields(&self, fields: Fields<'_>, end: usize, rows: &mut Vec<Cell>) -> Census {
         rows.clear();
-        let mut reader = CellReader { layout: self, rows, census: Census::default(), cells: 0, column: 0 };
+        let mut reader = CellReader { layout: self, rows, census: Census::default(), cells: 0 };
         let (mut start, mut width, mut after_board) = (end, 0, None);
         for (column, field) in fields.enumerate() {
             if field.is_unclosed {
@@ -223,10 +224,9 @@ fn fits(kind: Kinds, usual: Kinds) -> bool {
 
 struct CellReader<'a> {
     layout: &'a Layout,
-    rows: &'a mut Vec<u8>,
+    rows: &'a mut Vec<Cell>,
     census: Census,
     cells: usize,
-    column: usize,
 }
 
 impl CellReader<'_> {
@@ -245,11 +245,6 @@ impl CellReader<'_> {
         census.written += usize::from(is_written);
         census.blank += usize::from(!is_written);
         census.marks += usize::from(cell != b' ');
-        self.rows.push(cell);
-        self.column += 1;
-        if self.column == side {
-            self.rows.push(b'\n');
-            self.column = 0;
-        }
+        self.rows.push(Cell::of(cell));
     }
 }

@@ -1,8 +1,12 @@
 //! The canonical headers of small boards, looked up rather than parsed.
+//!
+//! There are only 66. A header's bytes, read as one number and multiplied by a constant, pick a slot
+//! that holds that very header, so one comparison both validates it and gives `g`.
 
 use std::hint::select_unpredictable;
 
-use super::small::MAX_SIDE;
+use crate::search::lanes::LANE_SIDE;
+use crate::simd::below;
 
 const SLOTS: usize = 512;
 
@@ -27,15 +31,16 @@ const TABLE: (u64, [Slot; SLOTS]) = {
 #[inline(always)]
 pub fn small_header(text: [u8; 8]) -> Option<(usize, usize, usize)> {
     static FILLED: [Slot; SLOTS] = TABLE.1;
-    // The next game's place waits for the side and the length, so those are guessed from single
-    // bits: a line end lacks 0x20, and a space lacks 0x10. The table then confirms the guess.
+    // The next game cannot be found before this one's side and header length are known, and a lookup
+    // is slow. So both are guessed from single bits, and the table only confirms the guess: of a
+    // header's bytes, only the line end lacks 0x20, and a second byte with 0x10 is a digit.
     let text = u64::from_le_bytes(text);
     let line_ends = !text & 0x2020_2020_2020;
     let length = line_ends.trailing_zeros() as usize / 8 + 1;
-    let side = select_unpredictable(text & 0x1000 != 0, (text >> 8) + 10, text) as usize % 16;
+    let side = select_unpredictable(text & 0x1000 != 0, (text >> 8) + 10, text) as usize & 0xf;
     let line = text & (line_ends << 2 ^ (line_ends << 2).wrapping_sub(1));
     let slot = &FILLED[slot(line, TABLE.0)];
-    (slot.line == line).then_some((side, slot.win_length, length % 8))
+    (slot.line == line).then(|| (side, slot.win_length, below::<8>(length)))
 }
 
 #[inline(always)]
@@ -52,10 +57,11 @@ const fn fill_slots(multiplier: u64) -> Option<[Slot; SLOTS]> {
         }
     }
     // An unused slot holds a line that cannot be: it goes on after its line end.
-    let (mut slots, mut pair) = ([Slot { line: u64::MAX << 8, win_length: 0 }; SLOTS], 0);
+    let mut slots = [Slot { line: u64::MAX << 8, win_length: 0 }; SLOTS];
+    let mut pair = 0;
     while pair < 16 * 16 {
         let (side, win_length) = (pair / 16, pair % 16);
-        if 2 <= win_length && win_length <= side && side <= MAX_SIDE {
+        if 2 <= win_length && win_length <= side && side <= LANE_SIDE {
             let line = before(before(b'\n' as u64, win_length) << 8 | b' ' as u64, side);
             let slot = &mut slots[slot(line, multiplier)];
             if slot.win_length != 0 {

@@ -1,36 +1,54 @@
-//! The fast paths.
+//! The fast paths, from canonical rows to guarded planes.
 //!
-//! A player's cells are a bit string over the rows' own bytes, so rows lie `n + 1` bits apart and
-//! the line end is a guard column that no run can cross. `bits & bits >> distance` then leaves the
-//! first cell of every pair, and doubling finds runs of `g` in `log g` steps.
+//! Comparing the rows' own bytes with `X` gives X's plane at once, since each line end is the clear
+//! bit that guards its row:
+//!
+//! ```text
+//! bytes    X _ O \n X O _ \n X O X \n
+//! X        1 0 0 0  1 0 0 0  1 0 1 0
+//! ```
 
 mod headers;
-mod lanes;
 mod large;
-pub mod small;
-pub mod tiny;
+mod small;
+mod tiny;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
-pub use lanes::Lanes;
-pub use large::Planes;
 
-use super::boards::Boards;
-use super::finding::Finding;
+use crate::batch::{FastPath, TextBoards};
 use crate::output::Buffer;
+use crate::read::part::Part;
+use crate::search::Finding;
+use crate::search::lanes::LANE_SIDE;
+use crate::search::long::LongBoard;
 use crate::simd::{Kernel, positions, prefetch_ahead, vectorize};
+pub use small::SPAN;
 
 /// Reads tidy games from `text[at]` on, and returns where the first other line starts.
-pub fn read_games(kernel: Kernel, text: &[u8], mut at: usize, out: &mut Boards) -> usize {
+pub fn read_games(
+    kernel: Kernel,
+    text: &[u8],
+    mut at: usize,
+    long: &mut LongBoard,
+    out: &mut Part<TextBoards>,
+) -> usize {
+    macro_rules! try_path {
+        ($path:ident, $simd:ident => $read:expr) => {
+            let end = vectorize!(kernel, $simd => $read);
+            out.fast_bytes.add(FastPath::$path, end - at);
+            at = end;
+        };
+    }
     loop {
         let start = at;
         at = skip_empty_lines(text, at, out);
-        at = vectorize!(kernel, simd => tiny::read(simd, text, at, out));
+        try_path!(ScaleableTiny, simd => tiny::read(simd, text, at, out));
         let games_before = out.len();
-        at = vectorize!(kernel, simd => small::read::<_, false>(simd, text, at, out));
+        try_path!(ScaleableSmall, simd => small::read::<_, false>(simd, text, at, out));
         if out.len() < games_before + small::STRETCH {
-            at = vectorize!(kernel, simd => small::read::<_, true>(simd, text, at, out));
-            at = vectorize!(kernel, simd => large::read(simd, text, at, out));
+            try_path!(ScaleableStripped, simd => small::read::<_, true>(simd, text, at, out));
+            try_path!(ScaleableLarge, simd => large::read(simd, text, at, long, out));
         }
         if at == start {
             return at;
@@ -39,7 +57,7 @@ pub fn read_games(kernel: Kernel, text: &[u8], mut at: usize, out: &mut Boards) 
 }
 
 #[inline(always)]
-pub fn skip_empty_lines(text: &[u8], mut at: usize, out: &mut Boards) -> usize {
+pub fn skip_empty_lines(text: &[u8], mut at: usize, out: &mut Part<TextBoards>) -> usize {
     loop {
         at += match text[at..] {
             [b'\n', ..] => 1,
@@ -50,19 +68,12 @@ pub fn skip_empty_lines(text: &[u8], mut at: usize, out: &mut Boards) -> usize {
     }
 }
 
-/// Judges canonical rows that are followed by at least [`small::SPAN`] bytes of anything.
+/// Judges canonical rows that are followed by at least [`SPAN`] bytes of anything.
 #[inline(always)]
-pub fn judge<S: Simd>(
-    simd: S,
-    rows: &[u8],
-    side: usize,
-    win_length: usize,
-    lanes: &mut Lanes,
-    planes: &mut Planes,
-) -> Finding {
+pub fn judge<S: Simd>(simd: S, rows: &[u8], side: usize, win_length: usize, long: &mut LongBoard) -> Finding {
     match rows.first_chunk() {
-        Some(rows) if side <= small::MAX_SIDE => small::judge(simd, rows, side, win_length, lanes),
-        _ => large::judge(simd, &rows[..side * (side + 1)], side, win_length, planes)
+        Some(rows) if side <= LANE_SIDE => small::judge(simd, rows, side, win_length),
+        _ => large::judge(simd, &rows[..side * (side + 1)], side, win_length, long)
             .expect("the rows are canonical"),
     }
 }
@@ -70,14 +81,16 @@ pub fn judge<S: Simd>(
 /// Copies `text` with each CRLF made an LF, so that one set of paths serves both.
 #[inline(always)]
 pub fn copy_without_crs<S: Simd>(simd: S, text: &[u8], out: &mut Buffer) {
-    let (spare, mut at, mut end) = (out.spare(text.len()), 0, 0);
+    let spare = out.spare(text.len());
+    let (mut at, mut end) = (0, 0);
     while let Some(window) = text[at..].first_chunk::<65>() {
         prefetch_ahead(simd, window, 0);
         let bytes = u8x64::from_slice(simd, &window[..64]);
         let kept = !(positions(bytes, b'\r')
             & (positions(bytes, b'\n') >> 1 | u64::from(window[64] == b'\n') << 63));
         bytes.compress(mask8x64::from_bitmask(simd, kept)).store_slice(&mut spare[end..end + 64]);
-        (at, end) = (at + 64, end + kept.count_ones() as usize);
+        at += 64;
+        end += kept.count_ones() as usize;
     }
     out.advance(end);
     out.push(&text[at..]);

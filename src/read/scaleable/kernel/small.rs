@@ -1,21 +1,30 @@
 //! Boards of the puzzle's sizes. Each takes the same steps whatever its size, so nothing mispredicts.
+//!
+//! The rows are compared with a board of the same side that is full of Xs, with one of Os and with
+//! one of spaces. In canonical rows every byte matches one of them, and only a line end all three:
+//!
+//! ```text
+//! rows         X O _ \n
+//! like Xs      1 0 0 1
+//! like Os      0 1 0 1
+//! like spaces  0 0 1 1    so X's plane is "like Xs" less "like spaces"
+//! ```
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x64};
+use fearless_simd::{u8x16, u8x64, u64x8};
 
 use super::headers::small_header;
-use super::lanes::{LANES, Lanes};
+use crate::batch::{Entry, TextBoards};
 use crate::output::Buffer;
-use crate::read::scaleable::boards::{Boards, Entry};
-use crate::read::scaleable::finding::Finding;
-use crate::simd::{positions, prefetch_ahead};
-
-pub const MAX_SIDE: usize = 12;
+use crate::read::part::Part;
+use crate::search::Finding;
+use crate::search::lanes::{self, LANE_SIDE, LANES, Words, as_halves};
+use crate::simd::{below, positions, prefetch_ahead, vectorize};
 
 /// The bytes that are looked at for one board: three vectors, and so three words of bits.
 pub const SPAN: usize = 192;
 
-/// The games for which a path is kept, since choosing one for each game mispredicts.
+/// How many games are read before the fast paths are chosen among again. Choosing for each mispredicts.
 pub const STRETCH: usize = 256;
 
 /// Room for a 16-byte read at any 8-bit offset into the rows.
@@ -26,8 +35,9 @@ const ROWS_WINDOW: usize = 256 + 16;
 struct Uniform([[[u8; SPAN]; 3]; 16]);
 
 static UNIFORM: Uniform = {
-    let (mut boards, mut at) = ([[[0; SPAN]; 3]; 16], 0);
-    while at < (MAX_SIDE + 1) * 3 * SPAN {
+    let mut boards = [[[0; SPAN]; 3]; 16];
+    let mut at = 0;
+    while at < (LANE_SIDE + 1) * 3 * SPAN {
         let (side, cell, byte) = (at / SPAN / 3, at / SPAN % 3, at % SPAN);
         boards[side][cell][byte] = if byte % (side + 1) == side { b'\n' } else { b"XO "[cell] };
         at += 1;
@@ -35,16 +45,61 @@ static UNIFORM: Uniform = {
     Uniform(boards)
 };
 
+/// Boards waiting to be judged. A lane that has not been filled holds an old board, which is harmless.
+#[derive(Default)]
+#[repr(align(64))]
+struct Waiting {
+    /// Where the 192 bytes from the board's start are like Xs, like Os and like spaces.
+    matches: [[[u64; LANES]; 3]; 3],
+    sides: [u64; LANES],
+    win_lengths: [u64; LANES],
+    findings: [u64; LANES],
+}
+
+impl Waiting {
+    /// Judges every lane, and gives a bit for each that is not canonical or not valid.
+    #[inline(never)] // It is long and has three callers.
+    fn judge<S: Simd>(&mut self, simd: S) -> u64 {
+        vectorize!(@with simd, self.validate_and_search(simd))
+    }
+
+    #[inline(always)]
+    fn validate_and_search<S: Simd>(&mut self, simd: S) -> u64 {
+        let (mut xs, mut os) = (load(simd, &self.matches[0]), load(simd, &self.matches[1]));
+        let spaces = load(simd, &self.matches[2]);
+        let side = u64x8::load_array(simd, self.sides);
+        let size = as_halves(side) * as_halves(side + 1);
+        let zero = u64x8::splat(simd, 0);
+        let [mut strange, mut empty] = [zero; 2];
+        for word in 0..3 {
+            let bits: u64x8<S> = size.saturating_sub(64 * word as u16).bitcast();
+            let board = bits.simd_lt(64).select((u64x8::splat(simd, 1) << (bits & 63)) - 1, !zero);
+            strange |= board & !(xs[word] | os[word] | spaces[word]);
+            empty |= board & spaces[word] & !xs[word];
+            (xs[word], os[word]) = (board & xs[word] & !spaces[word], board & os[word] & !spaces[word]);
+        }
+        let findings = lanes::judge(xs, os, empty, side, u64x8::load_array(simd, self.win_lengths));
+        self.findings = findings.to_array();
+        let both = u64::from(Finding::INVALID.0);
+        (strange.simd_gt(0) | (findings & both).simd_eq(both)).to_bitmask()
+    }
+
+    #[inline(always)]
+    fn finding(&self, lane: usize) -> Finding {
+        Finding(self.findings[lane] as u32)
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, [low, middle, high]: &[[u64; LANES]; 3]) -> Words<S> {
+    [u64x8::load_array_ref(simd, low), u64x8::load_array_ref(simd, middle), u64x8::load_array_ref(simd, high)]
+}
+
 /// Judges a canonical board.
 #[inline(always)]
-pub fn judge<S: Simd>(
-    simd: S,
-    rows: &[u8; SPAN],
-    side: usize,
-    win_length: usize,
-    lanes: &mut Lanes,
-) -> Finding {
-    fill_lane(simd, rows, side, win_length, lanes, 0);
+pub fn judge<S: Simd>(simd: S, rows: &[u8; SPAN], side: usize, win_length: usize) -> Finding {
+    let mut lanes = Waiting::default();
+    fill_lane(simd, rows, side, win_length, &mut lanes, 0);
     lanes.judge(simd);
     lanes.finding(0)
 }
@@ -52,18 +107,29 @@ pub fn judge<S: Simd>(
 /// Reads games from `text[at]` on until one is not small and tidy, or a stretch of them is done.
 /// Canonical ones are judged where they lie; with `BY_COPY`, rows may be stripped too.
 #[inline(always)]
-pub fn read<S: Simd, const BY_COPY: bool>(simd: S, text: &[u8], mut at: usize, out: &mut Boards) -> usize {
+pub fn read<S: Simd, const BY_COPY: bool>(
+    simd: S,
+    text: &[u8],
+    mut at: usize,
+    out: &mut Part<TextBoards>,
+) -> usize {
+    let lanes = &mut Waiting::default();
     // Games are taken on trust and checked together. The first goes alone, to fail cheaply.
     for round in 0..=STRETCH / LANES {
         let (first, width) = (out.len(), if round == 0 { 1 } else { LANES });
-        let Boards { entries, copies, lanes, .. } = out;
+        let TextBoards { entries, copies, .. } = &mut out.boards;
         entries.extend([Entry::invalid(0); LANES]);
         let taken: &mut [Entry; LANES] = entries.last_chunk_mut().expect("they were just added");
-        let (mut starts, mut line, mut count) = ([0; LANES], out.line, 0);
+        let mut starts = [0; LANES];
+        let mut line = out.line;
+        let mut count = 0;
         while count < width {
             if let Some((entry, end)) = take_game::<S, BY_COPY>(simd, text, at, line, copies, lanes, count) {
-                (taken[count], starts[count]) = (entry, at);
-                (at, line, count) = (end, line + i32::from(entry.side) + 1, count + 1);
+                taken[count] = entry;
+                starts[count] = at;
+                at = end;
+                line += i32::from(entry.side) + 1;
+                count += 1;
             } else if text.get(at) == Some(&b'\n') {
                 (at, line) = (at + 1, line + 1);
             } else {
@@ -74,7 +140,7 @@ pub fn read<S: Simd, const BY_COPY: bool>(simd: S, text: &[u8], mut at: usize, o
         taken.iter_mut().enumerate().for_each(|(lane, entry)| entry.finding = lanes.finding(lane));
         (at, out.line) = if accepted < count { (starts[accepted], taken[accepted].line) } else { (at, line) };
         if accepted < LANES {
-            out.truncate(first + accepted);
+            out.boards.truncate(first + accepted);
         }
         if accepted < width {
             break;
@@ -91,7 +157,7 @@ fn take_game<S: Simd, const BY_COPY: bool>(
     at: usize,
     line: i32,
     copies: &mut Buffer,
-    lanes: &mut Lanes,
+    lanes: &mut Waiting,
     lane: usize,
 ) -> Option<(Entry, usize)> {
     for offset in [0, 64, 128] {
@@ -118,12 +184,12 @@ fn fill_lane<S: Simd>(
     rows: &[u8; SPAN],
     side: usize,
     win_length: usize,
-    lanes: &mut Lanes,
+    lanes: &mut Waiting,
     lane: usize,
 ) {
     for word in 0..3 {
         let bytes = u8x64::from_slice(simd, &rows[64 * word..][..64]);
-        for (board, matches) in UNIFORM.0[side % 16].iter().zip(&mut lanes.matches) {
+        for (board, matches) in UNIFORM.0[below::<16>(side)].iter().zip(&mut lanes.matches) {
             matches[word][lane] =
                 bytes.simd_eq(u8x64::from_slice(simd, &board[64 * word..][..64])).to_bitmask();
         }
@@ -139,17 +205,20 @@ fn copy_rows<S: Simd>(simd: S, text: &[u8; ROWS_WINDOW], side: usize, copy: &mut
     for (word, bits) in line_ends.iter_mut().enumerate() {
         *bits = positions(u8x64::from_slice(simd, &text[64 * word..][..64]), b'\n');
     }
-    let empty_row = u8x16::from_slice(simd, &UNIFORM.0[side % 16][2][..16]);
+    let empty_row = u8x16::from_slice(simd, &UNIFORM.0[below::<16>(side)][2][..16]);
     let columns = u8x16::from_fn(simd, |column| column as u8).cast_signed();
-    let (stride, mut start, mut ends) = (side.min(MAX_SIDE) + 1, 0, [0; 16]);
+    let stride = side.min(LANE_SIDE) + 1;
+    let mut ends = [0; 16];
+    // Past a line that is too long, offsets hold anything. They wrap, and the copy is refused anyway.
+    let mut start = 0;
     // Four good lines fit one word of bits.
-    for group in 0..MAX_SIDE / 4 {
+    for group in 0..LANE_SIDE / 4 {
         let (base, word) = (start, start / 64 % 2);
         let mut bits = line_ends[word] >> (base % 64) | line_ends[word + 1] << 1 << (63 - base % 64);
         for row in 4 * group..4 * group + 4 {
             let end = base + bits.trailing_zeros() as usize;
             bits &= bits.wrapping_sub(1);
-            let line = u8x16::from_slice(simd, &text[start % 256..][..16]);
+            let line = u8x16::from_slice(simd, &text[usize::from(start as u8)..][..16]);
             columns
                 .simd_lt(end.wrapping_sub(start) as i8)
                 .select(line, empty_row)
@@ -158,5 +227,5 @@ fn copy_rows<S: Simd>(simd: S, text: &[u8; ROWS_WINDOW], side: usize, copy: &mut
             ends[row + 1] = start as u8;
         }
     }
-    ends[side % 16].into()
+    ends[below::<16>(side)].into()
 }

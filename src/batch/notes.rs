@@ -1,4 +1,4 @@
-//! Warnings and faults, tied to their place among a batch's games.
+//! What a reader has to say about a batch: warnings and faults, and how much the fast paths read.
 
 use crate::error::Fault;
 
@@ -27,6 +27,43 @@ impl Note {
     pub fn fault(&self, first_game: u64) -> Fault {
         let fault = self.fault.clone();
         if self.names_game { fault.in_game(first_game + self.games_before as u64) } else { fault }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(missing_docs, reason = "public only for tests; docs/architecture.md lists them")]
+pub enum FastPath {
+    #[default]
+    CompleteCanonical,
+    CompleteAnyLayout,
+    ScaleableTiny,
+    ScaleableSmall,
+    ScaleableStripped,
+    ScaleableLarge,
+    Records,
+}
+
+/// The bytes that each [`FastPath`] read.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FastBytes([u64; FastPath::Records as usize + 1]);
+
+impl FastBytes {
+    pub(crate) fn add(&mut self, path: FastPath, bytes: usize) {
+        self.0[path as usize] += bytes as u64;
+    }
+
+    pub(crate) fn add_all(&mut self, other: Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(sum, bytes)| *sum += bytes);
+    }
+
+    /// Those of one path.
+    pub fn on(&self, path: FastPath) -> u64 {
+        self.0[path as usize]
+    }
+
+    /// Those of all paths.
+    pub fn total(&self) -> u64 {
+        self.0.iter().sum()
     }
 }
 
@@ -64,6 +101,20 @@ impl Notes {
                 names_game: true,
                 fault: fault(),
             });
+        }
+    }
+
+    /// Adds the invalid games that only showed when the boards were searched, in their places.
+    pub fn insert_invalid(&mut self, games: &[usize], fault: impl Fn(usize) -> Fault) {
+        self.invalid += games.len() as u64;
+        for &game in games.iter().take(MAX_REPORTED as usize) {
+            let note = Note {
+                severity: Severity::Invalid,
+                games_before: game,
+                names_game: true,
+                fault: fault(game),
+            };
+            self.list.insert(self.list.partition_point(|note| note.games_before <= game), note);
         }
     }
 

@@ -91,7 +91,8 @@ impl Writer<'_> {
 
     #[inline(always)]
     pub fn finish(self) {
-        (self.words[self.len / 64], *self.final_len) = (self.last, self.len);
+        self.words[self.len / 64] = self.last;
+        *self.final_len = self.len;
     }
 }
 

@@ -1,0 +1,145 @@
+//! Consecutive judged games, as every job sees them.
+//!
+//! Boards are kept in one of three stores, by their shape and not by the format that they came
+//! from. Line numbers, source text and notes travel beside them.
+
+pub mod bits;
+mod full;
+mod game;
+mod notes;
+mod planes;
+mod text;
+
+pub use full::{FullBoards, WINDOW, board_in};
+pub use game::Game;
+pub use notes::{FastBytes, FastPath, MAX_REPORTED, Note, Notes, Severity};
+pub use planes::PlaneBoards;
+pub use text::{Entry, Rows, TextBoards};
+
+use crate::options::InputFormat;
+use crate::rules::complete::{FullBoard, Rules, unpack};
+use crate::rules::scaleable::Outcome;
+use crate::rules::{Board, Path, Verdict};
+use crate::search::planes::{PlaneSearch, Planes};
+use crate::simd::Kernel;
+
+pub struct Batch<'a> {
+    pub format: InputFormat,
+    /// The number of its first game in the file, from 1.
+    pub first_game: u64,
+    /// A fault that ends the run leaves this below the number of boards in the store.
+    pub len: usize,
+    pub invalid: u64,
+    pub notes: &'a [Note],
+    pub store: Store<'a>,
+    /// The text in which its games end, and how much of that the fast paths read.
+    pub text: &'a [u8],
+    pub fast_bytes: FastBytes,
+    pub lines: &'a dyn Lines,
+    pub kernel: Kernel,
+}
+
+#[derive(Clone, Copy)]
+pub enum Store<'a> {
+    Full(&'a FullBoards, Rules),
+    Text(&'a TextBoards),
+    Planes(&'a PlaneBoards, &'a PlaneSearch),
+}
+
+/// Tells where a batch's games start. Few jobs ask, so a reader may work that out only then.
+pub trait Lines {
+    fn of_games(&self, text: &[u8]) -> Vec<u64>;
+}
+
+/// A board that could be read, still in its store. Its game is invalid if both players have a path.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub cells: Cells<'a>,
+    pub win_length: usize,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Copy)]
+pub enum Cells<'a> {
+    Full(FullBoard),
+    Rows(Rows<'a>),
+    Planes(Planes<'a>),
+}
+
+impl Cells<'_> {
+    #[inline]
+    pub fn side(self) -> usize {
+        match self {
+            Self::Full(_) => 3,
+            Self::Rows(Rows { side, .. }) | Self::Planes(Planes { side, .. }) => side,
+        }
+    }
+
+    pub fn to_board(self) -> Board {
+        match self {
+            Self::Full(board) => unpack(board),
+            Self::Rows(rows) => rows.to_board(),
+            Self::Planes(planes) => planes.to_board(),
+        }
+    }
+}
+
+impl Batch<'_> {
+    /// Calls `add(n, g, verdict, games)` so that the calls add up to the batch's valid games.
+    #[inline]
+    pub fn count(&self, mut add: impl FnMut(usize, usize, Verdict, u64)) {
+        let add = |side, win_length, verdict, games| {
+            if games > 0 && verdict != Verdict::Invalid {
+                add(side, win_length, verdict, games);
+            }
+        };
+        match self.store {
+            Store::Full(boards, rules) => boards.count(self.len, rules, self.kernel, add),
+            Store::Text(boards) => boards.count(self.len, add),
+            Store::Planes(boards, search) => boards.count(self.len, search, add),
+        }
+    }
+
+    /// The line where each game starts.
+    pub fn lines(&self) -> Vec<u64> {
+        self.lines.of_games(self.text)
+    }
+
+    /// `None` if the game could not be read.
+    #[inline]
+    pub fn view(&self, index: usize) -> Option<View<'_>> {
+        match self.store {
+            Store::Full(boards, rules) => boards.view(index, rules),
+            Store::Text(boards) => boards.view(index, self.text),
+            Store::Planes(boards, search) => boards.view(index, search),
+        }
+    }
+
+    /// `None` if the game is invalid.
+    #[inline]
+    pub fn valid_view(&self, index: usize) -> Option<View<'_>> {
+        self.view(index).filter(|view| view.verdict != Verdict::Invalid)
+    }
+
+    /// The path to mark in a valid game. Complete games have none.
+    #[inline]
+    pub fn path(&self, index: usize) -> Option<Path> {
+        match self.store {
+            Store::Full(..) => None,
+            Store::Text(boards) => boards.entries[index].path(),
+            Store::Planes(boards, search) => boards.path(index, search),
+        }
+    }
+
+    /// The side of a game's board, or 0 if the game is invalid.
+    pub fn side(&self, index: usize) -> usize {
+        self.valid_view(index).map_or(0, |view| view.cells.side())
+    }
+
+    /// A copy of a game, or `None` if it is invalid.
+    pub fn game(&self, index: usize) -> Option<Game> {
+        let View { cells, win_length, verdict } = self.valid_view(index)?;
+        let outcome = Outcome { verdict, path: self.path(index) };
+        Some(Game { format: self.format, board: cells.to_board(), win_length, outcome })
+    }
+}

@@ -1,0 +1,149 @@
+//! The store for boards of one size: two bit planes each, searched together once all are in.
+
+use std::ops::Range;
+
+use super::{Cells, View};
+use crate::output::Buffer;
+use crate::rules::{Cell, Path, Verdict};
+use crate::search::Flags;
+use crate::search::planes::{PlaneSearch, Planes, plane_size};
+
+#[derive(Default)]
+pub struct PlaneBoards {
+    /// X's plane and O's for each game that could be read.
+    pub planes: Buffer,
+    /// Each game's record in the batch's text, less its line end.
+    pub records: Vec<Span>,
+    /// The games that could not be read, in order. They have no planes, which can be large.
+    unreadable: Vec<usize>,
+    /// The index and the line of each game that is not on the line after the game before it.
+    line_jumps: Vec<(usize, i32)>,
+    /// One for each game, after [`Self::judge`].
+    pub flags: Vec<Flags>,
+    /// Where the header ends, if it is in the batch's text, and what divides the columns.
+    pub header_end: Option<usize>,
+    pub separator: u8,
+    scratch: Vec<u8>,
+}
+
+/// A stretch of a block's text.
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    #[inline(always)]
+    pub fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+}
+
+impl PlaneBoards {
+    pub fn clear(&mut self) {
+        self.planes.clear();
+        self.records.clear();
+        self.unreadable.clear();
+        self.line_jumps.clear();
+        self.flags.clear();
+        self.header_end = None;
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    /// Adds a board from its `side`² cells. `line` counts from the text's first.
+    #[inline]
+    pub fn push(&mut self, cells: &[Cell], side: usize, line: i32, record: Range<usize>) {
+        debug_assert_eq!(cells.len(), side * side);
+        let size = plane_size(side);
+        let both = self.planes.spare(2 * size);
+        both.fill(0);
+        for (byte, cells) in cells.chunks(8).enumerate() {
+            let bits =
+                |player| cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u8::from(cell == player));
+            both[byte] = bits(Cell::X);
+            both[size + byte] = bits(Cell::O);
+        }
+        self.planes.advance(2 * size);
+        self.next_is_on(line);
+        self.records.push(Span::new(record));
+    }
+
+    pub fn push_unreadable(&mut self, line: i32, record: Range<usize>) {
+        self.unreadable.push(self.len());
+        self.next_is_on(line);
+        self.records.push(Span::new(record));
+    }
+
+    /// Notes the next game's line. Later games are taken to follow it line by line.
+    #[inline]
+    pub fn next_is_on(&mut self, line: i32) {
+        if self.line_jumps.last().is_none_or(|&(index, from)| from + (self.len() - index) as i32 != line) {
+            self.line_jumps.push((self.len(), line));
+        }
+    }
+
+    pub fn line(&self, index: usize) -> i32 {
+        let (first, line) = self.line_jumps[self.line_jumps.partition_point(|&(at, _)| at <= index) - 1];
+        line + (index - first) as i32
+    }
+
+    /// Judges all boards, and gives the indexes of those on which both players have a path.
+    pub fn judge(&mut self, search: &PlaneSearch) -> impl Iterator<Item = usize> {
+        self.flags.clear();
+        search.judge(&self.planes, &mut self.scratch, &mut self.flags);
+        // Folding has no early exit, so it is vectorised.
+        let all_valid = self.flags.iter().fold(true, |all, flags| all & flags.is_valid());
+
+        // Make room for the unreadable games, from the back so that nothing is moved twice.
+        let mut end = self.flags.len();
+        self.flags.resize(self.records.len(), Flags::INVALID);
+        for (before, &index) in self.unreadable.iter().enumerate().rev() {
+            self.flags.copy_within(index - before..end, index + 1);
+            self.flags[index] = Flags::INVALID;
+            end = index - before;
+        }
+        (0..if all_valid { 0 } else { self.len() })
+            .filter(|index| !self.flags[*index].is_valid() && self.unreadable.binary_search(index).is_err())
+    }
+
+    /// `None` if the game could not be read.
+    #[inline]
+    pub fn planes(&self, index: usize, side: usize) -> Option<Planes<'_>> {
+        let (size, unreadable_before) = (2 * plane_size(side), self.unreadable.binary_search(&index).err()?);
+        Some(Planes::new(side, &self.planes[(index - unreadable_before) * size..][..size]))
+    }
+
+    #[inline]
+    pub(super) fn view(&self, index: usize, search: &PlaneSearch) -> Option<View<'_>> {
+        let cells = Cells::Planes(self.planes(index, search.side)?);
+        Some(View { cells, win_length: search.win_length, verdict: self.flags[index].verdict() })
+    }
+
+    pub(super) fn path(&self, index: usize, search: &PlaneSearch) -> Option<Path> {
+        let (Planes { xs, os, .. }, flags) = (self.planes(index, search.side)?, self.flags[index]);
+        let winner = if flags.verdict() == Verdict::XWins { xs } else { os };
+        flags.has_path().then(|| search.first_path(winner)).flatten()
+    }
+
+    pub(super) fn count(
+        &self,
+        len: usize,
+        search: &PlaneSearch,
+        mut add: impl FnMut(usize, usize, Verdict, u64),
+    ) {
+        // Each value of the flags has an 8-bit counter in one word, so a game costs one addition.
+        let mut counts = [0; 8];
+        for round in self.flags[..len].chunks(255) {
+            let counters: u64 = round.iter().map(|flags| 1 << (8 * flags.index())).sum();
+            counts.iter_mut().zip(counters.to_le_bytes()).for_each(|(count, more)| *count += u64::from(more));
+        }
+        for (verdict, games) in Flags::VERDICTS.into_iter().zip(counts) {
+            add(search.side, search.win_length, verdict, games);
+        }
+    }
+}

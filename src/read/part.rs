@@ -1,0 +1,100 @@
+//! What a line-by-line reader finds in one stretch of text.
+
+use crate::batch::{Entry, FastBytes, Lines, Notes, PlaneBoards, TextBoards};
+use crate::error::Fault;
+use crate::rules::BoardError;
+use crate::search::planes::PlaneSearch;
+
+/// The games that end in some text. Lines count from that text's first, until it has its place.
+#[derive(Default)]
+pub struct Part<B> {
+    pub boards: B,
+    pub notes: Notes,
+    /// The line being read.
+    pub line: i32,
+    /// The number on the count line, if that was in this text.
+    pub count: Option<u64>,
+    pub fast_bytes: FastBytes,
+    pub first_line: u64,
+    pub first_game: u64,
+}
+
+/// A store that a [`Part`] can fill.
+pub trait Boards: Default + Send {
+    fn clear(&mut self);
+    fn len(&self) -> usize;
+    fn line(&self, index: usize) -> i32;
+}
+
+impl<B: Boards> Part<B> {
+    pub fn clear(&mut self) {
+        self.boards.clear();
+        self.notes.clear();
+        self.line = 0;
+        self.count = None;
+        self.fast_bytes = FastBytes::default();
+    }
+
+    pub fn len(&self) -> usize {
+        self.boards.len()
+    }
+}
+
+impl<B: Boards> Lines for Part<B> {
+    fn of_games(&self, _text: &[u8]) -> Vec<u64> {
+        (0..self.len())
+            .map(|index| self.first_line.wrapping_add_signed(self.boards.line(index).into()))
+            .collect()
+    }
+}
+
+impl Part<TextBoards> {
+    pub fn push_invalid(&mut self, line: i32, fault: impl FnOnce() -> Fault) {
+        self.notes.invalid(self.len(), fault);
+        self.boards.entries.push(Entry::invalid(line));
+    }
+}
+
+impl Part<PlaneBoards> {
+    /// Searches the boards, once all have been pushed.
+    pub fn judge(&mut self, search: &PlaneSearch) {
+        let both_won: Vec<_> = self.boards.judge(search).collect();
+        self.notes.insert_invalid(&both_won, |index| both_have_paths(self.boards.line(index)));
+    }
+}
+
+pub fn both_have_paths(line: i32) -> Fault {
+    Fault::new(line as u64, 1, BoardError::BothHavePaths.to_string())
+}
+
+impl Boards for TextBoards {
+    fn clear(&mut self) {
+        self.clear();
+    }
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    fn line(&self, index: usize) -> i32 {
+        self.entries[index].line
+    }
+}
+
+impl Boards for PlaneBoards {
+    fn clear(&mut self) {
+        self.clear();
+    }
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.len()
+    }
+
+    #[inline]
+    fn line(&self, index: usize) -> i32 {
+        self.line(index)
+    }
+}

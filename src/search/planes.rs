@@ -1,0 +1,198 @@
+//! Many boards of one size, whose planes lie end to end: X's, O's, the next board's X's, and so on.
+//!
+//! All of them are searched as one long bit string, so a vector takes sixteen 3×3 boards or one of
+//! 15×15 with the same code. A run that crosses an edge, or into the next plane, is dropped by a
+//! mask of the cells where a path can start. For the rows of the board `.XX/X../XXX`:
+//!
+//! ```text
+//! X's plane           011 100 111
+//! runs of three       010 000 100    the first wraps round the edge
+//! a row can start     100 100 100
+//! paths               000 000 100
+//! ```
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x64, u64x8};
+
+use super::{Flags, doubling};
+use crate::rules::scaleable::judge_scaleable;
+use crate::rules::{Board, Cell, Direction, Path};
+use crate::simd::{Kernel, vectorize};
+
+/// About how many bytes of planes are searched at a time. With their masks they fit the first cache.
+const PIECE: usize = 2048;
+
+/// The bytes of one plane. Cell `i` in reading order is bit `i % 8` of byte `i / 8`.
+pub const fn plane_size(side: usize) -> usize {
+    if side <= 4 { 2 } else { (side * side).div_ceil(64) * 8 }
+}
+
+/// One board's two planes.
+#[derive(Clone, Copy)]
+pub struct Planes<'a> {
+    pub side: usize,
+    pub xs: &'a [u8],
+    pub os: &'a [u8],
+}
+
+impl<'a> Planes<'a> {
+    #[inline(always)]
+    pub fn new(side: usize, both: &'a [u8]) -> Self {
+        let (xs, os) = both.split_at(both.len() / 2);
+        Self { side, xs, os }
+    }
+
+    /// The cell at this place in reading order.
+    #[inline(always)]
+    pub fn cell(self, at: usize) -> Cell {
+        [Cell::Empty, Cell::X, Cell::O, Cell::X]
+            [usize::from(has(self.xs, at)) + 2 * usize::from(has(self.os, at))]
+    }
+
+    pub fn to_board(self) -> Board {
+        Board::from_fn(self.side, |row, column| self.cell(row * self.side + column))
+    }
+}
+
+#[inline(always)]
+fn has(plane: &[u8], at: usize) -> bool {
+    plane[at / 8] >> (at % 8) & 1 == 1
+}
+
+pub struct PlaneSearch {
+    pub side: usize,
+    pub win_length: usize,
+    kernel: Kernel,
+    /// For each direction, the cells where a path can start, repeated for the length of a piece.
+    starts: [Vec<u8>; 4],
+    piece_size: usize,
+}
+
+impl PlaneSearch {
+    pub fn new(side: usize, win_length: usize, kernel: Kernel) -> Self {
+        debug_assert!((2..=side).contains(&win_length));
+        let planes = 2 * PIECE.div_ceil(2 * plane_size(side));
+        let starts = Direction::ALL.map(|direction| {
+            let (rows, columns) = direction.starts(side, win_length);
+            let mut plane = vec![0; plane_size(side)];
+            for at in rows.flat_map(|row| columns.clone().map(move |column| row * side + column)) {
+                plane[at / 8] |= 1 << (at % 8);
+            }
+            let mut starts = plane.repeat(planes);
+            starts.resize(starts.len().next_multiple_of(64), 0);
+            starts
+        });
+        Self { side, win_length, kernel, starts, piece_size: planes * plane_size(side) }
+    }
+
+    /// Adds the flags of each board in `planes` to `out`. `scratch` only saves an allocation.
+    pub fn judge(&self, planes: &[u8], scratch: &mut Vec<u8>, out: &mut Vec<Flags>) {
+        let board_size = 2 * plane_size(self.side);
+        debug_assert!(planes.len().is_multiple_of(board_size));
+        if self.kernel.is_plain() {
+            return out.extend(planes.chunks(board_size).map(|both| {
+                let outcome = judge_scaleable(&Planes::new(self.side, both).to_board(), self.win_length);
+                outcome.map_or(Flags::INVALID, |outcome| Flags::of(outcome.verdict))
+            }));
+        }
+        for piece in planes.chunks(self.piece_size) {
+            vectorize!(self.kernel, simd => {
+                let paths = self.find_paths(simd, piece, scratch);
+                self.summarise(piece, paths, out);
+            });
+        }
+    }
+
+    /// Gives a bit for the first cell of every path in `piece`.
+    #[inline(always)]
+    fn find_paths<'s, S: Simd>(&self, simd: S, piece: &[u8], scratch: &'s mut Vec<u8>) -> &'s [u8] {
+        // A shift is shorter than a plane. What it reads past the piece is masked out.
+        let length = piece.len().next_multiple_of(64);
+        let room = length + plane_size(self.side).next_multiple_of(64) + 64;
+        scratch.resize(3 * room, 0);
+        let (marks, rest) = scratch.split_at_mut(room);
+        let (runs, paths) = rest.split_at_mut(room);
+        marks[..piece.len()].copy_from_slice(piece);
+        paths.fill(0);
+
+        for (direction, starts) in Direction::ALL.into_iter().zip(&self.starts) {
+            let distance = direction.distance(self.side);
+            let (ahead, bits) = (&marks[distance / 8..], distance as u32 % 8);
+            for at in (0..length).step_by(64) {
+                store(load(simd, marks, at) & shifted(simd, ahead, at, bits), runs, at);
+            }
+            for step in doubling(self.win_length).skip(1) {
+                let (bytes, bits) = (step * distance / 8, (step * distance) as u32 % 8);
+                for at in (0..length).step_by(64) {
+                    store(load(simd, runs, at) & shifted(simd, runs, at + bytes, bits), runs, at);
+                }
+            }
+            for at in (0..length).step_by(64) {
+                store(load(simd, paths, at) | load(simd, runs, at) & load(simd, starts, at), paths, at);
+            }
+        }
+        &paths[..piece.len()]
+    }
+
+    #[inline(always)]
+    fn summarise(&self, piece: &[u8], paths: &[u8], out: &mut Vec<Flags>) {
+        let (size, cells) = (plane_size(self.side), self.side * self.side);
+        let first = out.len();
+        out.resize(first + piece.len() / (2 * size), Flags::INVALID);
+        if size == 2 {
+            let all = (1 << cells) - 1;
+            for ((flags, &marks), &paths) in
+                out[first..].iter_mut().zip(piece.as_chunks().0).zip(paths.as_chunks().0)
+            {
+                let (marks, paths) = (u32::from_le_bytes(marks), u32::from_le_bytes(paths));
+                *flags =
+                    Flags::new(paths & 0xffff != 0, paths >> 16 != 0, (marks | marks >> 16) & all == all);
+            }
+            return;
+        }
+        let (marks, paths) = (piece.as_chunks::<8>().0, paths.as_chunks::<8>().0);
+        for ((flags, marks), paths) in
+            out[first..].iter_mut().zip(marks.chunks_exact(size / 4)).zip(paths.chunks_exact(size / 4))
+        {
+            let (xs, os) = paths.split_at(size / 8);
+            let any = |words: &[[u8; 8]]| words.iter().any(|&word| word != [0; 8]);
+            let marked: u32 = marks.iter().map(|&word| u64::from_le_bytes(word).count_ones()).sum();
+            *flags = Flags::new(any(xs), any(os), marked as usize == cells);
+        }
+    }
+
+    /// The path to mark in one plane. Few outputs show it, so [`Self::judge`] does not keep it.
+    pub fn first_path(&self, plane: &[u8]) -> Option<Path> {
+        (0..self.side * self.side).filter(|&at| has(plane, at)).find_map(|at| {
+            let holds = |direction: &Direction| {
+                has(&self.starts[*direction as usize], at)
+                    && (1..self.win_length).all(|cell| has(plane, at + cell * direction.distance(self.side)))
+            };
+            let direction = Direction::ALL.into_iter().find(holds)?;
+            Some(Path { row: at / self.side, column: at % self.side, direction })
+        })
+    }
+}
+
+/// The 512 bits that start `bits` into `bytes[at]`. The second load supplies each word's top bits.
+#[inline(always)]
+fn shifted<S: Simd>(simd: S, bytes: &[u8], at: usize, bits: u32) -> u64x8<S> {
+    debug_assert!(bits < 8);
+    let window = &bytes[at..at + 65];
+    load(simd, window, 0) >> bits | load(simd, window, 1) << (8 - bits)
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u64x8<S> {
+    little_endian(u8x64::from_slice(simd, &bytes[at..at + 64]).bitcast())
+}
+
+#[inline(always)]
+fn store<S: Simd>(words: u64x8<S>, bytes: &mut [u8], at: usize) {
+    little_endian(words).bitcast::<u8x64<S>>().store_slice(&mut bytes[at..at + 64]);
+}
+
+#[inline(always)]
+fn little_endian<S: Simd>(words: u64x8<S>) -> u64x8<S> {
+    if cfg!(target_endian = "big") { words.swap_bytes() } else { words }
+}

@@ -1,0 +1,194 @@
+//! Judges many boards that are held as one slice of numbers.
+
+use std::num::NonZeroUsize;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i8x64, u8x64};
+
+use crate::batch::bits::{Bits, low_bits};
+use crate::output::Buffer;
+use crate::pipeline::{Engine, Stop};
+use crate::rules::complete::Rules;
+use crate::rules::{BoardError, MAX_SIDE, Verdict};
+use crate::search::planes::{PlaneSearch, plane_size};
+use crate::search::{Flags, full};
+use crate::simd::{Kernel, positions, prefetch_ahead, vectorize};
+
+/// About how many cells a worker takes at a time.
+const CHUNK: usize = 256 << 10;
+
+/// How a slice holds its cells, and how many threads work on it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SliceOptions {
+    /// The numbers that stand for X, O and an empty cell: 1, -1 and 0 by default.
+    pub symbols: [i8; 3],
+    /// The threads to judge on, or `None` for the available cores. Results never depend on it.
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Default for SliceOptions {
+    fn default() -> Self {
+        Self { symbols: [1, -1, 0], threads: None }
+    }
+}
+
+/// Judges boards by the Scaleable rules, in parallel. `cells` holds one board after another, each
+/// row by row. A board on which both players have a path is [`Verdict::Invalid`].
+///
+/// ```
+/// use xojudge::{Verdict, judge_slice};
+///
+/// let cells = [[1, 1, 1, -1, -1, 0, 0, 0, 0], [1, -1, 0, 0, 0, 0, 0, 0, 0]];
+/// let verdicts = judge_slice(cells.as_flattened(), 3, 3, &Default::default())?;
+/// assert_eq!(verdicts, [Verdict::XWins, Verdict::NotOver]);
+/// # Ok::<(), xojudge::BoardError>(())
+/// ```
+///
+/// # Errors
+///
+/// At the first cell that is no symbol; or if the sizes or the symbols make no sense.
+pub fn judge_slice(
+    cells: &[i8],
+    side: usize,
+    win_length: usize,
+    options: &SliceOptions,
+) -> Result<Vec<Verdict>, BoardError> {
+    let search = plane_search(side, win_length)?;
+    let [x, o, empty] = options.symbols;
+    if empty == x || empty == o {
+        return Err(BoardError::SameSymbols);
+    }
+    map_planes(cells, side, options.symbols, options.threads, Verdict::Invalid, |planes, verdicts| {
+        let mut flags = Vec::new();
+        search.judge(planes, &mut Vec::new(), &mut flags);
+        verdicts.iter_mut().zip(flags).for_each(|(verdict, flags)| *verdict = Flags::verdict(flags));
+    })
+}
+
+/// Judges full 3×3 boards by the Complete rules, as [`judge_slice`] does other boards. The symbol
+/// for an empty cell is not used.
+///
+/// ```
+/// use xojudge::{Rules, SliceOptions, Verdict, judge_complete_slice};
+///
+/// let mut options = SliceOptions::default();
+/// options.symbols = [1, 0, 0];
+/// let verdicts = judge_complete_slice(&[1, 1, 1, 0, 0, 0, 1, 0, 1], Rules::ExactlyOne, &options)?;
+/// assert_eq!(verdicts, [Verdict::BothWin]);
+/// # Ok::<(), xojudge::BoardError>(())
+/// ```
+///
+/// # Errors
+///
+/// At the first cell that is neither X nor O; or if the last board is cut short.
+pub fn judge_complete_slice(
+    cells: &[i8],
+    rules: Rules,
+    options: &SliceOptions,
+) -> Result<Vec<Verdict>, BoardError> {
+    let [x, o, _] = options.symbols;
+    map_planes(cells, 3, [x, o, o], options.threads, Verdict::Invalid, |planes, verdicts| {
+        for (verdict, &[low, high, ..]) in verdicts.iter_mut().zip(planes.as_chunks::<4>().0) {
+            *verdict = Verdict::ALL
+                [usize::from(full::verdicts(rules)[usize::from(u16::from_le_bytes([low, high]))])];
+        }
+    })
+}
+
+pub(crate) fn plane_search(side: usize, win_length: usize) -> Result<PlaneSearch, BoardError> {
+    if !(2..=MAX_SIDE).contains(&side) {
+        return Err(BoardError::NotSquare(side.saturating_mul(side)));
+    } else if !(2..=side).contains(&win_length) {
+        return Err(BoardError::WinLength(win_length));
+    }
+    Ok(PlaneSearch::new(side, win_length, Kernel::best()))
+}
+
+/// A result for each board. `work` runs in parallel, and fills in those for some boards' planes.
+pub(crate) fn map_planes<T: Clone + Send>(
+    cells: &[i8],
+    side: usize,
+    symbols: [i8; 3],
+    threads: Option<NonZeroUsize>,
+    blank: T,
+    work: impl Fn(&[u8], &mut [T]) + Sync,
+) -> Result<Vec<T>, BoardError> {
+    let size = side * side;
+    if symbols[0] == symbols[1] {
+        return Err(BoardError::SameSymbols);
+    } else if !cells.len().is_multiple_of(size) {
+        return Err(BoardError::NotSquare(cells.len() % size));
+    }
+    let engine = Engine::new(threads, Kernel::best());
+    let boards = CHUNK.div_ceil(size);
+    let mut results = vec![blank; cells.len() / size];
+    let mut chunks = cells.chunks(boards * size).zip(results.chunks_mut(boards)).enumerate();
+    let mut stray = None;
+    // The work never fails, so neither can the run.
+    _ = engine.run(&mut chunks, &mut stray, |packer: &mut Packer, (number, (cells, results)), turn| {
+        if vectorize!(engine.kernel, simd => packer.pack(simd, cells, side, symbols)) {
+            work(&packer.planes, results);
+            return Ok(());
+        }
+        let at = cells.iter().position(|cell| !symbols.contains(cell));
+        *turn.sink()? = at.map(|at| number * boards * size + at);
+        Err(Stop::Done)
+    });
+    stray.map_or(Ok(results), |at| {
+        Err(BoardError::NotASymbol { board: at / size, cell: at % size, value: cells[at] })
+    })
+}
+
+/// Turns cells into planes: first a bit for each cell of all boards, then each board's share of those.
+#[derive(Default)]
+struct Packer {
+    xs: Bits,
+    os: Bits,
+    planes: Buffer,
+}
+
+impl Packer {
+    /// False if a cell is no symbol.
+    #[inline(always)]
+    fn pack<S: Simd>(&mut self, simd: S, cells: &[i8], side: usize, symbols: [i8; 3]) -> bool {
+        let (mut xs, mut os) = (self.xs.rewrite(cells.len() + 64), self.os.rewrite(cells.len() + 64));
+        let (steps, rest) = cells.as_chunks::<64>();
+        let mut last = [symbols[2]; 64];
+        last[..rest.len()].copy_from_slice(rest);
+        let mut known = u64::MAX;
+        for steps in [steps, &[last]] {
+            for step in steps {
+                prefetch_ahead(simd, step, 0);
+                let bytes: u8x64<S> = i8x64::from_slice(simd, step).bitcast();
+                let (x, o) = (positions(bytes, symbols[0] as u8), positions(bytes, symbols[1] as u8));
+                known &= x | o | positions(bytes, symbols[2] as u8);
+                xs.push(x, 64);
+                os.push(o, 64);
+            }
+        }
+        xs.finish();
+        os.finish();
+
+        let (size, board_size) = (side * side, 2 * plane_size(side));
+        let length = cells.len() / size * board_size;
+        self.planes.clear();
+        let planes = self.planes.spare(length);
+        if board_size == 4 {
+            for (board, both) in planes.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                let (x, o) = (self.xs.window(board * size), self.os.window(board * size));
+                *both = ((x & low_bits(size) | (o & low_bits(size)) << 16) as u32).to_le_bytes();
+            }
+        } else {
+            for (number, plane) in planes.chunks_exact_mut(board_size / 2).enumerate() {
+                let bits = if number % 2 == 0 { &self.xs } else { &self.os };
+                for (word, bytes) in plane.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                    *bytes = (bits.window(number / 2 * size + 64 * word) & low_bits(size - 64 * word))
+                        .to_le_bytes();
+                }
+            }
+        }
+        self.planes.advance(length);
+        known == u64::MAX
+    }
+}

@@ -1,0 +1,40 @@
+//! Batches to text, a file for each output format. No writer knows a reader.
+
+mod append;
+mod complete;
+mod plain;
+mod records;
+mod scaleable;
+
+pub use append::write_appended;
+pub use plain::write_input;
+pub use records::{CSV_HEADER, Records};
+
+use crate::batch::{Batch, Store};
+use crate::output::Buffer;
+
+/// Appends the judge's output from game `from` on, until `out` holds about `limit` bytes, and
+/// returns the first game that is left. Scaleable boards are left out unless `with_boards`.
+pub fn write_answers(
+    batch: &Batch<'_>,
+    from: usize,
+    with_boards: bool,
+    out: &mut Buffer,
+    limit: usize,
+) -> usize {
+    let mut next = from;
+    while next < batch.len && (out.len() < limit || next == from) {
+        let games = next..batch.len;
+        // Each of these writes a short round of games, at least one, and says how many.
+        next += match batch.store {
+            Store::Full(boards, rules) => complete::write_verdicts(boards, games, rules, batch.kernel, out),
+            Store::Text(boards) if with_boards => scaleable::write_boards(boards, games, batch, out),
+            Store::Text(boards) => scaleable::write_verdicts(
+                boards.entries[games].iter().map(|entry| entry.finding.flags()),
+                out,
+            ),
+            Store::Planes(boards, _) => scaleable::write_verdicts(boards.flags[games].iter().copied(), out),
+        };
+    }
+    next
+}
