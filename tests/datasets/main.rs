@@ -6,7 +6,6 @@ mod gen_options;
 mod gen_spread;
 mod gen_streams;
 mod output_formats;
+mod reading;
 mod show;
 mod stats;
-mod table_layouts;
-mod table_rules;

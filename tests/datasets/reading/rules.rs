@@ -6,8 +6,8 @@ const ROW: &str = "x,x,x,o,o,b,b,b,b\n";
 const BLANKS: &str = "x,x,x,o,o,,,,\n";
 const BOARD: &str = "XXXOO....";
 const EMPTY: &str = ".........";
-const SAMPLE: &str = include_str!("../../samples/table/games.csv");
-const SAMPLE_ANSWERS: &str = include_str!("../../samples/table/games.ans");
+const SAMPLE: &str = include_str!("../../../samples/table/games.csv");
+const SAMPLE_ANSWERS: &str = include_str!("../../../samples/table/games.ans");
 
 /// A run whose output is each game's board, or `?` for an invalid game.
 fn read(options: &str, table: impl AsRef<[u8]>) -> Run {

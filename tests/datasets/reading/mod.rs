@@ -1,0 +1,4 @@
+//! Tables, as people save them.
+
+mod layouts;
+mod rules;
