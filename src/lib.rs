@@ -52,6 +52,7 @@ pub use options::{InputFormat, Options, OutputFormat};
 pub use pipeline::Summary;
 pub use rules::complete::{Rules, judge_complete};
 pub use rules::scaleable::{Outcome, judge_scaleable};
+pub use rules::{Analysis, Player, Turns, Unreachable, analyse};
 pub use rules::{Board, BoardError, Cell, Direction, Path, Verdict};
 pub use slice::{SliceOptions, judge_complete_slice, judge_slice};
 pub use stream::{JudgedGame, read_games};

@@ -1,10 +1,15 @@
 //! The rules of both puzzles, stated plainly. Every fast path is tested against them.
 
+mod analysis;
 mod board;
 pub mod complete;
+pub mod play;
 pub mod scaleable;
+pub mod turns;
 
+pub use analysis::{Analysis, analyse};
 pub use board::{Board, BoardError, Cell, Direction, MAX_SIDE, Path};
+pub use turns::{Player, Turns, Unreachable};
 
 /// One of the two puzzles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
