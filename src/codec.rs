@@ -60,9 +60,9 @@ impl Packing {
                 decoder.window_log_max(if usize::BITS < 64 { 30 } else { 31 })?;
                 Ok(Box::new(Unpacker { name, decoder }))
             }
-            _ if name == "zip" => {
-                Err(io::Error::other("it is a zip archive or a workbook; unzip it, or save it as CSV"))
-            }
+            _ if name == "zip" => Err(io::Error::other(
+                "it is a zip archive, an Excel workbook or a NumPy .npz file; unzip it, save it as CSV, or load it in Python and use the `xojudge` package",
+            )),
             _ => {
                 Err(io::Error::other(format!("it is packed with {name}; unpack it, or pipe it in unpacked")))
             }

@@ -2,6 +2,7 @@
 
 use std::{fmt, io};
 
+use memchr::{memchr, memchr_iter, memrchr};
 use unicode_width::UnicodeWidthStr;
 
 use crate::text;
@@ -117,6 +118,15 @@ impl Fault {
         Self::new(line, text::characters(&text[..offset]) as u64 + 1, message).showing(text, offset)
     }
 
+    /// The same for a `text` of several lines, of which the first is `line`.
+    pub(crate) fn in_record(line: u64, text: &[u8], offset: usize, message: impl Into<String>) -> Self {
+        let start = memrchr(b'\n', &text[..offset]).map_or(0, |end| end + 1);
+        let end = memchr(b'\n', &text[offset..]).map_or(text.len(), |end| offset + end);
+        let shown = text::without_line_end(&text[start..end]);
+        let line = line + memchr_iter(b'\n', &text[..start]).count() as u64;
+        Self::in_line(line, shown, (offset - start).min(shown.len()), message)
+    }
+
     pub(crate) fn showing(mut self, text: &[u8], offset: usize) -> Self {
         const BEFORE: usize = 60;
         let start = offset.saturating_sub(BEFORE);
@@ -147,6 +157,15 @@ impl Fault {
     /// Turns a line counted from the start of a block, and perhaps wrapped below 0, into the file's.
     pub(crate) fn move_down(&mut self, lines: u64) {
         self.0.line = self.0.line.wrapping_add(lines);
+    }
+
+    /// Moves a fault that is on the first line of its block.
+    pub(crate) fn move_right(&mut self, columns: u64) {
+        self.indent(if self.0.line == 0 { columns } else { 0 });
+    }
+
+    pub(crate) fn indent(&mut self, columns: u64) {
+        self.0.column += columns;
     }
 
     pub(crate) fn excerpt(&self) -> Option<&Excerpt> {

@@ -1,14 +1,16 @@
 //! The main job: games in, the judge's output out.
 
 use std::io::{Read, Write};
+use std::sync::OnceLock;
 
-use crate::error::Error;
+use crate::batch::Structure;
+use crate::error::{Error, Fault};
 use crate::input::Input;
 use crate::options::{Options, OutputFormat};
 use crate::output::{Buffer, Output};
 use crate::pipeline::{Engine, GameReader, Summary, Totals, summarise};
 use crate::simd::Kernel;
-use crate::write::{CSV_HEADER, Records, write_answers, write_appended};
+use crate::write::{Appender, Facts, Records, csv_header, write_answers};
 
 /// Judges every game of a stream, as `xojudge judge` does, in parallel and in bounded memory.
 ///
@@ -43,48 +45,80 @@ pub fn judge_with(
     options: &Options,
 ) -> Result<Summary, Error> {
     summarise(engine, options, |reader| {
-        write_heading(options, &mut output)?;
-        let totals = write_results(reader, input, &mut output)?;
+        let totals = Judging::start(options, None, &mut output)?.write_results(reader, input, &mut output)?;
         output.finish().map(|()| totals)
     })
 }
 
-/// What stands once in a run's output, however many inputs it has.
-pub fn write_heading(options: &Options, output: &mut Output<'_>) -> Result<(), Error> {
-    if options.output_format == OutputFormat::Csv { output.write(CSV_HEADER.as_bytes()) } else { Ok(()) }
+/// What a run keeps from one input to the next.
+pub struct Judging {
+    facts: Option<Facts>,
+    first_structure: Option<Structure>,
 }
 
-pub fn write_results(
-    reader: GameReader<'_>,
-    input: Input<'_>,
-    output: &mut Output<'_>,
-) -> Result<Totals, Error> {
-    let (format, limit, compression) =
-        (reader.options.output_format, reader.engine.output_limit(), output.compression());
-    let records =
-        if format == OutputFormat::Csv { Records::csv(&input.name) } else { Records::json(&input.name) };
-    let (totals, _) = reader.read(input, output, |out: &mut Buffer, batches, turn| {
-        let mut make_room =
-            |out: &mut Buffer| if out.len() < limit { Ok(()) } else { turn.hand_over(out, compression) };
-        for batch in batches {
-            match format {
-                OutputFormat::Judge | OutputFormat::Verdict => {
-                    let mut next = 0;
-                    while next < batch.len {
-                        next = write_answers(batch, next, format == OutputFormat::Judge, out, limit);
-                        make_room(out)?;
-                    }
-                }
-                OutputFormat::Jsonl | OutputFormat::Csv => {
-                    for (index, line) in batch.lines().into_iter().enumerate().take(batch.len) {
-                        records.write(batch, index, line, out);
-                        make_room(out)?;
-                    }
-                }
-                OutputFormat::Append => write_appended(batch, out, limit, &mut make_room)?,
-            }
+impl Judging {
+    /// Writes what stands once in a run's output, however many inputs it has.
+    pub fn start(options: &Options, facts: Option<Facts>, output: &mut Output<'_>) -> Result<Self, Error> {
+        if options.output_format == OutputFormat::Csv {
+            output.write(csv_header(facts.is_some()).as_bytes())?;
         }
-        turn.hand_over(out, compression)
-    })?;
-    Ok(totals)
+        Ok(Self { facts, first_structure: None })
+    }
+
+    pub fn write_results(
+        &mut self,
+        reader: GameReader<'_>,
+        input: Input<'_>,
+        output: &mut Output<'_>,
+    ) -> Result<Totals, Error> {
+        let (format, name, facts) = (reader.options.output_format, input.name.clone(), self.facts.as_ref());
+        let (limit, compression) = (reader.engine.output_limit(), output.compression());
+        let records = if format == OutputFormat::Csv {
+            Records::csv(&name, facts)
+        } else {
+            Records::json(&name, facts)
+        };
+        let appender = Appender { facts, first_structure: self.first_structure.as_ref(), limit };
+        let structure = OnceLock::new();
+        let (totals, _) = reader.read(input, output, |out: &mut Buffer, batches, turn| {
+            let mut make_room =
+                |out: &mut Buffer| if out.len() < limit { Ok(()) } else { turn.hand_over(out, compression) };
+            for batch in batches {
+                if facts.is_some() {
+                    batch.refuse_complete("--analyse", &name)?;
+                }
+                if format == OutputFormat::Append {
+                    batch.shape.map(|shape| structure.get_or_init(|| shape.structure.clone()));
+                    appender.write(batch, out, &mut make_room)?;
+                    continue;
+                }
+                let lines = matches!(format, OutputFormat::Jsonl | OutputFormat::Csv).then(|| batch.lines());
+                let mut next = 0;
+                while next < batch.len {
+                    next = match &lines {
+                        Some(lines) => records.write(batch, next, lines, out, limit),
+                        None => write_answers(batch, next, format == OutputFormat::Judge, out, limit),
+                    };
+                    make_room(out)?;
+                }
+            }
+            turn.hand_over(out, compression)
+        })?;
+
+        if let Some(structure) = structure.into_inner()
+            && *self.first_structure.get_or_insert_with(|| structure.clone()) != structure
+        {
+            let warning = Fault::new(
+                1,
+                1,
+                "its header, separator or format differs from the first file's, so the output is not one table",
+            );
+            reader.observer.warning(
+                warning
+                    .with_hint("label such files in separate runs, or use --output-format csv")
+                    .in_file(&name),
+            );
+        }
+        Ok(totals)
+    }
 }

@@ -32,6 +32,9 @@ pub struct Options {
     pub symbols: Option<[String; 3]>,
     /// The input is a table with its board in these columns, from 1.
     pub columns: Option<RangeInclusive<usize>>,
+    /// The same by titles or JSON keys: `board`, `input.board` or `top-left..bottom-right`.
+    /// It takes the place of [`Self::columns`].
+    pub column_titles: Option<String>,
     /// The input is a table, and this many cells in a line win.
     pub win_length: Option<usize>,
     /// Mark an invalid game in the output and go on, instead of stopping at it.
@@ -40,6 +43,8 @@ pub struct Options {
     pub threads: Option<NonZeroUsize>,
     /// Only the command can act on this, since the library prints nothing.
     pub(crate) verbose: bool,
+    /// Other columns that the job reads, by number or title. They are never part of the board.
+    pub(crate) wanted: Vec<String>,
 }
 
 /// A way of storing games.
@@ -52,6 +57,20 @@ pub enum InputFormat {
     Scaleable,
     /// One board per line, as in a CSV file.
     Table,
+    /// JSON Lines, or one array of records.
+    Json,
+    /// Boards drawn as `n` lines of `n` cells, with no header.
+    Grid,
+}
+
+impl InputFormat {
+    /// Whether it holds boards of one size, which `symbols`, `columns` and `win_length` describe.
+    pub(crate) fn is_dataset(self) -> bool {
+        match self {
+            Self::Complete | Self::Scaleable => false,
+            Self::Table | Self::Json | Self::Grid => true,
+        }
+    }
 }
 
 /// What is written for each game.
@@ -67,23 +86,24 @@ pub enum OutputFormat {
     Jsonl,
     /// A CSV row, under one header.
     Csv,
-    /// For tables: the input line, with the verdict as a last column.
+    /// For tables, JSON and grids: the input record, with the verdict as a last column.
     Append,
 }
 
 impl Options {
-    /// The format that is named, or implied by another option.
+    /// The format that is named, or implied by another option. An implied table may be any dataset.
     pub(crate) fn format(&self) -> Result<Option<InputFormat>, Error> {
         let claims = [
             (self.input_format, "--input-format"),
             (self.no_count.then_some(InputFormat::Complete), "--no-count"),
             (self.symbols.as_ref().map(|_| InputFormat::Table), "--symbols"),
             (self.columns.as_ref().map(|_| InputFormat::Table), "--columns"),
+            (self.column_titles.as_ref().map(|_| InputFormat::Table), "--columns"),
             (self.win_length.map(|_| InputFormat::Table), "--win-length"),
         ];
         let mut claims = claims.into_iter().filter_map(|(format, option)| Some((format?, option)));
         let Some((format, option)) = claims.next() else { return Ok(None) };
-        match claims.find(|&(other, _)| other != format) {
+        match claims.find(|&(other, _)| other != format && !(other.is_dataset() && format.is_dataset())) {
             None => Ok(Some(format)),
             Some((other, other_option)) => Err(Error::usage(format!(
                 "{other_option} is for {other:?} input, but {option} says that the input is {format:?}"

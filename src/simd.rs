@@ -4,7 +4,7 @@
 //! compiled with the features of the [`vectorize!`] arm that calls it.
 
 #[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _mm512_shrdv_epi64, _pext_u64};
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _mm512_shrdv_epi64, _pdep_u64, _pext_u64};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, mask8x64, u8x64, u64x8};
@@ -125,6 +125,46 @@ pub fn extract_bits<S: Simd>(simd: S, bits: u64, mask: u64) -> u64 {
     bytes.compress(mask8x64::from_bitmask(simd, mask)).simd_lt(0).to_bitmask()
 }
 
+/// The low bits of `bits`, spread out over the places that `mask` selects.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn deposit_bits<S: Simd>(simd: S, mut bits: u64, mut mask: u64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn pdep(avx2: Avx2, bits: u64, mask: u64) -> u64 {
+                _pdep_u64(bits, mask)
+            }
+        );
+        return pdep(avx2, bits, mask);
+    }
+    let mut spread = 0;
+    while bits != 0 {
+        spread |= mask & mask.wrapping_neg() & (bits & 1).wrapping_neg();
+        mask &= mask.wrapping_sub(1);
+        bits >>= 1;
+    }
+    spread
+}
+
+/// `extract_bits` for a mask with few bits. Without an instruction for it, they are taken one by one.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn extract_few_bits<S: Simd>(simd: S, bits: u64, mut mask: u64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if simd.level().as_avx2().is_some() {
+        return extract_bits(simd, bits, mask);
+    }
+    let (mut packed, mut count) = (0, 0);
+    while mask != 0 {
+        packed |= (bits >> mask.trailing_zeros() & 1) << count;
+        mask &= mask - 1;
+        count += 1;
+    }
+    packed
+}
+
 /// In each lane, the 64 bits of `high` and `low` from bit `shift` on, which must be below 64.
 #[inline(always)]
 pub fn shift_right_across<S: Simd>(low: u64x8<S>, high: u64x8<S>, shift: u64x8<S>) -> u64x8<S> {
@@ -158,4 +198,27 @@ pub fn prefetch_ahead<S: Simd, Byte>(simd: S, text: &[Byte], at: usize) {
         );
         prefetch(avx2, text.as_ptr().cast::<u8>().wrapping_add(at + PREFETCH_DISTANCE));
     }
+}
+
+/// The 512 bits that start `bits` into `bytes[at]`. The second load supplies each word's top bits.
+#[inline(always)]
+pub fn shifted_words<S: Simd>(simd: S, bytes: &[u8], at: usize, bits: u32) -> u64x8<S> {
+    debug_assert!(bits < 8);
+    let window = &bytes[at..at + 65];
+    load_words(simd, window, 0) >> bits | load_words(simd, window, 1) << (8 - bits)
+}
+
+#[inline(always)]
+pub fn load_words<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u64x8<S> {
+    little_endian(u8x64::from_slice(simd, &bytes[at..at + 64]).bitcast())
+}
+
+#[inline(always)]
+pub fn store_words<S: Simd>(words: u64x8<S>, bytes: &mut [u8], at: usize) {
+    little_endian(words).bitcast::<u8x64<S>>().store_slice(&mut bytes[at..at + 64]);
+}
+
+#[inline(always)]
+fn little_endian<S: Simd>(words: u64x8<S>) -> u64x8<S> {
+    if cfg!(target_endian = "big") { words.swap_bytes() } else { words }
 }

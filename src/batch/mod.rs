@@ -3,19 +3,24 @@
 //! Boards are kept in one of three stores, by their shape and not by the format that they came
 //! from. Line numbers, source text and notes travel beside them.
 
+mod analyser;
 pub mod bits;
 mod full;
 mod game;
 mod notes;
 mod planes;
+mod shape;
 mod text;
 
+pub use analyser::Analyser;
 pub use full::{FullBoards, WINDOW, board_in};
 pub use game::Game;
 pub use notes::{FastBytes, FastPath, MAX_REPORTED, Note, Notes, Severity};
-pub use planes::PlaneBoards;
+pub use planes::{PlaneBoards, Span};
+pub use shape::{Edit, EditKind, Shape, Structure};
 pub use text::{Entry, Rows, TextBoards};
 
+use crate::error::Error;
 use crate::options::InputFormat;
 use crate::rules::complete::{FullBoard, Rules, unpack};
 use crate::rules::scaleable::Outcome;
@@ -36,6 +41,8 @@ pub struct Batch<'a> {
     pub text: &'a [u8],
     pub fast_bytes: FastBytes,
     pub lines: &'a dyn Lines,
+    /// `None` for the two puzzles.
+    pub shape: Option<&'a Shape>,
     pub kernel: Kernel,
 }
 
@@ -129,6 +136,17 @@ impl Batch<'_> {
             Store::Text(boards) => boards.entries[index].path(),
             Store::Planes(boards, search) => boards.path(index, search),
         }
+    }
+
+    /// For the jobs that need real games. `job` and the input's `name` are for the message.
+    pub fn refuse_complete(&self, job: &str, name: &str) -> Result<(), Error> {
+        if self.format != InputFormat::Complete {
+            return Ok(());
+        }
+        let name = crate::text::file_name(name);
+        Err(Error::usage(format!(
+            "{job} is not for Complete games, which go on after a win, and {name} holds those"
+        )))
     }
 
     /// The side of a game's board, or 0 if the game is invalid.

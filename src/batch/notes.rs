@@ -126,6 +126,16 @@ impl Notes {
         self.list.push(Note { severity: Severity::Fatal, games_before, names_game: false, fault });
     }
 
+    /// Reading stops at a fatal note, so it can only be the last.
+    pub fn has_fatal(&self) -> bool {
+        self.list.last().is_some_and(|note| note.severity == Severity::Fatal)
+    }
+
+    /// For text that starts after `columns` characters of its first line.
+    pub fn move_right(&mut self, columns: u64) {
+        self.list.iter_mut().for_each(|note| note.fault.move_right(columns));
+    }
+
     pub fn move_down(&mut self, lines: u64) {
         self.list.iter_mut().for_each(|note| note.fault.move_down(lines));
     }

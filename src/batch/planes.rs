@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Cells, View};
+use super::{Cells, Edit, View};
 use crate::output::Buffer;
 use crate::rules::{Cell, Path, Verdict};
 use crate::search::Flags;
@@ -16,14 +16,28 @@ pub struct PlaneBoards {
     pub records: Vec<Span>,
     /// The games that could not be read, in order. They have no planes, which can be large.
     unreadable: Vec<usize>,
-    /// The index and the line of each game that is not on the line after the game before it.
-    line_jumps: Vec<(usize, i32)>,
+    /// For each game, a field for each of the columns that the job wants.
+    pub fields: Vec<Span>,
+    /// What keeps the text from being one regular table, in order.
+    pub edits: Vec<Edit>,
+    line_runs: Vec<LineRun>,
     /// One for each game, after [`Self::judge`].
     pub flags: Vec<Flags>,
-    /// Where the header ends, if it is in the batch's text, and what divides the columns.
-    pub header_end: Option<usize>,
-    pub separator: u8,
     scratch: Vec<u8>,
+}
+
+/// From the game at `first` on, the games start every `step` lines from `line`.
+#[derive(Clone, Copy)]
+struct LineRun {
+    first: usize,
+    line: i32,
+    step: i32,
+}
+
+impl LineRun {
+    fn line_of(self, index: usize) -> i32 {
+        self.line + self.step * (index - self.first) as i32
+    }
 }
 
 /// A stretch of a block's text.
@@ -38,6 +52,11 @@ impl Span {
     pub fn new(range: Range<usize>) -> Self {
         Self { start: range.start as u32, end: range.end as u32 }
     }
+
+    #[inline(always)]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
 }
 
 impl PlaneBoards {
@@ -45,9 +64,10 @@ impl PlaneBoards {
         self.planes.clear();
         self.records.clear();
         self.unreadable.clear();
-        self.line_jumps.clear();
+        self.fields.clear();
+        self.edits.clear();
+        self.line_runs.clear();
         self.flags.clear();
-        self.header_end = None;
     }
 
     #[inline]
@@ -69,27 +89,26 @@ impl PlaneBoards {
             both[size + byte] = bits(Cell::O);
         }
         self.planes.advance(2 * size);
-        self.next_is_on(line);
+        self.next_are_on(line, 1);
         self.records.push(Span::new(record));
     }
 
     pub fn push_unreadable(&mut self, line: i32, record: Range<usize>) {
         self.unreadable.push(self.len());
-        self.next_is_on(line);
+        self.next_are_on(line, 1);
         self.records.push(Span::new(record));
     }
 
-    /// Notes the next game's line. Later games are taken to follow it line by line.
+    /// Notes the next game's line, and how many lines further each later game starts.
     #[inline]
-    pub fn next_is_on(&mut self, line: i32) {
-        if self.line_jumps.last().is_none_or(|&(index, from)| from + (self.len() - index) as i32 != line) {
-            self.line_jumps.push((self.len(), line));
+    pub fn next_are_on(&mut self, line: i32, step: i32) {
+        if self.line_runs.last().is_none_or(|run| run.step != step || run.line_of(self.len()) != line) {
+            self.line_runs.push(LineRun { first: self.len(), line, step });
         }
     }
 
     pub fn line(&self, index: usize) -> i32 {
-        let (first, line) = self.line_jumps[self.line_jumps.partition_point(|&(at, _)| at <= index) - 1];
-        line + (index - first) as i32
+        self.line_runs[self.line_runs.partition_point(|run| run.first <= index) - 1].line_of(index)
     }
 
     /// Judges all boards, and gives the indexes of those on which both players have a path.

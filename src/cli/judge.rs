@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::options::{General, Reading};
+use super::options::{General, Play, Reading};
 use super::session::{Session, open_output};
 use super::values::choice;
 use super::{Status, short_help, terminal};
-use crate::judge::{write_heading, write_results};
+use crate::batch::Analyser;
+use crate::error::Error;
+use crate::judge::Judging;
 use crate::options::{Options, OutputFormat};
 use crate::pipeline::Totals;
+use crate::write::Facts;
 
 const OUTPUT_FORMATS: &[(&str, OutputFormat)] = &[
     ("judge", OutputFormat::Judge),
@@ -35,13 +38,20 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// `judge` is the puzzle's own output, `verdict` leaves out boards, `append` labels a table's lines
+    /// `judge` is the puzzle's own output, `verdict` leaves out boards, `append` labels a dataset's records
     #[arg(long, value_name = "FORMAT", default_value = "judge", value_parser = choice(OUTPUT_FORMATS))]
     output_format: OutputFormat,
 
     /// Print `Invalid game` for a bad game and go on; the exit status is then 1
     #[arg(long)]
     keep_going: bool,
+
+    /// Add the fields reachable, to_move, value and best to jsonl, csv or append
+    #[arg(long, alias = "analyze")]
+    analyse: bool,
+
+    #[command(flatten)]
+    play: Play,
 
     #[command(flatten)]
     reading: Reading,
@@ -52,16 +62,28 @@ pub struct Args {
 
 pub fn run(args: Args) -> Status {
     let Some(files) = terminal::files_or_stdin(args.files) else { return short_help("judge") };
+    if args.analyse && matches!(args.output_format, OutputFormat::Judge | OutputFormat::Verdict) {
+        return Err(Error::usage(
+            "--analyse adds fields to records\nhint: pass --output-format append, csv or jsonl",
+        ));
+    } else if !args.analyse && args.play.is_given() {
+        return Err(Error::usage(
+            "--first, --to-move and --first-cell only change what --analyse adds\nhint: pass --analyse too",
+        ));
+    }
+    let facts = args
+        .analyse
+        .then(|| Facts { analyser: Analyser::new(args.play.turns()), first_cell: args.play.first_cell() });
     let options =
         Options { output_format: args.output_format, keep_going: args.keep_going, ..args.reading.options() };
     let session = Session::new(&args.general, options, args.reading.source.no_mmap, &files)?;
     let (reader, mut output) = (session.reader(), open_output(args.output.as_deref(), &files)?);
 
     let progress = session.show_progress(&args.general, args.output.is_none());
-    write_heading(reader.options, &mut output)?;
+    let mut judging = Judging::start(reader.options, facts, &mut output)?;
     let mut totals = Totals::default();
     for file in &files {
-        totals += write_results(reader, reader.open(file)?, &mut output)?;
+        totals += judging.write_results(reader, reader.open(file)?, &mut output)?;
     }
     output.finish()?;
     drop(progress);

@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 
 use clap::{Args, ValueEnum};
 
-use super::values::{self, choice};
+use super::values::{self, Columns, choice};
 use crate::error::Error;
 use crate::generate::Sizes;
 use crate::options::{InputFormat, Options};
-use crate::rules::Puzzle;
 use crate::rules::complete::Rules;
+use crate::rules::{Player, Puzzle, Turns};
 use crate::simd::Kernel;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -69,6 +69,8 @@ const INPUT_FORMATS: &[(&str, Option<InputFormat>)] = &[
     ("complete", Some(InputFormat::Complete)),
     ("scaleable", Some(InputFormat::Scaleable)),
     ("table", Some(InputFormat::Table)),
+    ("json", Some(InputFormat::Json)),
+    ("grid", Some(InputFormat::Grid)),
 ];
 
 /// All that says how to read games, but for a table's `--win-length`, which means more to `test`.
@@ -87,13 +89,13 @@ pub struct InputOptions {
     #[arg(long)]
     pub no_count: bool,
 
-    /// A table's alphabet, such as 1,-1,0
+    /// A dataset's alphabet, such as 1,-1,0
     #[arg(long, value_name = "X,O,EMPTY", allow_hyphen_values = true, value_parser = values::symbols)]
     pub symbols: Option<[String; 3]>,
 
-    /// The table columns that hold the board, from 1
-    #[arg(long, value_name = "A[-B]", value_parser = values::range)]
-    pub columns: Option<RangeInclusive<usize>>,
+    /// The columns that hold the board: 2-10 (from 1), a title or JSON key, or FIRST..LAST by title
+    #[arg(long, value_parser = values::columns)]
+    pub columns: Option<Columns>,
 
     /// Read files instead of mapping them
     #[arg(long)]
@@ -106,14 +108,19 @@ pub struct InputOptions {
 
 impl InputOptions {
     pub fn options(&self) -> Options {
-        let (symbols, columns) = (self.symbols.clone(), self.columns.clone());
+        let (columns, column_titles) = match self.columns.clone() {
+            Some(Columns::Numbers(numbers)) => (Some(numbers), None),
+            Some(Columns::Titles(titles)) => (None, Some(titles)),
+            None => (None, None),
+        };
         Options {
             input_format: self.input_format,
             rules: self.rules.rules,
             no_count: self.no_count,
             verbose: self.verbose,
-            symbols,
+            symbols: self.symbols.clone(),
             columns,
+            column_titles,
             ..Options::default()
         }
     }
@@ -124,7 +131,7 @@ pub struct Reading {
     #[command(flatten)]
     pub source: InputOptions,
 
-    /// How many cells in a line win on a table's boards [default: 3, on 3×3 boards only]
+    /// How many cells in a line win on a dataset's boards [default: 3, on 3×3 boards only]
     #[arg(long, value_name = "G")]
     win_length: Option<usize>,
 }
@@ -132,6 +139,38 @@ pub struct Reading {
 impl Reading {
     pub fn options(&self) -> Options {
         Options { win_length: self.win_length, ..self.source.options() }
+    }
+}
+
+const PLAYERS: &[(&str, Player)] = &[("x", Player::X), ("o", Player::O)];
+
+#[derive(Args)]
+#[command(next_help_heading = "Play options")]
+pub struct Play {
+    /// Who starts [default: either may have]
+    #[arg(long, value_name = "PLAYER", ignore_case = true, value_parser = choice(PLAYERS))]
+    first: Option<Player>,
+
+    /// Who moves when both have as many marks [default: --first, or else x]
+    #[arg(long, value_name = "PLAYER", ignore_case = true, value_parser = choice(PLAYERS))]
+    to_move: Option<Player>,
+
+    /// The number of the top left cell [default: 0]
+    #[arg(long, value_name = "NUMBER", value_parser = choice(&[("0", 0_u8), ("1", 1)]))]
+    first_cell: Option<u8>,
+}
+
+impl Play {
+    pub fn turns(&self) -> Turns {
+        Turns { first: self.first, to_move: self.to_move }
+    }
+
+    pub fn first_cell(&self) -> u8 {
+        self.first_cell.unwrap_or(0)
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.turns() != Turns::default() || self.first_cell.is_some()
     }
 }
 

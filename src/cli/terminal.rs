@@ -100,7 +100,10 @@ fn describe(style: Style, label: &str, fault: &Fault) -> String {
             excerpt.text
         );
     }
-    text + &fault.hint().map(|hint| format!("{HINT}hint:{HINT:#} {hint}\n")).unwrap_or_default()
+    text + &fault
+        .hint()
+        .map(|hint| format!("{HINT}hint:{HINT:#} {}\n", hint.replace('\n', "\n      ")))
+        .unwrap_or_default()
 }
 
 /// The files to read, or `None` if that would mean waiting for someone to type games.

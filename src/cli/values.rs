@@ -16,7 +16,11 @@ pub fn choice<T: Copy + Send + Sync + 'static>(
         .map(|&(name, _)| PossibleValue::new(name).aliases((name == "scaleable").then_some("scalable")));
     PossibleValuesParser::new(names).map(|given| {
         let given = if given == "scalable" { "scaleable" } else { &given };
-        choices.iter().find(|(name, _)| *name == given).expect("clap has checked the name").1
+        choices
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(given))
+            .expect("clap has checked the name")
+            .1
     })
 }
 
@@ -46,6 +50,20 @@ pub fn range(text: &str) -> Result<RangeInclusive<usize>, String> {
     match (first.trim().parse(), last.trim().parse()) {
         (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
         _ => Err("expected a number, or a range from low to high such as 3-12".into()),
+    }
+}
+
+#[derive(Clone)]
+pub enum Columns {
+    Numbers(RangeInclusive<usize>),
+    Titles(String),
+}
+
+pub fn columns(text: &str) -> Result<Columns, String> {
+    if text.chars().all(|character| character.is_ascii_digit() || " +-".contains(character)) {
+        range(text).map(Columns::Numbers)
+    } else {
+        Ok(Columns::Titles(text.to_owned()))
     }
 }
 

@@ -77,7 +77,7 @@ impl GameReader<'_> {
         let result = detected.and_then(|detected| match detected {
             Detected::Complete(format) => self.read_as(&format, &name, &mut blocks, sink, &consume),
             Detected::Scaleable(format) => self.read_as(&format, &name, &mut blocks, sink, &consume),
-            Detected::Table(format) => self.read_as(&*format, &name, &mut blocks, sink, &consume),
+            Detected::Dataset(format) => self.read_as(&*format, &name, &mut blocks, sink, &consume),
         });
         result.map_err(|error| match error {
             Error::Input(_) => blocks.hidden_failure().unwrap_or(error),
@@ -95,6 +95,7 @@ impl GameReader<'_> {
     ) -> Result<(Totals, Vec<L>), Error> {
         let carry = Relay::new(format.start());
         self.observer.detected(name, &|| format.describe());
+        format.doubts().iter().for_each(|doubt| self.observer.warning(doubt.clone().in_file(name)));
         let mut told = Told::default();
         told.effort.is_mapped = blocks.is_mapped();
         let told = Mutex::new(told);

@@ -2,11 +2,12 @@
 
 use memchr::memrchr;
 
+use super::choice;
 use super::complete::Complete;
+use super::dataset::Dataset;
 use super::lines::ByLine;
 use super::numbers::{integer, is_binary};
 use super::scaleable::{self, Header, Scaleable};
-use super::table::{self, Table};
 use crate::error::{Error, Fault};
 use crate::input::{Input, Peek};
 use crate::options::{InputFormat, Options, OutputFormat};
@@ -20,7 +21,7 @@ const GLANCE: usize = 64 << 10;
 pub enum Detected {
     Complete(Complete),
     Scaleable(ByLine<Scaleable>),
-    Table(Box<ByLine<Table>>),
+    Dataset(Box<Dataset>),
 }
 
 pub fn detect(input: &mut Input<'_>, options: &Options, kernel: Kernel) -> Result<Detected, Error> {
@@ -32,10 +33,10 @@ pub fn detect(input: &mut Input<'_>, options: &Options, kernel: Kernel) -> Resul
             (None, error) => error,
         }
     })?;
-    if options.output_format == OutputFormat::Append && !matches!(detected, Detected::Table(_)) {
+    if options.output_format == OutputFormat::Append && !matches!(detected, Detected::Dataset(_)) {
         let name = text::file_name(&input.name);
         return Err(Error::usage(format!(
-            "--output-format append is for tables, and {name} is not one; try csv or jsonl"
+            "--output-format append is for tables, JSON and grids, and {name} is none of them; try csv or jsonl"
         )));
     }
     Ok(detected)
@@ -52,14 +53,21 @@ fn recognise(
             .with_hint("in a pipeline, this usually means that the step before failed");
         return Err(Error::Input(fault));
     };
+    // pandas writes the header `0` for a Series. As a count it would allow nothing below it.
+    if named.is_none()
+        && first.text.trim_ascii() == b"0"
+        && next_line(start, first.end).is_some_and(|second| !is_binary_line(&second.text))
+        && let Ok(dataset) = choice::choose(start, options, kernel)
+    {
+        return Ok(Detected::Dataset(Box::new(dataset)));
+    }
     Ok(match named.unwrap_or_else(|| guess(start, &first)) {
         InputFormat::Complete => {
             Detected::Complete(Complete { kernel, rules: options.rules, has_count: !options.no_count })
         }
         InputFormat::Scaleable => Detected::Scaleable(ByLine { format: Scaleable { kernel }, kernel }),
-        InputFormat::Table => {
-            let layout = table::find_layout(start, options, named.is_none())?;
-            Detected::Table(Box::new(ByLine { format: Table::new(layout, kernel), kernel }))
+        InputFormat::Table | InputFormat::Json | InputFormat::Grid => {
+            Detected::Dataset(Box::new(choice::choose(start, options, kernel)?))
         }
     })
 }
@@ -91,7 +99,24 @@ fn guess(start: &mut Peek<'_>, first: &Line) -> InputFormat {
     {
         return InputFormat::Scaleable;
     }
-    if words.all(is_binary) { InputFormat::Complete } else { InputFormat::Table }
+    let is_complete = words.all(is_binary) && !is_row_of_numbers(start, first);
+    if is_complete { InputFormat::Complete } else { InputFormat::Table }
+}
+
+fn is_binary_line(line: &[u8]) -> bool {
+    line.split(u8::is_ascii_whitespace).all(is_binary)
+}
+
+/// Whether a line of single ones and zeros can be neither a count with its games nor one game.
+fn is_row_of_numbers(start: &mut Peek<'_>, first: &Line) -> bool {
+    let words = first.text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    words.clone().all(|word| word.len() == 1 && is_binary(word))
+        && match words.count() {
+            ..9 => false,
+            9 => next_line(start, first.end).is_some_and(|second| !is_binary_line(&second.text)),
+            10 => next_line(start, first.end).is_some(),
+            _ => true,
+        }
 }
 
 fn starts_scaleable_game(start: &mut Peek<'_>, line: &Line) -> bool {

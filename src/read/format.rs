@@ -1,6 +1,7 @@
 //! What every input format does.
 
 use crate::batch::Batch;
+use crate::error::Fault;
 
 /// Reads blocks that are cut anywhere, in three steps of which only the short middle one is serial.
 pub trait Format: Sync {
@@ -13,6 +14,11 @@ pub trait Format: Sync {
 
     /// For `--verbose`: the format's name, and all that was inferred.
     fn describe(&self) -> String;
+
+    /// Warnings about how the input as a whole is read.
+    fn doubts(&self) -> &[Fault] {
+        &[]
+    }
 
     /// In parallel: does all that can be done without knowing what came before.
     fn scan(&self, block: &[u8], scan: &mut Self::Scan);

@@ -160,17 +160,8 @@ impl<F: LineFormat> Format for ByLine<F> {
     fn batches<'a>(&'a self, block: &'a [u8], scan: &'a Self::Scan) -> Vec<Batch<'a>> {
         let body = if scan.tidied_body.is_empty() { &block[scan.body.clone()] } else { &scan.tidied_body };
         let texts = [&scan.joined_line, &block[scan.head.clone()], body];
-        let batch = |(part, text): (&'a Part<F::Boards>, &'a [u8])| Batch {
-            format: F::FORMAT,
-            first_game: part.first_game,
-            len: part.len(),
-            invalid: part.notes.invalid,
-            notes: &part.notes.list,
-            store: self.format.store(&part.boards),
-            text,
-            fast_bytes: part.fast_bytes,
-            lines: part,
-            kernel: self.kernel,
+        let batch = |(part, text): (&'a Part<F::Boards>, &'a [u8])| {
+            part.batch(F::FORMAT, self.format.store(&part.boards), text, self.kernel)
         };
         scan.parts.iter().zip(texts).map(batch).collect()
     }

@@ -1,9 +1,13 @@
 //! What a line-by-line reader finds in one stretch of text.
 
-use crate::batch::{Entry, FastBytes, Lines, Notes, PlaneBoards, TextBoards};
+use std::ops::Range;
+
+use crate::batch::{Batch, Entry, FastBytes, Lines, Notes, PlaneBoards, Store, TextBoards};
 use crate::error::Fault;
+use crate::options::InputFormat;
 use crate::rules::BoardError;
 use crate::search::planes::PlaneSearch;
+use crate::simd::Kernel;
 
 /// The games that end in some text. Lines count from that text's first, until it has its place.
 #[derive(Default)]
@@ -38,6 +42,28 @@ impl<B: Boards> Part<B> {
     pub fn len(&self) -> usize {
         self.boards.len()
     }
+
+    pub fn batch<'a>(
+        &'a self,
+        format: InputFormat,
+        store: Store<'a>,
+        text: &'a [u8],
+        kernel: Kernel,
+    ) -> Batch<'a> {
+        Batch {
+            format,
+            first_game: self.first_game,
+            len: self.len(),
+            invalid: self.notes.invalid,
+            notes: &self.notes.list,
+            store,
+            text,
+            fast_bytes: self.fast_bytes,
+            lines: self,
+            shape: None,
+            kernel,
+        }
+    }
 }
 
 impl<B: Boards> Lines for Part<B> {
@@ -56,6 +82,11 @@ impl Part<TextBoards> {
 }
 
 impl Part<PlaneBoards> {
+    pub fn push_invalid(&mut self, record: Range<usize>, fault: impl FnOnce() -> Fault) {
+        self.notes.invalid(self.len(), fault);
+        self.boards.push_unreadable(self.line, record);
+    }
+
     /// Searches the boards, once all have been pushed.
     pub fn judge(&mut self, search: &PlaneSearch) {
         let both_won: Vec<_> = self.boards.judge(search).collect();

@@ -12,12 +12,11 @@
 //! ```
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u64x8};
 
 use super::{Flags, doubling};
 use crate::rules::scaleable::judge_scaleable;
 use crate::rules::{Board, Cell, Direction, Path};
-use crate::simd::{Kernel, vectorize};
+use crate::simd::{Kernel, load_words, shifted_words, store_words, vectorize};
 
 /// About how many bytes of planes are searched at a time. With their masks they fit the first cache.
 const PIECE: usize = 2048;
@@ -62,7 +61,7 @@ fn has(plane: &[u8], at: usize) -> bool {
 pub struct PlaneSearch {
     pub side: usize,
     pub win_length: usize,
-    kernel: Kernel,
+    pub kernel: Kernel,
     /// For each direction, the cells where a path can start, repeated for the length of a piece.
     starts: [Vec<u8>; 4],
     piece_size: usize,
@@ -119,16 +118,24 @@ impl PlaneSearch {
             let distance = direction.distance(self.side);
             let (ahead, bits) = (&marks[distance / 8..], distance as u32 % 8);
             for at in (0..length).step_by(64) {
-                store(load(simd, marks, at) & shifted(simd, ahead, at, bits), runs, at);
+                store_words(load_words(simd, marks, at) & shifted_words(simd, ahead, at, bits), runs, at);
             }
             for step in doubling(self.win_length).skip(1) {
                 let (bytes, bits) = (step * distance / 8, (step * distance) as u32 % 8);
                 for at in (0..length).step_by(64) {
-                    store(load(simd, runs, at) & shifted(simd, runs, at + bytes, bits), runs, at);
+                    store_words(
+                        load_words(simd, runs, at) & shifted_words(simd, runs, at + bytes, bits),
+                        runs,
+                        at,
+                    );
                 }
             }
             for at in (0..length).step_by(64) {
-                store(load(simd, paths, at) | load(simd, runs, at) & load(simd, starts, at), paths, at);
+                store_words(
+                    load_words(simd, paths, at) | load_words(simd, runs, at) & load_words(simd, starts, at),
+                    paths,
+                    at,
+                );
             }
         }
         &paths[..piece.len()]
@@ -172,27 +179,4 @@ impl PlaneSearch {
             Some(Path { row: at / self.side, column: at % self.side, direction })
         })
     }
-}
-
-/// The 512 bits that start `bits` into `bytes[at]`. The second load supplies each word's top bits.
-#[inline(always)]
-fn shifted<S: Simd>(simd: S, bytes: &[u8], at: usize, bits: u32) -> u64x8<S> {
-    debug_assert!(bits < 8);
-    let window = &bytes[at..at + 65];
-    load(simd, window, 0) >> bits | load(simd, window, 1) << (8 - bits)
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u64x8<S> {
-    little_endian(u8x64::from_slice(simd, &bytes[at..at + 64]).bitcast())
-}
-
-#[inline(always)]
-fn store<S: Simd>(words: u64x8<S>, bytes: &mut [u8], at: usize) {
-    little_endian(words).bitcast::<u8x64<S>>().store_slice(&mut bytes[at..at + 64]);
-}
-
-#[inline(always)]
-fn little_endian<S: Simd>(words: u64x8<S>) -> u64x8<S> {
-    if cfg!(target_endian = "big") { words.swap_bytes() } else { words }
 }

@@ -2,13 +2,15 @@
 
 mod append;
 mod complete;
+mod facts;
 mod plain;
 mod records;
 mod scaleable;
 
-pub use append::write_appended;
+pub use append::Appender;
+pub use facts::Facts;
 pub use plain::write_input;
-pub use records::{CSV_HEADER, Records};
+pub use records::{Records, csv_header};
 
 use crate::batch::{Batch, Store};
 use crate::output::Buffer;

@@ -1,26 +1,32 @@
 //! Games as JSON Lines or CSV.
 
+use super::facts::{Facts, Style};
 use crate::batch::{Batch, Cells, View};
 use crate::output::Buffer;
 use crate::rules::complete::count_lines;
 use crate::rules::{Cell, Path};
 use crate::text;
 
-pub const CSV_HEADER: &str = "file,line,game,n,g,board,verdict\n";
+pub fn csv_header(with_facts: bool) -> String {
+    let facts: String =
+        Facts::TITLES.iter().filter(|_| with_facts).map(|title| format!(",{title}")).collect();
+    format!("file,line,game,n,g,board,verdict{facts}\n")
+}
 
 /// Writes the records of one file.
-pub struct Records {
+pub struct Records<'a> {
     /// Everything up to the line number.
     start: String,
     is_json: bool,
+    facts: Option<&'a Facts>,
 }
 
-impl Records {
-    pub fn json(file: &str) -> Self {
-        Self { start: format!(r#"{{"file":{},"line":"#, text::json_string(file)), is_json: true }
+impl<'a> Records<'a> {
+    pub fn json(file: &str, facts: Option<&'a Facts>) -> Self {
+        Self { start: format!(r#"{{"file":{},"line":"#, text::json_string(file)), is_json: true, facts }
     }
 
-    pub fn csv(file: &str) -> Self {
+    pub fn csv(file: &str, facts: Option<&'a Facts>) -> Self {
         // A spreadsheet would take these starts for a formula, and a CI runner `::` for a command.
         let is_risky =
             file.trim_start().starts_with(['=', '+', '-', '@', ':']) || file.starts_with(['\t', '\r']);
@@ -31,10 +37,27 @@ impl Records {
         if name.contains([',', ';', '"']) {
             name = format!("\"{}\"", name.replace('"', "\"\""));
         }
-        Self { start: name + ",", is_json: false }
+        Self { start: name + ",", is_json: false, facts }
     }
 
-    pub fn write(&self, batch: &Batch<'_>, index: usize, line: u64, out: &mut Buffer) {
+    /// Writes from game `from` on, until `out` holds about `limit` bytes, and returns the first game left.
+    pub fn write(
+        &self,
+        batch: &Batch<'_>,
+        from: usize,
+        lines: &[u64],
+        out: &mut Buffer,
+        limit: usize,
+    ) -> usize {
+        let mut next = from;
+        while next < batch.len && (out.len() < limit || next == from) {
+            self.write_one(batch, next, lines[next], out);
+            next += 1;
+        }
+        next
+    }
+
+    fn write_one(&self, batch: &Batch<'_>, index: usize, line: u64, out: &mut Buffer) {
         out.push(&self.start);
         out.push_number(line);
         out.push(if self.is_json { r#","game":"# } else { "," });
@@ -44,6 +67,9 @@ impl Records {
             (Some(view), false) => write_board(view, [","; 4], out),
             (None, true) => out.push(r#","verdict":"invalid""#),
             (None, false) => out.push(",,,,invalid"),
+        }
+        if let Some(facts) = self.facts {
+            facts.write(batch.view(index), if self.is_json { Style::Json } else { Style::CSV }, out);
         }
         out.push(if self.is_json { "}\n" } else { "\n" });
     }
@@ -79,9 +105,18 @@ fn write_board(view: View<'_>, labels: [&str; 4], out: &mut Buffer) {
     out.push(labels[1]);
     out.push_number(view.win_length as u64);
     out.push(labels[2]);
+    write_cells(view.cells, out);
+    out.push(labels[3]);
+    out.push(view.verdict.name());
+}
+
+/// The cells in reading order, with `.` for an empty one.
+#[inline(always)]
+pub fn write_cells(board: Cells<'_>, out: &mut Buffer) {
+    let side = board.side();
     let dotted = |cell: u8| if cell == Cell::Empty as u8 { b'.' } else { cell };
     let cells = out.spare(side * side);
-    match view.cells {
+    match board {
         Cells::Full(board) => {
             cells.iter_mut().enumerate().for_each(|(at, cell)| *cell = b"OX"[usize::from(board >> at & 1)]);
         }
@@ -97,6 +132,4 @@ fn write_board(view: View<'_>, labels: [&str; 4], out: &mut Buffer) {
         }
     }
     out.advance(side * side);
-    out.push(labels[3]);
-    out.push(view.verdict.name());
 }

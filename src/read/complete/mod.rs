@@ -147,6 +147,7 @@ impl Format for Complete {
             text,
             fast_bytes: part.found.fast_bytes,
             lines: part,
+            shape: None,
             kernel: self.kernel,
         };
         scan.parts.iter().zip([&scan.joined_line, &block[scan.body.clone()]]).map(batch).collect()

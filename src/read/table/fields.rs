@@ -1,6 +1,10 @@
-//! Splits a line into fields. A CSV library would not take `"x", "o"`, nor runs of spaces.
+//! Cuts a table into records and fields, with RFC 4180's quoting. A CSV library would not take
+//! `"x", "o"` or runs of spaces, and could not recover from a stray quote.
 
 use memchr::memchr;
+
+use crate::read::dataset::{Ending, Field, Quoting, Rest};
+use crate::text::without_line_end;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Separator {
@@ -11,9 +15,11 @@ pub enum Separator {
 }
 
 impl Separator {
+    pub const BAR: Self = Self::Byte(b'|');
+
     /// In the order in which they are tried.
-    pub const ALL: [Self; 5] =
-        [Self::Byte(b','), Self::Byte(b';'), Self::Byte(b'\t'), Self::None, Self::Spaces];
+    pub const ALL: [Self; 6] =
+        [Self::Byte(b','), Self::Byte(b';'), Self::Byte(b'\t'), Self::None, Self::Spaces, Self::BAR];
 
     pub fn for_new_column(self) -> u8 {
         match self {
@@ -23,11 +29,11 @@ impl Separator {
         }
     }
 
-    pub fn split(self, line: &[u8]) -> Fields<'_> {
-        Fields { separator: self, line, next: Some(0) }
+    pub fn split(self, record: &[u8]) -> Fields<'_> {
+        Fields { separator: self, record, next: Some(0), unclosed: None }
     }
 
-    #[inline]
+    #[inline(always)]
     fn ends_field(self, byte: u8) -> bool {
         match self {
             Self::Byte(separator) => byte == separator,
@@ -35,58 +41,101 @@ impl Separator {
             Self::Spaces => byte == b' ' || byte == b'\t',
         }
     }
-}
 
-#[derive(Clone, Copy)]
-pub struct Field<'a> {
-    /// Without its quotes, if it has any. A doubled quote stays doubled: it is no cell either way.
-    pub text: &'a [u8],
-    /// Where `text` starts in the line.
-    pub offset: usize,
-    /// It opens a quote that the line does not close.
-    pub is_unclosed: bool,
+    /// The length of the next record with its line end, or `None` if that takes more of the input.
+    ///
+    /// It goes on past its first line only if its quotes close at the ends of fields, and it then has
+    /// `width` fields. Otherwise a stray quote would swallow rows.
+    pub fn record(self, rest: Rest<'_>, width: Option<usize>) -> Option<usize> {
+        let (text, first_line) = (rest.text, rest.line_end(0)?);
+        if memchr(b'"', &text[..first_line]).is_none() {
+            return Some(first_line);
+        }
+        let (mut from, mut end, mut fields) = (0, first_line, 0);
+        loop {
+            let mut split = Fields { next: Some(from), ..self.split(without_line_end(&text[..end])) };
+            fields += split.by_ref().count();
+            let is_too_wide = width.is_some_and(|width| fields > width);
+            let Some(opening) = split.unclosed.filter(|_| !is_too_wide) else {
+                let is_whole = split.unclosed.is_none() && width.is_none_or(|width| fields == width);
+                let is_cut_off = rest.ending == Ending::Limit && !text[..end].ends_with(b"\n");
+                return Some(if is_whole && !is_cut_off { end } else { first_line });
+            };
+            let Some(closing) = closing_quote(text, opening + 1) else {
+                return (rest.ending != Ending::Cut).then_some(first_line);
+            };
+            end = rest.line_end(closing)?;
+            let after = &without_line_end(&text[..end])[closing + 1..];
+            let padding = after.iter().take_while(|&&byte| !self.ends_field(byte));
+            if !padding.into_iter().all(u8::is_ascii_whitespace) {
+                return Some(first_line);
+            }
+            // That field is counted again, now that it is whole.
+            (from, fields) = (opening, fields - 1);
+        }
+    }
 }
 
 pub struct Fields<'a> {
     separator: Separator,
-    line: &'a [u8],
+    record: &'a [u8],
     next: Option<usize>,
+    /// Where a quote opens that the record does not close. Its field is the last.
+    pub unclosed: Option<usize>,
 }
 
 impl<'a> Iterator for Fields<'a> {
-    type Item = Field<'a>;
+    /// A doubled quote stays doubled, so that offsets hold.
+    type Item = (Field<'a>, Quoting);
 
-    #[inline]
-    fn next(&mut self) -> Option<Field<'a>> {
-        let (line, separator) = (self.line, self.separator);
-        let skip = |from: usize, skipped: &dyn Fn(u8) -> bool| {
-            from + line[from..].iter().take_while(|&&byte| skipped(byte)).count()
-        };
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (record, separator) = (self.record, self.separator);
         let mut start = self.next.take()?;
         if separator == Separator::Spaces {
-            start =
-                Some(skip(start, &|byte| separator.ends_field(byte))).filter(|&start| start < line.len())?;
+            start += record[start..].iter().position(|&byte| !separator.ends_field(byte))?;
         }
-        let first = skip(start, &|byte| byte == b' ');
-        let closing = match line.get(first) {
-            Some(b'"') => match closing_quote(line, first + 1) {
-                None => return Some(Field { text: &line[first..], offset: first, is_unclosed: true }),
-                closing => closing,
-            },
-            _ => None,
-        };
-        let end = skip(closing.unwrap_or(start), &|byte| !separator.ends_field(byte));
-        self.next = (end < line.len()).then_some(end + 1);
-        let inside = closing.filter(|closing| line[closing + 1..end].trim_ascii().is_empty());
-        let text = inside.map_or(start..end, |closing| first + 1..closing);
-        Some(Field { offset: text.start, text: &line[text], is_unclosed: false })
+        if matches!(record.get(start), Some(b' ' | b'"'))
+            && let Some(quoted) = self.quoted(start)
+        {
+            return Some(quoted);
+        }
+        Some((self.up_to_separator(start, start), Quoting::Single))
     }
 }
 
-fn closing_quote(line: &[u8], mut from: usize) -> Option<usize> {
+impl<'a> Fields<'a> {
+    #[inline(always)]
+    fn up_to_separator(&mut self, start: usize, from: usize) -> Field<'a> {
+        let end = self.record[from..].iter().position(|&byte| self.separator.ends_field(byte));
+        self.next = end.map(|end| from + end + 1);
+        Field::bare(&self.record[start..end.map_or(self.record.len(), |end| from + end)], start)
+    }
+
+    fn quoted(&mut self, start: usize) -> Option<(Field<'a>, Quoting)> {
+        let record = self.record;
+        let opening = start + record[start..].iter().position(|&byte| byte != b' ')?;
+        if record[opening] != b'"' {
+            return None;
+        }
+        let Some(closing) = closing_quote(record, opening + 1) else {
+            self.unclosed = Some(opening);
+            return Some((Field::bare(&record[opening..], opening), Quoting::Single));
+        };
+        let field = self.up_to_separator(start, closing);
+        let after = &field.text[closing - start..];
+        Some(if after[1..].trim_ascii().is_empty() {
+            (field.inside(opening + 1 - start, after.len()), Quoting::Doubled)
+        } else {
+            (field, Quoting::Single)
+        })
+    }
+}
+
+fn closing_quote(text: &[u8], mut from: usize) -> Option<usize> {
     loop {
-        let quote = from + memchr(b'"', &line[from..])?;
-        if line.get(quote + 1) != Some(&b'"') {
+        let quote = from + memchr(b'"', &text[from..])?;
+        if text.get(quote + 1) != Some(&b'"') {
             return Some(quote);
         }
         from = quote + 2;

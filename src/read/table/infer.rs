@@ -1,88 +1,266 @@
-//! Works out a table's layout from a sample of its rows, or says why there is no single answer.
+//! Works out a table's separator, header and board from its sample.
 
-use std::ops::Range;
+use super::Table;
+use super::fields::Separator;
+use super::layout::{Habits, Layout, unpadded};
+use super::policy::Class;
+use super::top::{self, Record, Role, Top, commented_titles, different_titles, titles_of};
+use crate::batch::{Shape, Structure};
+use crate::read::dataset::{
+    Candidates, Dataset, Example, Framing, Kind, OtherField, Place, Reading, Refusal, Request, SAMPLE_ROWS,
+    Sample, Sheet, Syntax, Template, Titles, is_rule,
+};
+use crate::search::planes::PlaneSearch;
 
-use super::alphabet::Alphabet;
-use super::columns::{self, Window};
-use super::layout::Layout;
-use super::refusals::{nothing_fits, refuse_other_kinds, refuse_scaleable};
-use super::sample::Sample;
-use super::{habits, titles};
-use crate::error::{Error, Fault};
-use crate::input::Peek;
-use crate::options::Options;
-use crate::rules::MAX_SIDE;
+/// The sample as one separator divides it, and where that puts the boards.
+pub struct Division<'a> {
+    separator: Separator,
+    comment_signs: &'a [u8],
+    /// The rows of the sheet.
+    rows: Vec<Record<'a>>,
+    sheet: Sheet<'a>,
+    titles: Titles,
+    /// 1 if the header lacks a title for the first column.
+    shift: usize,
+    pub found: Candidates,
+}
 
-/// `is_guess` says that the input is taken for a table only because it is nothing else.
-pub fn find_layout(start: &mut Peek<'_>, options: &Options, is_guess: bool) -> Result<Layout, Error> {
-    let alphabet = Alphabet::new(options.symbols.as_ref())?;
-    let named = options
-        .columns
-        .as_ref()
-        .map(|columns| named_columns(*columns.start(), *columns.end()))
-        .transpose()?;
-    refuse_other_kinds(start).map_err(Error::Input)?;
-    let folded_line = start.widest_folded_line();
-    let sample = Sample::gather(start, &alphabet).map_err(Error::Input)?;
-    let found = columns::find(&sample, &alphabet, named.as_ref());
-    let layout = found.and_then(|found| {
-        let (separator, Window { columns, side }) =
-            found.ok_or_else(|| nothing_fits(&sample, options, is_guess))?;
+impl<'a> Division<'a> {
+    /// The division that the sample bears out best, if any shows boards.
+    pub fn best(sample: &Sample<'a, '_>, request: &'a Request<'_>, comment_signs: &'a [u8]) -> Option<Self> {
+        let mut best: Option<Self> = None;
+        for separator in Separator::ALL.into_iter().filter(|&separator| applies(separator, sample, request)) {
+            let Some(division) = Self::new(separator, sample, request, comment_signs) else { continue };
+            if division.found.is_unbeatable() {
+                return Some(division);
+            } else if best.as_ref().is_none_or(|best| division.found.rank() > best.found.rank()) {
+                best = Some(division);
+            }
+        }
+        best
+    }
+
+    fn new(
+        separator: Separator,
+        sample: &Sample<'a, '_>,
+        request: &'a Request<'_>,
+        comment_signs: &'a [u8],
+    ) -> Option<Self> {
+        let (mut sheet, mut rows, mut comments) = (Sheet::new(&request.alphabet), Vec::new(), Vec::new());
+        let mut has_boards = false;
+        for record in top::records(sample, (separator, None), comment_signs) {
+            let text = record.text;
+            if rows.len() == SAMPLE_ROWS || !sheet.has_room() {
+                break;
+            } else if text.first().is_some_and(|first| comment_signs.contains(first)) {
+                comments.extend((!has_boards).then_some(text));
+            } else if !Sample::is_bare(text)
+                && !text.starts_with(b"```")
+                && (has_boards || rows.is_empty() || !is_rule(text))
+            {
+                sheet.push_row(
+                    separator.split(text).map(|(field, quoting)| (unpadded(separator, field), quoting)),
+                );
+                has_boards = has_boards || sheet.has_board(rows.len());
+                rows.push(record);
+            }
+        }
+
+        let above = sheet.rows_above_boards();
+        let width = if above < rows.len() { sheet.row(above).len() } else { 0 };
+        let headers = rows[..above].iter().map(|row| titles_of(separator, row.text));
+        let mut titles = (headers
+            .max_by_key(|titles| (titles.0.len().abs_diff(width) <= 1, different_titles(titles))))
+        .or_else(|| arff_titles(&comments))
+        .or_else(|| commented_titles(separator, comments.last()?, width))
+        .unwrap_or_default();
+        // R writes the names of its rows in quotes, and leaves their column out of the header.
+        let has_row_names = titles.0.len() + 1 == width
+            && rows[above].text.starts_with(b"\"")
+            && sheet.boards.iter().all(|board| board.column > 0)
+            && sheet.rows().skip(above).any(|row| !row[0].is(Kind::WRITTEN | Kind::BLANK));
+        if has_row_names {
+            titles.0.insert(0, String::new());
+        }
+        let text = |row: usize, column| {
+            separator.split(rows[row].text).nth(column).map_or(Vec::new(), |(field, _)| field.text.to_vec())
+        };
+        let found = request.candidates(&sheet, &titles, &text)?;
+        Some(Self { separator, comment_signs, rows, sheet, titles, shift: has_row_names.into(), found })
+    }
+
+    /// Whether nothing but cells stands beside the boards, so that each line could be a row of a grid.
+    pub fn could_be_grid(&self, request: &Request<'_>) -> bool {
+        let is_cells =
+            |row: &[Kind]| row.len() == 1 || row.iter().all(|kind| kind.is(request.alphabet.cells));
+        !request.names_columns() && self.sheet.rows().all(is_cells)
+    }
+
+    /// Where the first row with a board starts.
+    pub fn first_board(&self) -> usize {
+        self.rows.get(self.sheet.rows_above_boards()).or(self.rows.first()).map_or(0, |row| row.offset)
+    }
+
+    pub fn into_dataset(self, sample: &Sample<'a, '_>, request: &Request<'_>) -> Result<Dataset, Refusal> {
+        let name = |Place { columns, .. }: &Place| match columns.len() {
+            1 => columns.end.to_string(),
+            _ => format!("{}-{}", columns.start + 1, columns.end),
+        };
+        let widest = self.sheet.rows().map(<[Kind]>::len).max().unwrap_or(0);
+        let Reading { place: Place { columns, side }, win_length, wanted, doubt } =
+            request.choose(&self.found, (&self.titles, widest), &name, &|message| {
+                sample.fault(self.first_board(), message)
+            })?;
+        let with_board = self.sheet.rows_with_board(&columns, side);
         let mut layout = Layout {
-            separator,
-            alphabet,
+            separator: self.separator,
+            alphabet: request.alphabet.clone(),
+            comment_signs: self.comment_signs.to_vec(),
             columns,
             side,
-            win_length: 0,
-            writes_blanks: false,
-            may_write_blanks: false,
-            is_padded: false,
-            usual_width: None,
-            others: Vec::new(),
-            titles: 0,
-            header: None,
+            has_named_columns: request.names_columns(),
+            habits: Habits::default(),
         };
-        habits::learn(&mut layout, &sample, named.is_some());
-        let first_board = titles::find(&mut layout, &sample);
-        if options.input_format.is_none() {
-            refuse_scaleable(&sample, first_board, is_guess)?;
+        layout.learn_habits(&self.sheet, &with_board, sample.is_full);
+        if layout.habits.writes_blanks && sample.lost_blank_rows() {
+            let fault = sample.fault(
+                self.first_board(),
+                "expected a first board, found megabytes of blank rows that may be empty boards",
+            );
+            return Err(fault
+                .with_hint("move a board that is not empty to the top, or write empty cells as dots")
+                .into());
         }
-        if layout.writes_blanks && folded_line >= 8 {
-            return Err(sample
-                .fault("expected a first board, found megabytes of blank rows that may be empty boards")
-                .with_hint("move a board that is not empty to the top, or write empty cells as dots"));
-        }
-        layout.win_length = win_length(options.win_length, side, &sample, first_board)?;
-        Ok(layout)
-    });
-    layout.map_err(Error::Input)
-}
+        let boards: Vec<_> = with_board.iter().map(|&row| self.rows[row]).collect();
+        let field = |record: &'a [u8], column| {
+            self.separator.split(record).nth(column).map_or(&[][..], |(field, _)| &record[field.outer()])
+        };
+        let has_dash = |row: &Record<'a>| {
+            let cells = self.separator.split(row.text).skip(layout.columns.start).take(layout.columns.len());
+            !is_rule(row.text) && cells.into_iter().any(|(field, _)| field.text.contains(&b'-'))
+        };
+        let top =
+            Top::survey(&layout, sample, self.shift, &|| boards.is_empty() || boards.iter().any(has_dash));
 
-fn named_columns(first: usize, last: usize) -> Result<Range<usize>, Error> {
-    let columns = first.saturating_sub(1)..last;
-    if first == 0 || (columns.len() != 1 && columns::side_for(columns.len()).is_none()) {
-        let message =
-            format!("--columns needs one column, or n² columns for n from 3 to {MAX_SIDE}, counted from 1");
-        return Err(Error::usage(format!("{message}; {first}-{last} is neither")));
+        let has_header = top.roles.iter().any(|(_, role)| matches!(role, Role::Header | Role::ArffData));
+        let is_framed = self.separator == Separator::BAR
+            && boards.iter().all(|row| row.text.starts_with(b"|") && row.text.ends_with(b"|"));
+        let titles = if has_header { self.titles.0.clone() } else { Vec::new() };
+        let header = top.roles.iter().find(|(_, role)| *role == Role::Header).and_then(|&(offset, _)| {
+            top::records(sample, (self.separator, Some(layout.habits.width)), self.comment_signs)
+                .find(|record| record.offset == offset)
+        });
+        let header_width = header
+            .filter(|header| !layout.is_comment(header.text))
+            .map(|header| self.separator.split(header.text).count());
+        let mut shape = Shape {
+            structure: Structure::Table { separator: self.separator.for_new_column(), is_framed, titles },
+            wanted: wanted.len(),
+            sampled: Vec::new(),
+        };
+        shape.sampled = wanted
+            .first()
+            .into_iter()
+            .flat_map(|&column| boards.iter().map(move |row| field(row.text, column)))
+            .map(|text| shape.text(text).into_owned())
+            .collect();
+        let table = Table {
+            top: top.roles.iter().map(|&(offset, role)| (sample.line_number(offset), role)).collect(),
+            header: header.map(|header| header.text.to_vec()),
+            header_width: header_width.unwrap_or(layout.habits.width),
+            padded_width: layout.habits.widest.max(header_width.unwrap_or(0)),
+            appends: request.appends(),
+            wanted,
+            layout,
+        };
+        let template = table.learn_template(sample, &boards, request);
+        let search = PlaneSearch::new(side, win_length, request.kernel);
+        Ok(Dataset { format: Box::new(table), search, shape, template, doubts: doubt.into_iter().collect() })
     }
-    Ok(columns)
 }
 
-fn win_length(
-    named: Option<usize>,
-    side: usize,
-    sample: &Sample<'_, '_>,
-    first_board: usize,
-) -> Result<usize, Fault> {
-    match named {
-        Some(length) if (2..=side).contains(&length) => Ok(length),
-        Some(length) => Err(sample.fault_at(
-            first_board,
-            format!("expected a --win-length from 2 to the board's side {side}, found {length}"),
-        )),
-        None if side == 3 => Ok(3),
-        None => Err(sample
-            .fault_at(first_board, format!("expected a 3×3 board, found one of {side}×{side}"))
-            .with_hint("say how many cells in a line win with --win-length")),
+fn applies(separator: Separator, sample: &Sample<'_, '_>, request: &Request<'_>) -> bool {
+    let is_spaced_out = |row: &[u8]| {
+        row.len() > 16
+            && row.len() % 2 == 1
+            && row.iter().enumerate().all(|(at, &byte)| (byte == b' ') == (at % 2 == 1))
+    };
+    match separator {
+        Separator::Byte(byte) => memchr::memchr(byte, sample.text).is_some(),
+        // 25 cells with spaces between them are not a 7×7 board, and nine are not one list.
+        Separator::None => !sample.lines().any(|(_, line)| is_spaced_out(line)),
+        // `1 | XXXOO....` has two columns and not three, unless the user has numbered them so.
+        Separator::Spaces => {
+            let has_bar = |(_, line): &(usize, &[u8])| line.windows(3).any(|three| three == b" | ");
+            request.options.columns.is_some()
+                || 2 * sample.lines().filter(has_bar).count() < sample.lines().count()
+        }
+    }
+}
+
+fn arff_titles(comments: &[&[u8]]) -> Option<Titles> {
+    let title = |line: &&[u8]| {
+        let line = String::from_utf8_lossy(line);
+        let rest = line
+            .get(..10)
+            .filter(|word| word.eq_ignore_ascii_case("@attribute"))
+            .map(|_| line[10..].trim())?;
+        let quoted = ['\'', '"'].into_iter().find_map(|quote| rest.strip_prefix(quote)?.split(quote).next());
+        quoted.or(rest.split_whitespace().next()).map(str::to_owned)
+    };
+    Some(Titles(comments.iter().filter_map(title).collect())).filter(|titles| !titles.0.is_empty())
+}
+
+impl Table {
+    fn learn_template(
+        &self,
+        sample: &Sample<'_, '_>,
+        boards: &[Record<'_>],
+        request: &Request<'_>,
+    ) -> Option<Template> {
+        let layout = &self.layout;
+        let example = |&Record { text, .. }: &Record<'_>| {
+            let mut reader = layout.reader();
+            reader.trace = Some(Vec::new());
+            let (class, row) = layout.classify(text, &mut reader);
+            let is_usual =
+                row.width == layout.habits.width && (row.width == self.padded_width || !self.appends);
+            (matches!(class, Class::Game(None)) && is_usual && !text.contains(&b'\n')).then_some(reader)
+        };
+        let mut examples = Vec::new();
+        for record in Template::examples(boards.len(), layout.side).map(|index| &boards[index]) {
+            let Some(cells) = example(record).and_then(|reader| reader.trace) else { continue };
+            let fields = layout.separator.split(record.text).enumerate();
+            let others =
+                fields.filter(|(column, _)| !layout.columns.contains(column)).map(|(column, (field, _))| {
+                    // Spaces before a quote are fixed text, since a field is quoted only from its start.
+                    let start = if field.margins.0 > 0 { field.offset - 1 } else { field.offset };
+                    let slots = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == column).collect();
+                    OtherField { range: start..field.outer().end, slots }
+                });
+            examples.push(Example { text: record.text, cells, others: others.collect() });
+        }
+        let end = boards.first().map(|row| row.offset + row.text.len())?;
+        let framing = Framing {
+            syntax: match layout.separator {
+                Separator::Byte(byte) => Syntax::Separated(byte),
+                Separator::None | Separator::Spaces => Syntax::Spaced,
+            },
+            between: sample.text[end..]
+                .split_inclusive(|&byte| byte == b'\n')
+                .next()
+                .filter(|end| end.ends_with(b"\n"))?
+                .to_vec(),
+            context: (0, 0),
+            comment_signs: layout.comment_signs.clone(),
+            doubts_empty_boards: layout.habits.writes_blanks && !layout.is_one_field(),
+        };
+        let first_cell = |text: &[u8]| {
+            let reader = example(&Record { offset: 0, text })?;
+            (reader.census.blank == 0 || layout.habits.writes_blanks).then(|| reader.cells[0])
+        };
+        let holds_wanted = self.wanted.iter().all(|&column| column < layout.habits.width);
+        Template::learn(&examples, framing, (&layout.alphabet, request.kernel), &first_cell)
+            .filter(|_| holds_wanted)
     }
 }

@@ -1,119 +1,202 @@
-//! Tables: one board per line, among any other columns.
+//! Tables: one board per record, among any other columns.
 
-mod alphabet;
-mod columns;
 mod fields;
-mod habits;
 mod infer;
-mod kernel;
 mod layout;
-mod problem;
-mod refusals;
-mod sample;
-mod titles;
+mod policy;
+mod top;
 
-pub use infer::find_layout;
-pub use layout::Layout;
+use memchr::{memchr, memchr_iter};
 
-use super::lines::LineFormat;
+pub use infer::Division;
+
+use super::dataset::{Alphabet, BoardReader, RecordFormat, Rest, Stage, is_rule};
 use super::part::Part;
-use crate::batch::{FastPath, PlaneBoards, Store};
+use crate::batch::{Edit, EditKind, PlaneBoards, Span};
 use crate::error::Fault;
 use crate::options::InputFormat;
-use crate::rules::Cell;
-use crate::search::planes::PlaneSearch;
-use crate::simd::Kernel;
-use crate::text::without_line_end;
-use layout::Row;
+use crate::text::{plural, without_line_end};
+use fields::Separator;
+use layout::Layout;
+use policy::{Class, Doubt};
+use top::Role;
 
-pub struct Table {
+/// How many lines at a block's start are tried as its first record.
+const GUESSES: usize = 256;
+
+struct Table {
     layout: Layout,
-    search: PlaneSearch,
+    /// The lines above the first board that are no games, by their numbers.
+    top: Vec<(u64, Role)>,
+    header: Option<Vec<u8>>,
+    header_width: usize,
+    /// The fields that `append` gives every row before its verdict.
+    padded_width: usize,
+    appends: bool,
+    wanted: Vec<usize>,
 }
 
-impl Table {
-    pub fn new(layout: Layout, kernel: Kernel) -> Self {
-        Self { search: PlaneSearch::new(layout.side, layout.win_length, kernel), layout }
-    }
-}
-
-#[derive(Default)]
-pub struct State {
-    /// The lines still to come above the first board.
-    titles: u64,
-    cells: Vec<Cell>,
-}
-
-impl LineFormat for Table {
-    type State = State;
-    type Boards = PlaneBoards;
-
-    const FORMAT: InputFormat = InputFormat::Table;
-
-    fn start(&self) -> State {
-        State { titles: self.layout.titles, cells: Vec::new() }
+impl RecordFormat for Table {
+    fn format(&self) -> InputFormat {
+        InputFormat::Table
     }
 
     fn describe(&self) -> String {
-        let Layout { separator, columns, side, titles, header, .. } = &self.layout;
-        let header = header.map_or("no header".to_owned(), |line| format!("a header on line {line}"));
-        format!(
-            "a table divided by {:?}, with {header}, {side}×{side} boards in columns {}-{}, and {titles} lines above them passed over",
-            char::from(separator.for_new_column()),
-            columns.start + 1,
-            columns.end
-        )
+        let Layout { separator, columns, side, .. } = &self.layout;
+        let separator = match separator {
+            Separator::Byte(byte) => format!("divided by {:?}", char::from(*byte)),
+            Separator::None => "of one column".to_owned(),
+            Separator::Spaces => "divided by spaces".to_owned(),
+        };
+        let header =
+            self.header_line().map_or("no header".to_owned(), |line| format!("a header on line {line}"));
+        let columns = match columns.len() {
+            1 => format!("column {}", columns.end),
+            _ => format!("columns {}-{}", columns.start + 1, columns.end),
+        };
+        let passed =
+            self.top.iter().filter(|(_, role)| *role != Role::Header).map(|(line, _)| line.to_string());
+        let passed = match passed.clone().count() {
+            0 => String::new(),
+            count @ 9.. => format!("; {} above them are passed over", plural(count as u64, "line")),
+            _ => format!("; passed over above them: line {}", passed.collect::<Vec<_>>().join(", ")),
+        };
+        format!("a table {separator}, with {header} and {side}×{side} boards in {columns}{passed}")
     }
 
-    fn first_game(&self, _text: &[u8]) -> usize {
-        0
+    fn alphabet(&self) -> &Alphabet {
+        &self.layout.alphabet
     }
 
-    fn allows_fresh_start(&self, state: &State) -> bool {
-        state.titles == 0
+    fn start(&self) -> Stage {
+        if self.top.is_empty() { Stage::Among } else { Stage::Before(0) }
     }
 
-    fn read_tidy(&self, state: &mut State, text: &[u8], at: usize, out: &mut Part<PlaneBoards>) -> usize {
-        let end = if state.titles == 0 { kernel::read_rows(&self.layout, text, at, out) } else { at };
-        out.fast_bytes.add(FastPath::Records, end - at);
-        end
+    /// The first line that starts a whole row with a board. That skips the header too.
+    fn guess_start(&self, block: &[u8], reader: &mut BoardReader<'_>) -> Option<usize> {
+        let mut starts = memchr_iter(b'\n', block).map(|end| end + 1).take(GUESSES + self.layout.side);
+        let is_start = |&start: &usize| {
+            let rest = Rest { text: &block[start..], before: &[], ending: super::dataset::Ending::Cut };
+            self.layout.separator.record(rest, Some(self.layout.habits.width)).is_some_and(|length| {
+                let record = without_line_end(&rest.text[..length]);
+                self.is_whole_row(record, reader) && !is_rule(record)
+            })
+        };
+        starts.find(is_start).or_else(|| memchr(b'\n', block).map(|end| end + 1))
     }
 
-    fn read_line(&self, state: &mut State, line: &[u8], at: usize, out: &mut Part<PlaneBoards>) {
-        let (layout, line, number) = (&self.layout, without_line_end(line), out.line as u64);
-        let record = at..at + line.len();
-        if state.titles > 0 {
-            state.titles -= 1;
-            if layout.header == Some(layout.titles - state.titles) {
-                out.boards.header_end = Some(record.end);
-            }
-            return;
+    fn read_record(
+        &self,
+        stage: &mut Stage,
+        rest: Rest<'_>,
+        reader: &mut BoardReader<'_>,
+        out: &mut Part<PlaneBoards>,
+    ) -> Option<usize> {
+        let layout = &self.layout;
+        let length = if layout.is_comment(rest.text) {
+            rest.line_end(0)?
+        } else {
+            layout.separator.record(rest, Some(layout.habits.width))?
+        };
+        let (start, record) = (rest.before.len(), without_line_end(&rest.text[..length]));
+        if Rest::refuses(&rest.text[..length], out) {
+            return Some(length);
         }
-        let row = layout.read_row(line, &mut state.cells);
-        if let Some((warning, hint)) = row.doubt() {
-            out.notes
-                .warn(out.len(), warning, |warning| Fault::in_line(number, line, 0, warning).with_hint(hint));
-        }
-        match row {
-            Row::Skipped | Row::CommentedBoard | Row::NoCells => {}
-            Row::Invalid(problem) => {
-                out.notes.invalid(out.len(), || problem.fault(layout, number, line));
-                out.boards.push_unreadable(out.line, record);
+        let whole = Span::new(start..start + length);
+        if let Stage::Before(lines) = *stage {
+            let lines_after = lines + 1 + memchr_iter(b'\n', record).count() as u64;
+            let goes_on = self.top.last().is_some_and(|&(last, _)| lines_after < last);
+            *stage = if goes_on { Stage::Before(lines_after) } else { Stage::Among };
+            let role =
+                self.top.binary_search_by_key(&(lines + 1), |&(line, _)| line).ok().map(|at| self.top[at].1);
+            let is_preamble = self.header_line().is_some_and(|header| lines + 1 < header);
+            match role {
+                Some(Role::Header) => {
+                    let missing_fields = (self.padded_width - self.header_width) as u32;
+                    self.edit(whole, EditKind::Header { missing_fields }, out);
+                }
+                Some(Role::ArffData) => self.edit(whole, EditKind::ArffData, out),
+                Some(Role::Rule) => self.edit(whole, EditKind::Rule, out),
+                Some(Role::Title) | None
+                    if is_preamble && (role.is_some() || record.is_empty() || layout.is_comment(record)) =>
+                {
+                    self.edit(whole, EditKind::Preamble, out);
+                }
+                Some(Role::Other) => warn(Doubt::NO_HEADER, record, out),
+                Some(Role::Title) | None => {}
             }
-            Row::Board | Row::EmptyFields | Row::OnlySeparators => {
-                out.boards.push(&state.cells, layout.side, out.line, record);
+            if role.is_some() {
+                return Some(length);
             }
+        } else if self.header.as_deref() == Some(record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(record))
+        {
+            let has_rule = self.top.iter().any(|(_, role)| *role == Role::Rule);
+            let next = if has_rule { rest.line_end(length)? } else { length };
+            let length = if is_rule(without_line_end(&rest.text[length..next])) { next } else { length };
+            self.edit(Span::new(start..start + length), EditKind::Repeat, out);
+            return Some(length);
+        }
+        self.read_row(record, start, reader, out);
+        Some(length)
+    }
+}
+
+impl Table {
+    fn header_line(&self) -> Option<u64> {
+        self.top.iter().find(|(_, role)| matches!(role, Role::Header | Role::ArffData)).map(|&(line, _)| line)
+    }
+
+    fn is_whole_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
+        let row = self.layout.read(self.layout.separator, record, reader);
+        row.width == self.layout.habits.width && reader.census.is_board()
+    }
+
+    fn read_row(
+        &self,
+        record: &[u8],
+        start: usize,
+        reader: &mut BoardReader<'_>,
+        out: &mut Part<PlaneBoards>,
+    ) {
+        let layout = &self.layout;
+        let mut inner_lines = record.split(|&byte| byte == b'\n').skip(1);
+        if memchr(b'\n', record).is_some()
+            && inner_lines.any(|line| self.is_whole_row(without_line_end(line), reader))
+        {
+            warn(Doubt::SWALLOWED, record, out);
+        }
+        let ((class, row), span) = (layout.classify(record, reader), start..start + record.len());
+        if let Class::Game(Some(doubt)) | Class::Skipped(Some(doubt)) = class {
+            warn(doubt, record, out);
+        }
+        if self.appends && row.width > self.padded_width && !matches!(class, Class::Skipped(_)) {
+            warn(Doubt::TOO_WIDE, record, out);
+        }
+        let line = out.line;
+        match class {
+            Class::Skipped(_) => return,
+            Class::Game(_) => out.boards.push(&reader.cells, layout.side, line, span.clone()),
+            Class::Invalid(flaw) => {
+                out.push_invalid(span.clone(), || layout.fault(&flaw, reader, line, record))
+            }
+        }
+        for &column in &self.wanted {
+            let field = layout.separator.split(record).nth(column).map_or(0..0, |(field, _)| field.outer());
+            out.boards.fields.push(Span::new(start + field.start..start + field.end));
+        }
+        let (missing_fields, is_unclosed) =
+            (self.padded_width.saturating_sub(row.width) as u32, row.unclosed_quote.is_some());
+        if missing_fields > 0 || is_unclosed {
+            self.edit(Span::new(span), EditKind::Row { missing_fields, is_unclosed }, out);
         }
     }
 
-    fn end_game(&self, _state: &mut State, _at_end_of_input: bool, _out: &mut Part<PlaneBoards>) {}
-
-    fn judge(&self, part: &mut Part<PlaneBoards>) {
-        part.boards.separator = self.layout.separator.for_new_column();
-        part.judge(&self.search);
+    fn edit(&self, span: Span, kind: EditKind, out: &mut Part<PlaneBoards>) {
+        out.boards.edits.extend(self.appends.then_some(Edit { span, kind }));
     }
+}
 
-    fn store<'a>(&'a self, boards: &'a PlaneBoards) -> Store<'a> {
-        Store::Planes(boards, &self.search)
-    }
+fn warn(Doubt(message, hint): Doubt, record: &[u8], out: &mut Part<PlaneBoards>) {
+    let line = out.line as u64;
+    out.notes.warn(out.len(), message, |message| Fault::in_record(line, record, 0, message).with_hint(hint));
 }

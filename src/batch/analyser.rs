@@ -1,0 +1,61 @@
+//! Reachability and perfect play for boards that are still in their store.
+
+use std::sync::OnceLock;
+
+use super::{Cells, View};
+use crate::rules::play::Position;
+use crate::rules::turns::{self, paths_share_a_cell};
+use crate::rules::{Analysis, Turns};
+
+pub struct Analyser {
+    pub turns: Turns,
+    /// The analysis of every 3×3 board by its number, made by the plain rules when it is first needed.
+    small: OnceLock<Vec<Analysis>>,
+}
+
+impl Analyser {
+    pub fn new(turns: Turns) -> Self {
+        Self { turns, small: OnceLock::new() }
+    }
+
+    #[inline]
+    pub fn of_position(&self, position: Position) -> Analysis {
+        let analyse = |position: Position| {
+            let [xs, os] = position.0.map(|cells| cells.count_ones() as isize);
+            // Two paths that share no cell take six marks. A player who has as many has not taken turns.
+            Analysis::new(position.verdict(), xs - os, self.turns, |_| true).with_perfect_play(position)
+        };
+        self.small.get_or_init(|| Position::all().map(analyse).collect())[position.number()]
+    }
+
+    #[inline]
+    pub fn analyse(&self, view: View<'_>) -> Analysis {
+        if let Some(position) = view.position() {
+            return self.of_position(position);
+        }
+        let lead = match view.cells {
+            Cells::Planes(planes) => {
+                let marks = |plane: &[u8]| plane.iter().map(|bits| bits.count_ones() as isize).sum::<isize>();
+                marks(planes.xs) - marks(planes.os)
+            }
+            Cells::Full(_) | Cells::Rows(_) => turns::lead(&view.cells.to_board()),
+        };
+        Analysis::new(view.verdict, lead, self.turns, |winner| {
+            paths_share_a_cell(&view.cells.to_board(), winner, view.win_length)
+        })
+    }
+}
+
+impl View<'_> {
+    /// `None` for any other game than 3×3 with three in a line.
+    #[inline]
+    pub fn position(self) -> Option<Position> {
+        match self.cells {
+            _ if (self.cells.side(), self.win_length) != (3, 3) => None,
+            Cells::Planes(planes) => {
+                Some(Position([planes.xs, planes.os].map(|plane| u16::from_le_bytes([plane[0], plane[1]]))))
+            }
+            Cells::Full(_) | Cells::Rows(_) => Position::of(&self.cells.to_board(), 3),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! How a dataset's text is built round its boards, for the jobs that copy it or read other columns.
+
+use std::borrow::Cow;
+
+use super::Span;
+
+#[derive(Clone, Default)]
+pub struct Shape {
+    pub structure: Structure,
+    /// How many other columns the job wants.
+    pub wanted: usize,
+    /// The first of those, in each record of the sample.
+    pub sampled: Vec<Vec<u8>>,
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub enum Structure {
+    Table {
+        separator: u8,
+        /// Each row ends with the separator, as in Markdown.
+        is_framed: bool,
+        /// Empty without a header.
+        titles: Vec<String>,
+    },
+    Json,
+    #[default]
+    Grid,
+}
+
+/// A line or a record that cannot simply be copied when a column is added.
+#[derive(Clone, Copy)]
+pub struct Edit {
+    /// Without its line end, unless the whole of it may be left out.
+    pub span: Span,
+    pub kind: EditKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EditKind {
+    /// Lines above the header.
+    Preamble,
+    Header {
+        missing_fields: u32,
+    },
+    /// The line `@data`, which ends an ARFF file's header.
+    ArffData,
+    Rule,
+    /// The header again.
+    Repeat,
+    /// A game's row that is short, or that leaves a quote open.
+    Row {
+        missing_fields: u32,
+        is_unclosed: bool,
+    },
+    /// A game's record that is no JSON.
+    Garbled,
+}
+
+impl Shape {
+    /// The text that a field stands for: without its padding, quotes and escapes.
+    pub fn text<'a>(&self, field: &'a [u8]) -> Cow<'a, [u8]> {
+        match (field.trim_ascii(), &self.structure) {
+            (string @ [b'"', .., b'"'], Structure::Json) => {
+                serde_json::from_slice(string).map_or(string.into(), |text: String| text.into_bytes().into())
+            }
+            ([b'"', inner @ .., b'"'], _) => {
+                let mut text = inner.trim_ascii().to_vec();
+                let mut is_first = false;
+                text.retain(|&byte| {
+                    is_first = byte == b'"' && !is_first;
+                    byte != b'"' || is_first
+                });
+                text.into()
+            }
+            (text, _) => text.into(),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! How a dataset writes its cells, and what else a field can hold.
+
+use std::ops::{BitOr, BitOrAssign};
+
+use crate::error::Error;
+use crate::rules::Cell;
+
+/// A set of the things that a field is. `1` under `--symbols 1,-1,0` is both X and a number.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Kind(u8);
+
+impl Kind {
+    pub const X: Self = Self(1);
+    pub const O: Self = Self(2);
+    /// An empty cell that is written, as `.` is.
+    pub const EMPTY: Self = Self(4);
+    pub const BLANK: Self = Self(8);
+    pub const NUMBER: Self = Self(16);
+    pub const TEXT: Self = Self(32);
+    /// A cell that is not spelled as its symbol is, such as `1.0` or `b'x'`.
+    pub const LOOSE: Self = Self(64);
+    pub const MARK: Self = Self(Self::X.0 | Self::O.0);
+    pub const WRITTEN: Self = Self(Self::MARK.0 | Self::EMPTY.0);
+
+    /// Whether it is any of `kinds`.
+    #[inline(always)]
+    pub fn is(self, kinds: Self) -> bool {
+        self.0 & kinds.0 != 0
+    }
+
+    #[inline(always)]
+    pub fn cell(self) -> Cell {
+        [Cell::Empty, Cell::X, Cell::O, Cell::Empty][usize::from(self.0 & Self::MARK.0)]
+    }
+
+    fn apart_from_cells(text: &[u8]) -> Self {
+        let is_numeric = |byte: &u8| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b',' | b'e' | b'E');
+        match text {
+            [] | b" " | b"\t" => Self::BLANK,
+            _ if text.iter().all(is_numeric) && text.iter().any(u8::is_ascii_digit) => Self::NUMBER,
+            _ => Self::TEXT,
+        }
+    }
+}
+
+impl BitOr for Kind {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Kind {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+#[derive(Clone)]
+pub struct Alphabet {
+    of_byte: [Kind; 256],
+    /// Every spelling. Of two that are alike, the first counts.
+    spellings: Vec<(Vec<u8>, Kind)>,
+    values: Vec<(f64, Kind)>,
+    /// The kinds that are cells. A blank is one, unless `--symbols` writes the empty cell.
+    pub cells: Kind,
+    pub is_default: bool,
+}
+
+impl Alphabet {
+    pub fn new(symbols: Option<&[String; 3]>) -> Result<Self, Error> {
+        let mut alphabet = Self {
+            of_byte: std::array::from_fn(|byte| Kind::apart_from_cells(&[byte as u8])),
+            spellings: Vec::new(),
+            values: Vec::new(),
+            cells: Kind::WRITTEN | Kind::BLANK,
+            is_default: symbols.is_none(),
+        };
+        let Some(symbols) = symbols else {
+            for (spellings, kind) in [("xX", Kind::X), ("oO", Kind::O), ("bBeE._-", Kind::EMPTY)] {
+                spellings.bytes().for_each(|byte| alphabet.add(&[byte], kind));
+            }
+            return Ok(alphabet);
+        };
+        let [x, o, empty] = symbols.each_ref().map(|symbol| symbol.trim());
+        if x.is_empty() || o.is_empty() || x == o || x == empty || o == empty {
+            return Err(Error::usage(
+                "--symbols needs three different symbols, of which only the last may be blank",
+            ));
+        }
+        if !empty.is_empty() {
+            alphabet.cells = Kind::WRITTEN;
+        }
+        let symbols = [(x, Kind::X), (o, Kind::O), (empty, Kind::EMPTY)];
+        // Letter case is ignored, unless it is what tells two symbols apart: the exact spelling wins.
+        for spell in [str::to_owned, str::to_lowercase, str::to_uppercase] {
+            symbols.iter().for_each(|&(symbol, kind)| alphabet.add(spell(symbol).as_bytes(), kind));
+        }
+        let values = symbols.map(|(symbol, kind)| Some((value(symbol.as_bytes())?, kind)));
+        let is_unique = |number| values.iter().flatten().filter(|(other, _)| *other == number).count() == 1;
+        alphabet.values.extend(values.iter().flatten().filter(|(number, _)| is_unique(*number)));
+        for digit in b'0'..=b'9' {
+            if !alphabet.of_byte[usize::from(digit)].is(Kind::WRITTEN) {
+                alphabet.of_byte[usize::from(digit)] = alphabet.loose_kind(&[digit]);
+            }
+        }
+        Ok(alphabet)
+    }
+
+    fn add(&mut self, symbol: &[u8], cell: Kind) {
+        if symbol.is_empty() || self.spellings.iter().any(|(known, _)| known == symbol) {
+            return;
+        }
+        let kind = cell | Kind::apart_from_cells(symbol);
+        self.spellings.push((symbol.to_vec(), kind));
+        if let [byte] = *symbol {
+            self.of_byte[usize::from(byte)] = kind;
+        }
+    }
+
+    /// The ways to write one of X, O and an empty cell.
+    pub fn spellings_of(&self, cell: Cell) -> impl Iterator<Item = &[u8]> {
+        self.spellings.iter().filter(move |(_, kind)| kind.cell() == cell).map(|(text, _)| &text[..])
+    }
+
+    /// What a field is, or an item of a list, or one character of a board.
+    #[inline(always)]
+    pub fn kind(&self, text: &[u8]) -> Kind {
+        match *text {
+            [] => Kind::BLANK,
+            [byte] => self.of_byte[usize::from(byte)],
+            _ => self.longer_kind(text),
+        }
+    }
+
+    fn longer_kind(&self, text: &[u8]) -> Kind {
+        match *trim(text) {
+            [] => Kind::BLANK,
+            // ARFF files may put nominal values in single quotes.
+            [byte] | [b'\'', byte, b'\''] => self.of_byte[usize::from(byte)],
+            // This is how pandas writes bytes.
+            [b'b', b'\'', ref inner @ .., b'\''] if !inner.contains(&b'\'') => self.kind(inner) | Kind::LOOSE,
+            ref text => {
+                let exact = self.spellings.iter().find(|(symbol, _)| symbol.iter().eq(text));
+                exact.map_or_else(|| self.loose_kind(text), |&(_, kind)| kind)
+            }
+        }
+    }
+
+    fn loose_kind(&self, text: &[u8]) -> Kind {
+        let kind = Kind::apart_from_cells(text);
+        let number = (kind == Kind::NUMBER && !self.values.is_empty()).then(|| value(text)).flatten();
+        let symbol = self.values.iter().find(|&&(value, _)| Some(value) == number);
+        symbol.map_or(kind, |&(_, cell)| kind | cell | Kind::LOOSE)
+    }
+
+    /// The first bytes that make a line a comment: those that start no cell.
+    pub fn comment_signs(&self) -> Vec<u8> {
+        let starts_cell = |sign: &u8| self.spellings.iter().any(|(symbol, _)| symbol[0] == *sign);
+        b"#%@".iter().copied().filter(|sign| !starts_cell(sign)).collect()
+    }
+}
+
+fn value(text: &[u8]) -> Option<f64> {
+    str::from_utf8(text).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// `text` less the spaces and no-break spaces around it.
+#[inline]
+pub fn trim(mut text: &[u8]) -> &[u8] {
+    while let [b' ' | b'\t', rest @ ..]
+    | [0xc2, 0xa0, rest @ ..]
+    | [rest @ .., b' ' | b'\t']
+    | [rest @ .., 0xc2, 0xa0] = text
+    {
+        text = rest;
+    }
+    text
+}

@@ -1,0 +1,205 @@
+//! The forgiving parser of one board, and why a record holds none.
+
+use std::ops::Range;
+
+use super::alphabet::{Alphabet, Kind, trim};
+use super::forms::{self, Field, Line, Quoting, is_rule};
+use super::place::side_for;
+use crate::error::Fault;
+use crate::rules::{Cell, MAX_SIDE};
+use crate::text::{self, quoted};
+
+/// Offsets count from the start of the record.
+#[derive(Clone)]
+pub enum Problem {
+    NotACell(Range<usize>),
+    /// The board starts at this offset and has this many cells.
+    WrongSize(usize, usize),
+    /// A row starts at this offset and has this many cells.
+    WrongRow(usize, usize),
+    Unmatched(usize),
+}
+
+/// What a record holds in the board's place.
+#[derive(Clone, Default)]
+pub struct Census {
+    pub cells: usize,
+    pub written: usize,
+    pub marks: usize,
+    pub blank: usize,
+    pub strange: usize,
+    /// The board is in rows or a list, and not just characters or columns.
+    pub is_structured: bool,
+    /// Spaces were dropped from around it.
+    pub is_padded: bool,
+    /// The first one.
+    pub problem: Option<Problem>,
+}
+
+impl Census {
+    /// Whether it is a whole board with something written on it.
+    pub fn is_board(&self) -> bool {
+        self.problem.is_none() && (self.written > 0 || self.is_structured)
+    }
+}
+
+pub struct BoardReader<'a> {
+    pub alphabet: &'a Alphabet,
+    pub side: usize,
+    pub cells: Vec<Cell>,
+    pub census: Census,
+    /// If it is `Some`, it receives each cell's stretch of the record, without and with its margins.
+    pub trace: Option<Vec<[Range<usize>; 2]>>,
+}
+
+impl<'a> BoardReader<'a> {
+    pub fn new(alphabet: &'a Alphabet, side: usize) -> Self {
+        Self { alphabet, side, cells: Vec::new(), census: Census::default(), trace: None }
+    }
+
+    pub fn clear(&mut self) {
+        self.cells.clear();
+        self.census = Census::default();
+        self.trace.iter_mut().for_each(Vec::clear);
+    }
+
+    #[inline]
+    pub fn read_cell(&mut self, field: Field<'_>) {
+        let census = &mut self.census;
+        census.cells += 1;
+        if census.cells > self.side * self.side {
+            return;
+        }
+        let kind = self.alphabet.kind(field.text);
+        census.written += usize::from(kind.is(Kind::WRITTEN));
+        census.marks += usize::from(kind.is(Kind::MARK));
+        census.blank += usize::from(kind.is(Kind::BLANK));
+        census.strange += usize::from(!kind.is(Kind::WRITTEN | Kind::BLANK));
+        if !kind.is(self.alphabet.cells) {
+            census.problem.get_or_insert(Problem::NotACell(field.inner()));
+        }
+        self.cells.push(kind.cell());
+        if let Some(trace) = &mut self.trace {
+            let core = if kind.is(Kind::BLANK) { field } else { field.trimmed() };
+            trace.push([core.inner(), field.outer()]);
+        }
+    }
+
+    pub fn read_row(&mut self, row: Field<'_>, line: Line) {
+        let cells = line.cells(row, self.side, |cell| self.read_cell(cell));
+        if cells != self.side {
+            self.census.problem.get_or_insert(Problem::WrongRow(row.offset, cells));
+        }
+    }
+
+    /// Checks the number of cells. `start` is where a fault about that points.
+    pub fn finish(&mut self, start: usize) {
+        if self.census.cells != self.side * self.side {
+            self.census.problem.get_or_insert(Problem::WrongSize(start, self.census.cells));
+        }
+    }
+
+    /// Reads a whole board from one field. Spaces around its characters are cells, unless it is
+    /// whole without them, or `is_padded` says that most boards are.
+    pub fn read_field(&mut self, field: Field<'_>, quoting: Quoting, is_padded: bool) {
+        let (size, trimmed) = (self.side * self.side, field.trimmed());
+        let has_padding = trimmed.text.len() < field.text.len();
+        let drops_padding = has_padding && (is_padded || text::characters(trimmed.text) == size);
+        let plain = if drops_padding { trimmed } else { field };
+        plain.characters().take(size + 1).for_each(|character| self.read_cell(character));
+        if self.census.cells > size {
+            self.census.cells = plain.characters().count();
+        }
+        self.census.is_padded = drops_padding;
+        self.finish(plain.offset);
+        if self.census.problem.is_some() && is_structured(field, 2 * size - 1) {
+            self.clear();
+            self.read_structure(field, quoting);
+            self.census.is_structured = true;
+            self.finish(field.offset);
+        }
+    }
+
+    fn read_structure(&mut self, field: Field<'_>, quoting: Quoting) {
+        let side = self.side;
+        if let Some(rows) = field.rows() {
+            if rows.clone().count() == side * side {
+                return rows.for_each(|cell| self.read_cell(cell));
+            }
+            let is_row =
+                |row: &Field<'_>| !is_rule(row.text) || Line::of(*row, side).cells(*row, side, drop) == side;
+            return rows.filter(is_row).for_each(|row| self.read_row(row, Line::of(row, side)));
+        }
+        let list = forms::list(field, quoting, |item| self.read_cell(item));
+        if list.items == side {
+            self.clear();
+            forms::list(field, quoting, |row| self.read_row(row, Line::of(row, side)));
+        }
+        let is_uneven = |length: &usize| ![1, side, list.items].contains(length);
+        let uneven =
+            list.lengths.iter().copied().find(is_uneven).map(|cells| Problem::WrongRow(field.offset, cells));
+        self.census.problem =
+            list.unmatched.map(Problem::Unmatched).or(self.census.problem.take()).or(uneven);
+    }
+
+    /// Reads a field as a board of whatever side it has. False if it is none.
+    pub fn measure(&mut self, field: Field<'_>, quoting: Quoting) -> bool {
+        let mut reads_as = |side: Option<usize>| {
+            side.filter(|side| (3..=MAX_SIDE).contains(side)).is_some_and(|side| {
+                self.side = side;
+                self.clear();
+                self.read_field(field, quoting, false);
+                self.census.problem.is_none()
+            })
+        };
+        let plain = |field: Field<'_>| side_for(text::characters(field.text));
+        if reads_as(plain(field)) || reads_as(plain(field.trimmed())) {
+            return true;
+        } else if !is_structured(field, 17) {
+            return false;
+        }
+        match field.rows() {
+            Some(rows) => {
+                let (all, unruled) = (rows.clone().count(), rows.filter(|row| !is_rule(row.text)).count());
+                reads_as(side_for(all)) || reads_as(Some(all)) || reads_as(Some(unruled))
+            }
+            None => {
+                let items = forms::list(field, quoting, drop).items;
+                reads_as(side_for(items)) || reads_as(Some(items))
+            }
+        }
+    }
+
+    /// The fault for a record whose first line is `line`.
+    pub fn fault(&self, problem: &Problem, line: i32, record: &[u8]) -> Fault {
+        let at = |offset: usize, message: String| Fault::in_record(line as u64, record, offset, message);
+        match *problem {
+            Problem::WrongSize(offset, cells) => {
+                at(offset, format!("expected a board of {} cells, found {cells}", self.side * self.side))
+            }
+            Problem::WrongRow(offset, cells) => {
+                at(offset, format!("expected a row of {} cells, found {cells}", self.side))
+            }
+            Problem::Unmatched(offset) => at(
+                offset,
+                format!("expected a whole list, found an unmatched {}", quoted(&record[offset..=offset])),
+            ),
+            Problem::NotACell(ref cell) => {
+                let (found, is_default) = (trim(&record[cell.clone()]), self.alphabet.is_default);
+                let expected = if is_default { "x, o or an empty cell" } else { "one of the --symbols" };
+                let hint = (is_default && text::characters(found) == 1).then_some(
+                    "if the boards have an alphabet of their own, name it with --symbols X,O,EMPTY",
+                );
+                let found = if found.is_empty() { "nothing".to_owned() } else { quoted(found) };
+                at(cell.start, format!("expected {expected}, found {found}")).with_hint(hint)
+            }
+        }
+    }
+}
+
+/// Whether a field has the signs of rows or of a list. Spaces alone are one from `spaced_length` on.
+fn is_structured(field: Field<'_>, spaced_length: usize) -> bool {
+    let text = field.text.trim_ascii();
+    text.iter().any(|byte| matches!(byte, b'[' | b'(' | b',' | b';' | b'/' | b'|' | b'\n' | b'\\'))
+        || text.len() >= spaced_length && text.contains(&b' ')
+}

@@ -1,0 +1,184 @@
+//! Learns a template from records of the sample.
+
+use std::ops::Range;
+
+use super::steps::WINDOW;
+use super::{Example, Framing, Step, Template, Then};
+use crate::read::dataset::Alphabet;
+use crate::rules::Cell;
+use crate::simd::Kernel;
+
+/// A chunk and its masks should fit the first cache, but it must hold several records.
+const SMALLEST_CHUNK: usize = 8 << 10;
+const LONGEST_RECORD: usize = 256 << 10;
+
+/// The longest divider, and the most spellings: each costs time for every byte.
+const LONGEST_DIVIDER: usize = 48;
+const MAX_SPELLINGS: usize = 16;
+
+#[derive(PartialEq)]
+enum Piece<'a> {
+    Text(&'a [u8]),
+    Cell,
+    Field(&'a [usize]),
+}
+
+impl Example<'_> {
+    /// Text, then a cell or a field, and so on, ending with text. `None` if the cells are out of order.
+    fn pieces(&self) -> Option<Vec<Piece<'_>>> {
+        let cells = self.cells.iter().map(|[_, outer]| (outer, Piece::Cell));
+        let others = self.others.iter().map(|other| (&other.range, Piece::Field(&other.slots)));
+        let mut places: Vec<_> = cells.chain(others).collect();
+        places.sort_by_key(|(range, _)| range.start);
+        let (mut pieces, mut at) = (Vec::new(), 0);
+        for (range, piece) in places {
+            pieces.extend([Piece::Text(self.text.get(at..range.start)?), piece]);
+            at = range.end;
+        }
+        pieces.push(Piece::Text(&self.text[at..]));
+        self.cells.is_sorted_by_key(|[_, outer]| outer.start).then_some(pieces)
+    }
+}
+
+impl Template {
+    /// Which of `records` rows to learn from. They are spread out, since a file may be sorted.
+    pub fn examples(records: usize, side: usize) -> impl Iterator<Item = usize> {
+        (0..records).step_by(records.div_ceil(if side <= 8 { 12 } else { 3 }).max(1))
+    }
+
+    /// `None` if the records are too varied or too odd. `first_cell` must run the forgiving parser on
+    /// a record: a spelling is learnt only once that has read it.
+    pub fn learn(
+        examples: &[Example<'_>],
+        framing: Framing,
+        (alphabet, kernel): (&Alphabet, Kernel),
+        first_cell: &dyn Fn(&[u8]) -> Option<Cell>,
+    ) -> Option<Self> {
+        if kernel.is_plain() || examples.iter().any(|example| example.text.len() > LONGEST_RECORD) {
+            return None;
+        }
+        let shapes: Vec<_> =
+            examples.iter().filter_map(|example| Some((example, example.pieces()?))).collect();
+        let like = |pieces: &Vec<Piece<'_>>| shapes.iter().filter(|(_, other)| other == pieces).count();
+        let is_uniform = like(&shapes.first()?.1) * 2 > shapes.len();
+        let (model, pieces) =
+            if is_uniform { &shapes[0] } else { shapes.iter().max_by_key(|(_, pieces)| like(pieces))? };
+
+        let gap = &model.text[model.cells[0][1].end..model.cells[1][1].start];
+        let mut cell_ends = Vec::new();
+        for pair in pieces.windows(2).filter(|_| !gap.is_empty()) {
+            if let [Piece::Cell, Piece::Text(text)] = pair {
+                cell_ends.push(*text.first().or(framing.between.first())?);
+            }
+        }
+        cell_ends.sort_unstable();
+        cell_ends.dedup();
+        let is_whole = |text: &[u8]| !text.iter().any(|byte| cell_ends.contains(byte));
+        let fits = |text: &[u8]| {
+            if gap.is_empty() {
+                text.len() == 1
+            } else {
+                is_whole(text) && !text.contains(&b'\n') && text.len() < WINDOW / 2
+            }
+        };
+
+        let mut spellings = Vec::new();
+        for spelling in spellings_to_try(examples, alphabet).into_iter().filter(|spelling| fits(spelling)) {
+            let first = &model.cells[0][1];
+            let record = [&model.text[..first.start], &spelling, &model.text[first.end..]].concat();
+            spellings.extend(first_cell(&record).map(|cell| (spelling, cell)));
+        }
+        spellings.truncate(MAX_SPELLINGS);
+
+        // Where cells cannot be counted by their ends, or would not fit, each takes a step of its own.
+        let longest = spellings.iter().map(|(text, _)| text.len()).max()?;
+        let is_usable = gap.len() < WINDOW / 2 && is_whole(gap.get(1..).unwrap_or_default());
+        let gap = if is_usable { gap } else { &gap[..1] };
+        let steps = steps(pieces, gap, (WINDOW - 1) / (longest + gap.len()));
+
+        let (before, after) = framing.context;
+        let divider =
+            [&model.text[model.text.len() - before..], &framing.between, &model.text[..after]].concat();
+        let used = spellings.iter().flat_map(|(text, _)| text).chain(&divider).chain(gap).chain(&cell_ends);
+        let mut bytes: Vec<u8> = used.copied().collect();
+        bytes.sort_unstable();
+        bytes.dedup();
+        let fixed = pieces.iter().flat_map(|piece| if let Piece::Text(text) = piece { *text } else { &[] });
+        let lines = fixed.chain(&framing.between).filter(|&&byte| byte == b'\n').count();
+        (divider.len() <= LONGEST_DIVIDER).then(|| Self {
+            kernel,
+            side: model.cells.len().isqrt(),
+            wanted: model.others.iter().map(|other| other.slots.len()).sum(),
+            lines_per_record: lines as i32,
+            chunk_size: (8 * model.text.len()).next_multiple_of(64).max(SMALLEST_CHUNK),
+            gap: gap.to_vec(),
+            framing,
+            divider,
+            steps,
+            cell_ends,
+            spellings,
+            bytes,
+        })
+    }
+}
+
+/// The cells as the examples write them; then each symbol in each way of quoting and padding, since
+/// a few examples may not show every cell in every column.
+fn spellings_to_try(examples: &[Example<'_>], alphabet: &Alphabet) -> Vec<Vec<u8>> {
+    fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {
+        if list.len() < MAX_SPELLINGS && !list.contains(&item) {
+            list.push(item);
+        }
+    }
+    let (mut seen, mut symbols, mut margins) = (Vec::new(), Vec::new(), Vec::new());
+    for Example { text, cells, .. } in examples {
+        for [inner, outer] in cells {
+            if !seen.contains(&&text[outer.clone()]) {
+                add(&mut seen, &text[outer.clone()]);
+                if !text[inner.clone()].trim_ascii().is_empty() {
+                    add(&mut symbols, &text[inner.clone()]);
+                    add(&mut margins, (&text[outer.start..inner.start], &text[inner.end..outer.end]));
+                }
+            }
+        }
+    }
+    let has_blank = seen.len() > symbols.len() && seen.iter().any(|text| text.trim_ascii().is_empty());
+    for cell in [Cell::X, Cell::O, Cell::Empty] {
+        let is_missing = !symbols.iter().any(|symbol| alphabet.kind(symbol).cell() == cell);
+        if is_missing && !(cell == Cell::Empty && has_blank) {
+            alphabet.spellings_of(cell).for_each(|symbol| add(&mut symbols, symbol));
+        }
+    }
+    let mut spellings: Vec<_> = seen.into_iter().map(<[u8]>::to_vec).collect();
+    for (before, after) in margins {
+        symbols.iter().for_each(|symbol| add(&mut spellings, [before, symbol, after].concat()));
+    }
+    spellings
+}
+
+/// Cells with `gap` between them share a step, up to `most` of them.
+fn steps(pieces: &[Piece<'_>], gap: &[u8], most: usize) -> Vec<Step> {
+    let (mut steps, mut cells) = (Vec::<Step>::new(), 0);
+    for pair in pieces.chunks(2) {
+        let Piece::Text(text) = pair[0] else { unreachable!("pieces start with text, and alternate") };
+        let may_join = |run: &Range<usize>| text == gap && run.len() < most && !run.end.is_multiple_of(64);
+        let then = match (pair.get(1), steps.last_mut()) {
+            (Some(Piece::Cell), Some(Step { then: Then::Cells(run), .. })) if may_join(run) => {
+                run.end += 1;
+                cells += 1;
+                continue;
+            }
+            (Some(Piece::Cell), _) => {
+                cells += 1;
+                Then::Cells(cells - 1..cells)
+            }
+            (Some(Piece::Field(slots)), _) => Then::Field { slots: slots.to_vec() },
+            (Some(Piece::Text(_)) | None, _) if text.is_empty() => continue,
+            (Some(Piece::Text(_)) | None, _) => Then::Nothing,
+        };
+        let (lead, last) = text.split_at(text.len().saturating_sub(1) / 8 * 8);
+        steps.extend(lead.chunks(8).map(|text| Step { text: text.to_vec(), then: Then::Nothing }));
+        steps.push(Step { text: last.to_vec(), then });
+    }
+    steps
+}

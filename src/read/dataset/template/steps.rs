@@ -1,0 +1,326 @@
+//! The second stage: takes all the records of a chunk through the template, a step at a time.
+//!
+//! Each record has a cursor. A step moves it on, or to the chunk's end if the text does not match.
+//! A record has matched if its cursor finishes at the record's end. No step branches on the cells.
+//!
+//! A step of cells looks at a window of the masks from the cursor on. The ends of all cells but the
+//! last must be gaps, and a spelling must start after each gap. For three cells:
+//!
+//! ```text
+//! text                    1 , - 1 , 0 ]
+//! the first two ends      0 1 0 0 1 0 0    both are gaps
+//! starts                  1 0 1 0 0 1 0
+//! X or empty starts       1 0 0 1 0 1 0    at those starts: 1 0 1
+//! O or empty starts       0 0 1 0 0 1 0    at those starts: 0 1 1, so X, O and empty
+//! ```
+
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x32;
+
+use super::masks::Masks;
+use super::{Syntax, Template, Then};
+use crate::batch::Span;
+use crate::batch::bits::low_bits;
+use crate::search::planes::plane_size;
+use crate::simd::{deposit_bits, extract_few_bits};
+
+/// The bits of a mask that one unaligned load is sure to give.
+pub const WINDOW: usize = 57;
+
+#[derive(Default)]
+pub struct Rows {
+    /// Where each record starts, and the one after the last.
+    pub starts: Vec<u32>,
+    count: usize,
+    cursors: Vec<u32>,
+    between: u32,
+    pub planes: Vec<u8>,
+    pub fields: Vec<Span>,
+}
+
+/// Fixed text of up to eight bytes.
+#[derive(Clone, Copy)]
+struct Fixed {
+    bytes: u64,
+    mask: u64,
+    length: usize,
+}
+
+impl Fixed {
+    #[inline(always)]
+    fn new(text: &[u8]) -> Self {
+        let bytes = text.iter().rev().fold(0, |bytes, &byte| bytes << 8 | u64::from(byte));
+        Self { bytes, mask: low_bits(8 * text.len()), length: text.len() }
+    }
+
+    /// Not 0 if the text at `at` differs.
+    #[inline(always)]
+    fn mismatch(self, text: &[u8], at: usize) -> u64 {
+        (word(text, at) ^ self.bytes) & self.mask
+    }
+}
+
+#[inline(always)]
+fn word(bytes: &[u8], at: usize) -> u64 {
+    u64::from_le_bytes(bytes[at..at + 8].try_into().expect("the slice has eight bytes"))
+}
+
+#[inline(always)]
+fn window(mask: &[u8], at: usize) -> u64 {
+    word(mask, at / 8) >> (at % 8)
+}
+
+/// The cursor after a step that ends at `end`. `failed` is the chunk's end.
+#[inline(always)]
+fn moved(mismatch: u64, end: usize, failed: usize) -> u32 {
+    select_unpredictable(mismatch == 0, end.min(failed), failed) as u32
+}
+
+impl Rows {
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    pub fn start(&self, row: usize) -> usize {
+        self.starts[row] as usize
+    }
+
+    pub fn first_mismatch(&self, from: usize) -> usize {
+        let pairs =
+            |rows: Range<usize>| self.cursors[rows.clone()].iter().zip(&self.starts[rows.start + 1..]);
+        let differs = |(cursor, next): (&u32, &u32)| cursor + self.between != *next;
+        let mut at = from;
+        // Folding has no early exit, so it is vectorised.
+        while at + 64 <= self.count && !pairs(at..at + 64).fold(false, |any, pair| any | differs(pair)) {
+            at += 64;
+        }
+        pairs(at..self.count).position(differs).map_or(self.count, |row| at + row)
+    }
+
+    /// Finds the records that end in the first `length` bytes.
+    #[inline(always)]
+    pub fn find(&mut self, masks: &Masks, template: &Template, length: usize) {
+        self.between = template.framing.between.len() as u32;
+        let to_start = template.framing.context.0 as u32 + self.between;
+        self.starts.resize(self.starts.len().max(length + 80), 0);
+        let mut end = 1;
+        for (index, &bits) in masks.dividers.as_chunks::<8>().0[..length.div_ceil(64)].iter().enumerate() {
+            let (mut bits, mut at) = (u64::from_le_bytes(bits), end);
+            end += bits.count_ones() as usize;
+            // Writing four starts whether or not there are that many keeps the branch predictable.
+            loop {
+                for start in &mut self.starts[at..at + 4] {
+                    *start = 64 * index as u32 + to_start + bits.trailing_zeros();
+                    bits &= bits.wrapping_sub(1);
+                }
+                at += 4;
+                if bits == 0 {
+                    break;
+                }
+            }
+        }
+        self.count = self.starts[1..end].partition_point(|&start| start as usize <= length);
+    }
+
+    #[inline(always)]
+    pub fn follow<S: Simd>(
+        &mut self,
+        simd: S,
+        masks: &Masks,
+        template: &Template,
+        text: &[u8],
+        failed: usize,
+    ) {
+        self.cursors.clear();
+        self.cursors.extend(&self.starts[..self.count]);
+        self.planes.clear();
+        self.planes.resize(self.count * 2 * plane_size(template.side), 0);
+        self.fields.resize(self.count * template.wanted, Span::default());
+        if let [step, ..] = &template.steps[..]
+            && step.text.is_empty()
+            && matches!(step.then, Then::Field { .. })
+        {
+            let signs = template.framing.comment_signs.iter().fold(0_u128, |signs, sign| signs | 1 << sign);
+            for cursor in &mut self.cursors {
+                if let sign @ (b'#' | b'%' | b'@') = text[*cursor as usize] {
+                    *cursor = moved((signs >> sign & 1) as u64, *cursor as usize, failed);
+                }
+            }
+        }
+        for step in &template.steps {
+            let fixed = Fixed::new(&step.text);
+            match &step.then {
+                Then::Nothing => {
+                    for cursor in &mut self.cursors {
+                        let at = *cursor as usize;
+                        *cursor = moved(fixed.mismatch(text, at), at + fixed.length, failed);
+                    }
+                }
+                Then::Cells(cells) => {
+                    let step = CellStep {
+                        simd,
+                        masks,
+                        text,
+                        fixed,
+                        failed,
+                        cells: cells.clone(),
+                        gap: template.gap.len(),
+                    };
+                    match (fixed.length > 0, step.gap > 0) {
+                        (false, false) => step.run::<false, false>(self, template.side),
+                        (false, true) => step.run::<false, true>(self, template.side),
+                        (true, false) => step.run::<true, false>(self, template.side),
+                        (true, true) => step.run::<true, true>(self, template.side),
+                    }
+                }
+                Then::Field { slots } => {
+                    for &slot in slots {
+                        for (fields, cursor) in
+                            self.fields.chunks_exact_mut(template.wanted).zip(&self.cursors)
+                        {
+                            fields[slot].start = cursor + fixed.length as u32;
+                        }
+                    }
+                    skip_fields(simd, &mut self.cursors, template.framing.syntax, fixed, text, failed);
+                    for &slot in slots {
+                        for (fields, &cursor) in
+                            self.fields.chunks_exact_mut(template.wanted).zip(&self.cursors)
+                        {
+                            fields[slot].end = cursor;
+                        }
+                    }
+                }
+            }
+        }
+        if template.framing.doubts_empty_boards {
+            let size = 2 * plane_size(template.side);
+            for (cursor, planes) in self.cursors.iter_mut().zip(self.planes.chunks_exact(size)) {
+                if planes.as_chunks::<4>().0.iter().all(|&bytes| bytes == [0; 4]) {
+                    *cursor = failed as u32;
+                }
+            }
+        }
+    }
+}
+
+struct CellStep<'a, S> {
+    simd: S,
+    masks: &'a Masks,
+    text: &'a [u8],
+    fixed: Fixed,
+    failed: usize,
+    cells: Range<usize>,
+    gap: usize,
+}
+
+impl<S: Simd> CellStep<'_, S> {
+    #[inline(always)]
+    fn run<const HAS_TEXT: bool, const HAS_GAPS: bool>(&self, rows: &mut Rows, side: usize) {
+        let (size, first) = (plane_size(side), self.cells.start);
+        // Masks of one length share one bounds check.
+        let Masks { not_o, not_x, cell_ends, gaps, .. } = self.masks;
+        let masks = [not_o, not_x, cell_ends, gaps].map(|mask| &mask[..not_o.len()]);
+        if size == 2 {
+            for (cursor, planes) in rows.cursors.iter_mut().zip(rows.planes.as_chunks_mut::<4>().0) {
+                let (xs, os) = self.read::<HAS_TEXT, HAS_GAPS>(masks, cursor);
+                *planes = (u32::from_le_bytes(*planes) | ((xs | os << 16) as u32) << first).to_le_bytes();
+            }
+            return;
+        }
+        let boards = rows.planes.as_chunks_mut::<8>().0.chunks_exact_mut(size / 4);
+        for (cursor, words) in rows.cursors.iter_mut().zip(boards) {
+            let (xs, os) = self.read::<HAS_TEXT, HAS_GAPS>(masks, cursor);
+            for (word, bits) in [(first / 64, xs), (size / 8 + first / 64, os)] {
+                words[word] = (u64::from_le_bytes(words[word]) | bits << (first % 64)).to_le_bytes();
+            }
+        }
+    }
+
+    /// The bits of X and of O among one record's cells.
+    #[inline(always)]
+    fn read<const HAS_TEXT: bool, const HAS_GAPS: bool>(
+        &self,
+        masks: [&[u8]; 4],
+        cursor: &mut u32,
+    ) -> (u64, u64) {
+        let (mut at, mut mismatch, all) = (*cursor as usize, 0, low_bits(self.cells.len()));
+        if HAS_TEXT {
+            mismatch = self.fixed.mismatch(self.text, at);
+            at += self.fixed.length;
+        }
+        let (mut not_o, mut not_x) = (window(masks[0], at), window(masks[1], at));
+        if HAS_GAPS {
+            let ends = window(masks[2], at);
+            let inner_ends = deposit_bits(self.simd, all >> 1, ends);
+            let starts = inner_ends << self.gap | 1;
+            mismatch |= inner_ends & !window(masks[3], at);
+            not_o = extract_few_bits(self.simd, not_o, starts);
+            not_x = extract_few_bits(self.simd, not_x, starts);
+            at += (ends ^ inner_ends).trailing_zeros() as usize;
+        } else {
+            not_o &= all;
+            not_x &= all;
+            at += self.cells.len();
+        }
+        *cursor = moved(mismatch | (not_o | not_x) ^ all, at, self.failed);
+        (not_x ^ all, not_o ^ all)
+    }
+}
+
+/// Moves each cursor over `fixed` and a field.
+#[inline(always)]
+fn skip_fields<S: Simd>(
+    simd: S,
+    cursors: &mut [u32],
+    syntax: Syntax,
+    fixed: Fixed,
+    text: &[u8],
+    failed: usize,
+) {
+    let (separator, other, shortest) = match syntax {
+        Syntax::Separated(separator) => (separator, separator, 0),
+        Syntax::Spaced => (b' ', b'\t', 1),
+        Syntax::Json(length) => {
+            for cursor in cursors {
+                let start = *cursor as usize + fixed.length;
+                let end = text.get(start..failed).and_then(length).map_or(failed, |length| start + length);
+                *cursor = moved(fixed.mismatch(text, *cursor as usize), end, failed);
+            }
+            return;
+        }
+    };
+    for cursor in cursors {
+        let start = *cursor as usize + fixed.length;
+        let mut end = find(simd, text, start..failed, [separator, other, b'"', b'\r', b'\n']);
+        // A doubled quote closes the field and opens it again.
+        if text[start] == b'"' {
+            while end < failed && text[end] == b'"' {
+                end = find(simd, text, end + 1..failed, [b'"', b'\n']);
+                end = if text[end] == b'"' { end + 1 } else { failed };
+            }
+        }
+        *cursor =
+            moved(fixed.mismatch(text, *cursor as usize) | u64::from(end < start + shortest), end, failed);
+    }
+}
+
+/// The first of the `stops` in `range`. If there is none, a place up to 32 bytes past its end.
+#[inline(always)]
+fn find<S: Simd, const STOPS: usize>(simd: S, text: &[u8], range: Range<usize>, stops: [u8; STOPS]) -> usize {
+    let mut at = range.start;
+    loop {
+        let bytes = u8x32::from_slice(simd, &text[at..at + 32]);
+        let mut is_stop = bytes.simd_eq(stops[0]);
+        for &stop in &stops[1..] {
+            is_stop |= bytes.simd_eq(stop);
+        }
+        let distance = (is_stop.to_bitmask() as u32).trailing_zeros() as usize;
+        at += distance;
+        if distance < 32 || at >= range.end {
+            return at;
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! Works out how a JSON file holds its records, and which keys hold the boards.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::extent::{Extent, extent, skip_blank, valid_length};
+use super::members::{Member, members, plain, unescaped};
+use super::{Container, Json, Next};
+use crate::batch::{Shape, Structure};
+use crate::error::Fault;
+use crate::input::{MAX_LINE, Peek};
+use crate::read::dataset::{
+    Alphabet, BoardReader, Dataset, Ending, Example, Field, Framing, OtherField, Place, Quoting, Reading,
+    Refusal, Request, Rest, SAMPLE_BYTES, SAMPLE_ROWS, Sheet, Stage, Syntax, Template, Titles,
+};
+use crate::search::planes::PlaneSearch;
+use crate::text::printable;
+
+/// Keys past this many are not looked at.
+const MAX_KEYS: usize = 4096;
+
+/// Whether the first line that is not blank starts as an object or an array does.
+pub fn looks_like_json(line: &[u8]) -> bool {
+    let [b'{' | b'[', rest @ ..] = line.trim_ascii() else { return false };
+    rest.trim_ascii_start().first().is_none_or(|next| b"{[]}\"-0123456789n".contains(next))
+}
+
+pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Dataset, Refusal> {
+    let first = start.skip_blank(0).ok_or(Refusal::NoBoard)?;
+    let (container, is_also_a_board) = container(start, first, request);
+    let ranges = sample(start, container, first)?;
+    let (text, alphabet) = (start.held(), &request.alphabet);
+    let at = |message: String| {
+        let offset = ranges.first().map_or(first, |record| record.start);
+        let line_start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |end| end + 1);
+        Fault::in_record(start.line_number(offset), &text[line_start..], offset - line_start, message)
+    };
+
+    let (titles, rows) = tabulate(ranges.iter().map(|range| &text[range.clone()]));
+    let mut sheet = Sheet::new(alphabet);
+    for row in &rows {
+        let texts: Vec<_> = row
+            .iter()
+            .map(|value| value.and_then(|value| plain(value).is_none().then(|| unescaped(value))))
+            .collect();
+        // A key that a record lacks is no blank cell.
+        let fields = row.iter().zip(&texts).map(|(value, text)| match text {
+            Some(text) => Field::bare(text, 0),
+            None => value.and_then(plain).unwrap_or(Field::bare(b"(missing)", 0)),
+        });
+        sheet.push_row(fields.map(|field| (field, Quoting::Single)));
+    }
+    let value = |row: usize, column: usize| {
+        rows[row].get(column).copied().flatten().map_or(&[][..], |value| value.text)
+    };
+    let found = request
+        .candidates(&sheet, &titles, &|row, column| value(row, column).to_vec())
+        .ok_or(Refusal::NoBoard)?;
+    let key = |column: usize| printable(titles.0[column].as_bytes(), 200);
+    let name = |Place { columns, .. }: &Place| {
+        let name = if columns.len() == 1 {
+            key(columns.start)
+        } else {
+            format!("{}..{}", key(columns.start), key(columns.end - 1))
+        };
+        let is_number = name.chars().all(|character| character.is_ascii_digit() || ".-".contains(character));
+        if is_number {
+            format!("{}-{}", columns.start + 1, columns.end)
+        } else {
+            shlex::try_quote(&name).unwrap_or_default().into_owned()
+        }
+    };
+    let Reading { place, win_length, wanted, doubt } =
+        request.choose(&found, (&titles, titles.0.len()), &name, &at)?;
+
+    let mut doubts = Vec::from_iter(doubt);
+    if is_also_a_board {
+        let message = "each item of the array is judged as a board, but the array could be one larger board";
+        doubts.push(
+            at(message.into()).with_hint("for that reading, pass --win-length, or put the array in another"),
+        );
+    }
+    if request.appends() && titles.0.iter().any(|title| title == "verdict") {
+        doubts.push(at("the records already have a key `verdict`, and will have two".into()));
+    }
+    let mut shape = Shape { structure: Structure::Json, wanted: wanted.len(), sampled: Vec::new() };
+    let sampled =
+        wanted.first().into_iter().flat_map(|&column| (0..rows.len()).map(move |row| value(row, column)));
+    shape.sampled = sampled.map(|field| shape.text(field).into_owned()).collect();
+    let json = Json {
+        container,
+        alphabet: alphabet.clone(),
+        side: place.side,
+        keys: titles.0[place.columns].to_vec(),
+        wanted: wanted.iter().map(|&column| titles.0[column].clone()).collect(),
+        opening: text[ranges[0].start],
+    };
+    let template = json.learn_template(text, &ranges, request);
+    let search = PlaneSearch::new(place.side, win_length, request.kernel);
+    Ok(Dataset { format: Box::new(json), search, shape, template, doubts })
+}
+
+/// How the records are held, and whether a top-level array of boards is itself a board.
+fn container(start: &mut Peek<'_>, first: usize, request: &Request<'_>) -> (Container, bool) {
+    let is_array = start.held()[first] == b'[';
+    let item = if is_array { start.skip_blank(first + 1) } else { None };
+    if item.is_some_and(|item| start.held()[item] == b'{') {
+        return (Container::Array, false);
+    }
+    let length = loop {
+        let held = start.held().len();
+        match extent(&start.held()[first..]) {
+            Extent::Length(length) => break Some(length),
+            Extent::Unfinished if held - first <= MAX_LINE && hold(start, 2 * held) => {}
+            Extent::Unfinished | Extent::TooDeep(_) => break None,
+        }
+    };
+    let is_alone = length.is_none_or(|length| start.skip_blank(first + length).is_none());
+    let text = &start.held()[first..];
+    let side = |text: &[u8]| side_of(text, &request.alphabet);
+    let item_side = item.and_then(|item| match extent(&text[item - first..]) {
+        Extent::Length(length) => side(&text[item - first..][..length]),
+        Extent::Unfinished | Extent::TooDeep(_) => None,
+    });
+    let is_board = length.is_some_and(|length| side(&text[..length]).is_some());
+    let holds_boards = item_side
+        .is_some_and(|side| !is_board || request.options.win_length.is_none_or(|length| length <= side));
+    if is_array && is_alone && (holds_boards || !is_board && (length.is_none() || text.len() > 1 << 10)) {
+        return (Container::Array, is_board);
+    }
+    // A damaged first line does not close, but then the next line starts a record of its own.
+    let second_line =
+        memchr::memchr(b'\n', &text[..length.unwrap_or(text.len())]).map(|end| text.get(end + 1));
+    let spans_lines = second_line.is_some_and(|next| next != Some(&text[0]) || length.is_some() && is_board);
+    (if spans_lines { Container::Sequence } else { Container::Lines }, false)
+}
+
+/// Holds up to `length` bytes. False if there were no more.
+fn hold(start: &mut Peek<'_>, length: usize) -> bool {
+    let before = start.held().len();
+    while start.held().len() < length.min(MAX_LINE + (2 << 20)).max(before + 1) && start.more() {}
+    start.held().len() > before
+}
+
+fn side_of(value: &[u8], alphabet: &Alphabet) -> Option<usize> {
+    let (value, mut reader) = (Field::bare(value, 0), BoardReader::new(alphabet, 0));
+    let text = plain(value).is_none().then(|| unescaped(value));
+    let field = plain(value).unwrap_or(Field::bare(text.as_deref().unwrap_or_default(), 0));
+    reader.measure(field, Quoting::Single).then_some(reader.side)
+}
+
+/// Where the first records lie.
+fn sample(start: &mut Peek<'_>, container: Container, mut at: usize) -> Result<Vec<Range<usize>>, Fault> {
+    let mut stage = if container == Container::Array { Stage::Before(0) } else { Stage::Among };
+    let (mut records, mut ending) = (Vec::new(), Ending::Cut);
+    while records.len() < SAMPLE_ROWS && at < SAMPLE_BYTES / 2 {
+        let text = &start.held()[at..];
+        let rest =
+            Rest { text, before: &[], ending: if text.len() > MAX_LINE { Ending::Limit } else { ending } };
+        match container.next(stage, rest) {
+            Some(Next::Gap(length, next)) => (at, stage) = (at + length, next),
+            Some(Next::Record(record, length, next)) => {
+                records.push(at..at + record);
+                (at, stage) = (at + length, next);
+            }
+            Some(Next::Broken(offset, message)) if records.is_empty() => {
+                let line_start = memchr::memrchr(b'\n', &start.held()[..at]).map_or(0, |end| end + 1);
+                let shown = &start.held()[line_start..=at + offset];
+                return Err(Fault::in_record(
+                    start.line_number(at),
+                    shown,
+                    at + offset - line_start,
+                    message,
+                ));
+            }
+            None if ending == Ending::Cut => {
+                let wanted = at + 2 * text.len();
+                ending = if hold(start, wanted) { Ending::Cut } else { Ending::Input };
+            }
+            Some(Next::Broken(..)) | None => break,
+        }
+    }
+    Ok(records)
+}
+
+/// The keys in the order in which they first occur, and the values of each well-formed record by key.
+fn tabulate<'a>(records: impl Iterator<Item = &'a [u8]>) -> (Titles, Vec<Vec<Option<Field<'a>>>>) {
+    let (mut titles, mut columns, mut rows) = (Titles::default(), HashMap::new(), Vec::new());
+    let mut values = 0;
+    for members in records.filter_map(|record| members(record).ok()) {
+        let mut row = Vec::new();
+        for (index, Member { key, value }) in members.into_iter().enumerate() {
+            let known = if titles.0.get(index).is_some_and(|title| *title == key) {
+                Some(index)
+            } else {
+                columns.get(&key).copied()
+            };
+            let column = known.unwrap_or(titles.0.len());
+            if column < MAX_KEYS {
+                if known.is_none() {
+                    titles.0.push(key.to_string());
+                    columns.insert(key, column);
+                }
+                row.resize(row.len().max(column + 1), None);
+                row[column] = Some(value);
+            }
+        }
+        values += row.len();
+        rows.push(row);
+        if values > 64 * MAX_KEYS {
+            break;
+        }
+    }
+    (titles, rows)
+}
+
+impl Json {
+    fn learn_template(
+        &self,
+        text: &[u8],
+        records: &[Range<usize>],
+        request: &Request<'_>,
+    ) -> Option<Template> {
+        let example = |record| {
+            let (members, mut reader) = (members(record).ok()?, BoardReader::new(&self.alphabet, self.side));
+            reader.trace = Some(Vec::new());
+            self.read_board(&members, &mut reader).ok()?;
+            let (board, others): (Vec<_>, Vec<_>) =
+                members.iter().partition(|member| self.keys.iter().any(|key| *key == member.key));
+            let other = |member: &&Member<'_>| {
+                let slots = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == member.key).collect();
+                OtherField { range: member.value.outer(), slots }
+            };
+            let others: Vec<_> = others.iter().map(other).collect();
+            let is_usable = board.iter().all(|member| plain(member.value).is_some())
+                && self
+                    .wanted
+                    .iter()
+                    .all(|key| members.iter().filter(|member| member.key == *key).count() == 1);
+            is_usable.then_some(Example { text: record, cells: reader.trace?, others })
+        };
+        let chosen = Template::examples(records.len(), self.side);
+        let examples: Vec<_> = chosen.filter_map(|index| example(&text[records[index].clone()])).collect();
+
+        let (first, second) = (records.first()?, records.get(1)?);
+        let (record, between) = (&text[first.clone()], &text[first.end..second.start]);
+        let closers = record.iter().rev().take_while(|byte| b"]}\"".contains(byte)).count();
+        let has_one_comma =
+            between.trim_ascii() == if self.container == Container::Array { &b","[..] } else { b"" };
+        let framing = Framing {
+            syntax: Syntax::Json(valid_length),
+            between: between.to_vec(),
+            context: if self.container == Container::Lines {
+                (0, 0)
+            } else {
+                (if record[0] == b'{' { 1 } else { closers }, 1)
+            },
+            comment_signs: Vec::new(),
+            doubts_empty_boards: false,
+        };
+        let first_cell = |record: &[u8]| {
+            let mut reader = BoardReader::new(&self.alphabet, self.side);
+            self.read_board(&members(record).ok()?, &mut reader).ok().map(|()| reader.cells[0])
+        };
+        let is_regular = has_one_comma && !between.is_empty() && skip_blank(record, 0) == 0;
+        Template::learn(&examples, framing, (&self.alphabet, request.kernel), &first_cell)
+            .filter(|_| is_regular)
+    }
+}
