@@ -4,8 +4,8 @@
 //! | to judge | call |
 //! |---|---|
 //! | a stream, as the command does | [`judge()`] for text, [`read_games`] for typed values |
-//! | many boards in memory | [`judge_slice`], [`judge_complete_slice`] |
-//! | one [`Board`] | [`judge_scaleable`], [`judge_complete`] |
+//! | many boards in memory | [`judge_slice`], [`judge_complete_slice`], [`analyse_slice`] |
+//! | one [`Board`] | [`judge_scaleable`], [`judge_complete`], [`analyse`] |
 //!
 //! ```
 //! use xojudge::{Options, OutputFormat};
@@ -19,6 +19,7 @@
 //! # Ok::<(), xojudge::Error>(())
 //! ```
 
+mod audit;
 mod batch;
 mod check;
 mod cli;
@@ -54,5 +55,5 @@ pub use rules::complete::{Rules, judge_complete};
 pub use rules::scaleable::{Outcome, judge_scaleable};
 pub use rules::{Analysis, Player, Turns, Unreachable, analyse};
 pub use rules::{Board, BoardError, Cell, Direction, Path, Verdict};
-pub use slice::{SliceOptions, judge_complete_slice, judge_slice};
+pub use slice::{SliceOptions, analyse_slice, judge_complete_slice, judge_slice};
 pub use stream::{JudgedGame, read_games};

@@ -6,11 +6,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i8x64, u8x64};
 
 use crate::batch::bits::{Bits, low_bits};
+use crate::batch::{Analyser, Cells, View};
 use crate::output::Buffer;
 use crate::pipeline::{Engine, Stop};
 use crate::rules::complete::Rules;
-use crate::rules::{BoardError, MAX_SIDE, Verdict};
-use crate::search::planes::{PlaneSearch, plane_size};
+use crate::rules::{Analysis, BoardError, MAX_SIDE, Turns, Verdict};
+use crate::search::planes::{PlaneSearch, Planes, plane_size};
 use crate::search::{Flags, full};
 use crate::simd::{Kernel, positions, prefetch_ahead, vectorize};
 
@@ -54,11 +55,7 @@ pub fn judge_slice(
     win_length: usize,
     options: &SliceOptions,
 ) -> Result<Vec<Verdict>, BoardError> {
-    let search = plane_search(side, win_length)?;
-    let [x, o, empty] = options.symbols;
-    if empty == x || empty == o {
-        return Err(BoardError::SameSymbols);
-    }
+    let search = plane_search(side, win_length, options)?;
     map_planes(cells, side, options.symbols, options.threads, Verdict::Invalid, |planes, verdicts| {
         let mut flags = Vec::new();
         search.judge(planes, &mut Vec::new(), &mut flags);
@@ -96,8 +93,47 @@ pub fn judge_complete_slice(
     })
 }
 
-pub(crate) fn plane_search(side: usize, win_length: usize) -> Result<PlaneSearch, BoardError> {
-    if !(2..=MAX_SIDE).contains(&side) {
+/// Analyses boards as [`analyse`](crate::analyse) does, in parallel. The cells are as for [`judge_slice`].
+///
+/// ```
+/// let cells = [[1, 0, 0, 0, 0, 0, 0, 0, 0], [1, 1, 0, 0, 0, 0, 0, 0, 0]];
+/// let facts = xojudge::analyse_slice(cells.as_flattened(), 3, 3, Default::default(), &Default::default())?;
+/// assert!(facts[0].best_moves().eq([4]));
+/// assert!(!facts[1].is_reachable());
+/// # Ok::<(), xojudge::BoardError>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`judge_slice`].
+pub fn analyse_slice(
+    cells: &[i8],
+    side: usize,
+    win_length: usize,
+    turns: Turns,
+    options: &SliceOptions,
+) -> Result<Vec<Analysis>, BoardError> {
+    let (search, analyser) = (plane_search(side, win_length, options)?, Analyser::new(turns));
+    let blank = Analysis::new(Verdict::Invalid, 0, turns, |_| false);
+    map_planes(cells, side, options.symbols, options.threads, blank, |planes, analyses| {
+        let mut flags = Vec::new();
+        search.judge(planes, &mut Vec::new(), &mut flags);
+        for ((analysis, flags), both) in
+            analyses.iter_mut().zip(flags).zip(planes.chunks(2 * plane_size(side)))
+        {
+            *analysis = analyser.analyse(View {
+                cells: Cells::Planes(Planes::new(side, both)),
+                win_length,
+                verdict: flags.verdict(),
+            });
+        }
+    })
+}
+
+fn plane_search(side: usize, win_length: usize, options: &SliceOptions) -> Result<PlaneSearch, BoardError> {
+    if options.symbols[..2].contains(&options.symbols[2]) {
+        return Err(BoardError::SameSymbols);
+    } else if !(2..=MAX_SIDE).contains(&side) {
         return Err(BoardError::NotSquare(side.saturating_mul(side)));
     } else if !(2..=side).contains(&win_length) {
         return Err(BoardError::WinLength(win_length));
@@ -106,7 +142,7 @@ pub(crate) fn plane_search(side: usize, win_length: usize) -> Result<PlaneSearch
 }
 
 /// A result for each board. `work` runs in parallel, and fills in those for some boards' planes.
-pub(crate) fn map_planes<T: Clone + Send>(
+fn map_planes<T: Clone + Send>(
     cells: &[i8],
     side: usize,
     symbols: [i8; 3],

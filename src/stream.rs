@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::ops::ControlFlow;
 
-use crate::batch::Batch;
+use crate::batch::{Batch, Game};
 use crate::error::Error;
 use crate::input::Input;
 use crate::options::Options;
@@ -77,17 +77,13 @@ pub fn read_games(
 
 impl JudgedGame {
     fn new(batch: &Batch<'_>, index: usize, line: u64) -> Self {
-        let view = batch.view(index);
-        let verdict = view.map_or(Verdict::Invalid, |view| view.verdict);
-        Self {
-            number: batch.first_game + index as u64,
-            line,
-            board: view.map(|view| view.cells.to_board()),
-            win_length: view.map_or(0, |view| view.win_length),
-            outcome: Outcome {
-                verdict,
-                path: (verdict != Verdict::Invalid).then(|| batch.path(index)).flatten(),
-            },
+        let (number, invalid) =
+            (batch.first_game + index as u64, Outcome { verdict: Verdict::Invalid, path: None });
+        match batch.any_game(index) {
+            Some(Game { board, win_length, outcome, .. }) => {
+                Self { number, line, board: Some(board), win_length, outcome }
+            }
+            None => Self { number, line, board: None, win_length: 0, outcome: invalid },
         }
     }
 }

@@ -93,6 +93,23 @@ pub fn plural(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// `1, 2 or 3`, with `or` as the `conjunction`.
+pub fn listed(items: &[impl ToString], conjunction: &str) -> String {
+    let mut items: Vec<_> = items.iter().map(ToString::to_string).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
+}
+
+/// Printable text as one argument, ready to paste into a shell.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = |character: char| character.is_alphanumeric() || "+-.,_=/:".contains(character);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}
+
 /// The number of characters in UTF-8 text, which is what columns count.
 pub fn characters(text: &[u8]) -> usize {
     text.iter().filter(|&&byte| starts_character(byte)).count()

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::{Cells, View};
 use crate::rules::play::Position;
-use crate::rules::turns::{self, paths_share_a_cell};
+use crate::rules::turns::paths_share_a_cell;
 use crate::rules::{Analysis, Turns};
 
 pub struct Analyser {
@@ -33,14 +33,7 @@ impl Analyser {
         if let Some(position) = view.position() {
             return self.of_position(position);
         }
-        let lead = match view.cells {
-            Cells::Planes(planes) => {
-                let marks = |plane: &[u8]| plane.iter().map(|bits| bits.count_ones() as isize).sum::<isize>();
-                marks(planes.xs) - marks(planes.os)
-            }
-            Cells::Full(_) | Cells::Rows(_) => turns::lead(&view.cells.to_board()),
-        };
-        Analysis::new(view.verdict, lead, self.turns, |winner| {
+        Analysis::new(view.verdict, view.cells.lead(), self.turns, |winner| {
             paths_share_a_cell(&view.cells.to_board(), winner, view.win_length)
         })
     }

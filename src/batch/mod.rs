@@ -12,6 +12,8 @@ mod planes;
 mod shape;
 mod text;
 
+use std::borrow::Cow;
+
 pub use analyser::Analyser;
 pub use full::{FullBoards, WINDOW, board_in};
 pub use game::Game;
@@ -24,7 +26,7 @@ use crate::error::Error;
 use crate::options::InputFormat;
 use crate::rules::complete::{FullBoard, Rules, unpack};
 use crate::rules::scaleable::Outcome;
-use crate::rules::{Board, Path, Verdict};
+use crate::rules::{Board, Cell, Path, Verdict, turns};
 use crate::search::planes::{PlaneSearch, Planes};
 use crate::simd::Kernel;
 
@@ -79,6 +81,23 @@ impl Cells<'_> {
         match self {
             Self::Full(_) => 3,
             Self::Rows(Rows { side, .. }) | Self::Planes(Planes { side, .. }) => side,
+        }
+    }
+
+    /// The cell at this place in reading order.
+    pub fn get(self, at: usize) -> Cell {
+        match self {
+            Self::Planes(planes) => planes.cell(at),
+            Self::Full(_) | Self::Rows(_) => self.to_board().cells()[at],
+        }
+    }
+
+    /// How many marks X has more than O.
+    pub fn lead(self) -> isize {
+        let marks = |plane: &[u8]| plane.iter().map(|bits| bits.count_ones() as isize).sum::<isize>();
+        match self {
+            Self::Planes(planes) => marks(planes.xs) - marks(planes.os),
+            Self::Full(_) | Self::Rows(_) => turns::lead(&self.to_board()),
         }
     }
 
@@ -138,6 +157,24 @@ impl Batch<'_> {
         }
     }
 
+    /// The planes of each game, if all are 3×3 with three in a line and could be read. Else none.
+    pub fn positions(&self) -> &[[u8; 4]] {
+        match self.store {
+            Store::Planes(boards, PlaneSearch { side: 3, win_length: 3, .. })
+                if boards.planes.len() == 4 * boards.len() =>
+            {
+                boards.planes.as_chunks().0
+            }
+            Store::Full(..) | Store::Text(_) | Store::Planes(..) => &[],
+        }
+    }
+
+    /// A game's text in one of the columns that the job wants.
+    pub fn field(&self, index: usize, slot: usize) -> Cow<'_, [u8]> {
+        let (Store::Planes(boards, _), Some(shape)) = (self.store, self.shape) else { return Cow::default() };
+        shape.text(&self.text[boards.fields[index * shape.wanted + slot].range()])
+    }
+
     /// For the jobs that need real games. `job` and the input's `name` are for the message.
     pub fn refuse_complete(&self, job: &str, name: &str) -> Result<(), Error> {
         if self.format != InputFormat::Complete {
@@ -156,8 +193,14 @@ impl Batch<'_> {
 
     /// A copy of a game, or `None` if it is invalid.
     pub fn game(&self, index: usize) -> Option<Game> {
-        let View { cells, win_length, verdict } = self.valid_view(index)?;
-        let outcome = Outcome { verdict, path: self.path(index) };
+        self.any_game(index).filter(|game| game.outcome.verdict != Verdict::Invalid)
+    }
+
+    /// The same, but `None` only if it could not be read.
+    pub fn any_game(&self, index: usize) -> Option<Game> {
+        let View { cells, win_length, verdict } = self.view(index)?;
+        let outcome =
+            Outcome { verdict, path: (verdict != Verdict::Invalid).then(|| self.path(index)).flatten() };
         Some(Game { format: self.format, board: cells.to_board(), win_length, outcome })
     }
 }

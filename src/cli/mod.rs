@@ -2,6 +2,7 @@
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod allocator;
+mod audit;
 mod check;
 mod docs;
 mod generate;
@@ -44,8 +45,8 @@ static VERSION: LazyLock<String> =
 
 /// Judge tic-tac-toe positions in bulk
 ///
-/// Reads the puzzles "Complete Tic-Tac-Toe" and "Scaleable TicTacToe", and tables with a board per
-/// line. The format, the encoding and any compression are detected.
+/// Reads the puzzles "Complete Tic-Tac-Toe" and "Scaleable TicTacToe", and datasets of boards as
+/// tables, JSON or grids. The format, the encoding and any compression are detected.
 #[derive(Parser)]
 #[command(name = "xojudge", version = VERSION.as_str(), max_term_width = 100)]
 #[command(
@@ -55,6 +56,7 @@ static VERSION: LazyLock<String> =
 Examples:
   xojudge games.txt                       Judge a file (see `xojudge judge --help`)
   xojudge gen complete | xojudge stats    Count the verdicts of random games
+  xojudge audit --move move games.csv     Check a dataset's positions and moves
   xojudge test scaleable -- ./solver      Hunt for a game that a solver gets wrong
 
 In the Complete puzzle a win takes exactly one line, so a player with two has not won.
@@ -70,6 +72,7 @@ struct Cli {
 enum Command {
     Judge(judge::Args),
     Stats(stats::Args),
+    Audit(audit::Args),
     Show(show::Args),
     Gen(generate::Args),
     Check(check::Args),
@@ -87,6 +90,7 @@ pub fn main() -> ExitCode {
     let status = parse(std::env::args_os().collect()).and_then(|command| match command {
         Command::Judge(args) => judge::run(args),
         Command::Stats(args) => stats::run(args),
+        Command::Audit(args) => audit::run(args),
         Command::Show(args) => show::run(args),
         Command::Gen(args) => generate::run(args),
         Command::Check(args) => check::run(args),

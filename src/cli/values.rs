@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::rules::{MAX_SIDE, Puzzle};
+use crate::rules::{MAX_SIDE, Puzzle, Verdict};
 
 /// One of some named values. `scalable` is taken for `scaleable`, the puzzle's own spelling.
 pub fn choice<T: Copy + Send + Sync + 'static>(
@@ -75,6 +75,18 @@ pub fn sides(text: &str) -> Result<RangeInclusive<usize>, String> {
 pub fn symbols(text: &str) -> Result<[String; 3], String> {
     let symbols: Vec<_> = text.split(',').map(str::to_owned).collect();
     symbols.try_into().map_err(|_| "expected the symbols for X, O and an empty cell, such as 1,-1,0".into())
+}
+
+/// `LABEL=VERDICT[,VERDICT]...`. The label may hold `=` too.
+pub fn meaning(text: &str) -> Result<(String, Vec<Verdict>), String> {
+    use Verdict::{Draw, Invalid, NotOver, OWins, XWins};
+    let verdict = |name: &str| {
+        [XWins, OWins, Draw, NotOver, Invalid].into_iter().find(|verdict| verdict.name() == name.trim())
+    };
+    let meaning = text.rsplit_once('=').and_then(|(label, names)| {
+        Some((label.to_owned(), names.split(',').map(verdict).collect::<Option<_>>()?))
+    });
+    meaning.ok_or_else(|| "expected a label, `=`, and any of x-wins, o-wins, draw, not-over and invalid, with commas between".into())
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {

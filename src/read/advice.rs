@@ -8,7 +8,7 @@ use super::json::looks_like_json;
 use crate::error::Fault;
 use crate::input::Peek;
 use crate::options::{InputFormat, Options};
-use crate::text::printable;
+use crate::text::{printable, shell_word};
 
 /// How much of the input an alphabet is guessed from.
 const GLANCE: usize = 256 << 10;
@@ -51,6 +51,12 @@ pub fn explain(refusal: Refusal, start: &mut Peek<'_>, options: &Options, retry:
             let at = |start: &Peek<'_>, message: String| {
                 Fault::in_record(start.line_number(offset), &text[offset..], 0, message)
             };
+            if options.symbols.is_some()
+                && retry(start, &Options { symbols: None, ..options.clone() }).is_ok()
+            {
+                return at(start, "expected cells of those --symbols, found x and o".into())
+                    .with_hint("leave out --symbols");
+            }
             for symbols in alphabets(&text) {
                 let readings =
                     match retry(start, &Options { symbols: Some(symbols.clone()), ..options.clone() }) {
@@ -59,19 +65,8 @@ pub fn explain(refusal: Refusal, start: &mut Peek<'_>, options: &Options, retry:
                         Err(Refusal::NoBoard | Refusal::Fault(_)) => continue,
                     };
                 let [x, o, empty] = symbols.map(|symbol| printable(symbol.as_bytes(), 40));
-                let option = |x: &str, o: &str| {
-                    let (value, is_safe) = (format!("{x},{o},{empty}"), |byte: u8| {
-                        byte.is_ascii_alphanumeric() || b"+-.,_".contains(&byte)
-                    });
-                    format!(
-                        "--symbols {}",
-                        if value.bytes().all(is_safe) {
-                            value
-                        } else {
-                            shlex::try_quote(&value).unwrap_or_default().into_owned()
-                        }
-                    )
-                };
+                let option =
+                    |x: &str, o: &str| format!("--symbols {}", shell_word(&format!("{x},{o},{empty}")));
                 let readings: Vec<_> = readings
                     .iter()
                     .map(|rest| format!("{} {rest}", option(&x, &o)).trim().to_owned())

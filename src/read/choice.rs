@@ -95,7 +95,7 @@ fn read_lines(start: &mut Peek<'_>, request: &Request<'_>, comment_signs: &[u8])
 fn refuse_scaleable(sample: &Sample<'_, '_>, first_board: usize, options: &Options) -> Result<(), Fault> {
     let lines_and_next = sample.lines().zip(sample.lines().skip(1).map(|(_, line)| Some(line)).chain([None]));
     let is_header = |line: &[u8], next: Option<&[u8]>| {
-        let header = Header::parse(line).filter(|header| header.win_length >= 2);
+        let header = Header::parse(line).filter(Header::is_likely);
         header.is_some_and(|header| !header.may_be_complete(line) || next.is_some_and(is_row))
     };
     let mut skipped = lines_and_next.take_while(|&((offset, _), _)| offset < first_board);

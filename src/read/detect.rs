@@ -120,7 +120,7 @@ fn is_row_of_numbers(start: &mut Peek<'_>, first: &Line) -> bool {
 }
 
 fn starts_scaleable_game(start: &mut Peek<'_>, line: &Line) -> bool {
-    let Some(header) = Header::parse(&line.text).filter(|header| header.win_length >= 2) else {
+    let Some(header) = Header::parse(&line.text).filter(Header::is_likely) else {
         return false;
     };
     if !header.may_be_complete(&line.text) {

@@ -75,6 +75,12 @@ impl Position {
         (board.side() == 3 && win_length == 3).then(|| Self([Player::X, Player::O].map(cells_of)))
     }
 
+    /// From X's two bytes and O's, the low one first.
+    #[inline(always)]
+    pub fn from_planes([x_low, x_high, o_low, o_high]: [u8; 4]) -> Self {
+        Self([[x_low, x_high], [o_low, o_high]].map(u16::from_le_bytes))
+    }
+
     /// Every board, in the order of their numbers.
     pub fn all() -> impl Iterator<Item = Self> {
         let cells_with = |number: usize, digit| {

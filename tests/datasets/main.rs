@@ -1,5 +1,6 @@
 //! Tables, `gen`, `stats`, `show` and the output formats, as a user meets them.
 
+mod audit;
 mod audit_rules;
 #[path = "../common/mod.rs"]
 mod common;

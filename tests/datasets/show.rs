@@ -18,6 +18,8 @@ Game 2 at <stdin>:3 (3×3, 3 in a line to win)
   3 │[X]│ O │ X │
     └───┴───┴───┘
 
+The position is reachable.
+
 The winner is X.
 X has 3 in a line along column 1, from row 1 to 3.
 ";
@@ -40,7 +42,7 @@ fn a_large_board_has_the_judges_marks_and_fits_the_terminal() {
         let column = |line: &str, mark| line.chars().position(|character| character == mark);
         assert_eq!(column(lines[4], '▼'), column(lines[6], '\\'));
         assert_eq!(column(lines[3], '3'), column(lines[6], '\\'));
-        assert!(lines.iter().all(|line| line.chars().count() <= 80));
+        assert!(lines.iter().all(|line| line.chars().count() <= 80), "{picture}");
     }
 }
 

@@ -47,7 +47,7 @@ fn an_empty_input_is_an_error() {
 #[test]
 fn input_of_no_format_is_shown() {
     xojudge("", "hello there\n").exits(2).complains("hello there").complains("--input-format");
-    xojudge("", "[{\"board\":\"XXXOO....\"}]\n").exits(2).complains("jq");
+    xojudge("", "{\"games\":[{\"board\":\"XXXOO....\"}]}\n").exits(2).complains("jq");
 }
 
 #[test]

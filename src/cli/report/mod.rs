@@ -1,5 +1,6 @@
 //! The report options, and the publishing of what a command found.
 
+mod audit;
 mod columns;
 mod human;
 mod machine;

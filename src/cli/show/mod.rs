@@ -6,16 +6,16 @@ mod reason;
 use std::cmp::Ordering;
 use std::path::PathBuf;
 
-use super::options::{General, Reading};
+use super::options::{General, Play, Reading};
 use super::session::Session;
 use super::terminal::{self, BOLD};
 use super::{FOUND_WRONG, SUCCESS, Status, short_help, values};
 use crate::batch::{Batch, Game, Severity};
-use crate::error::Error;
+use crate::error::{Error, Fault};
 use crate::options::Options;
 use crate::pipeline::{Observer, Stop};
-use crate::rules::Puzzle;
 use crate::rules::complete::Rules;
+use crate::rules::{Puzzle, Verdict, analyse};
 use crate::text::{self, plural};
 
 /// Draw one game and explain its verdict
@@ -41,6 +41,9 @@ pub struct Args {
     keep_going: bool,
 
     #[command(flatten)]
+    play: Play,
+
+    #[command(flatten)]
     reading: Reading,
 
     #[command(flatten)]
@@ -51,7 +54,8 @@ pub fn run(args: Args) -> Status {
     let Some(files) = terminal::files_or_stdin(args.file.into_iter().collect()) else {
         return short_help("show");
     };
-    let options = Options { keep_going: args.keep_going, ..args.reading.options() };
+    // The game itself may be invalid and still be drawn, so it is this command that stops at others.
+    let options = Options { keep_going: true, ..args.reading.options() };
     let session = Session::new(&args.general, options, args.reading.source.no_mmap, &files)?;
     let (reader, progress) = (session.reader(), session.show_progress(&args.general, false));
     let input = reader.open(&files[0])?;
@@ -59,59 +63,87 @@ pub fn run(args: Args) -> Status {
     let (totals, _) = reader.read(input, &mut found, |(), batches, turn| {
         let holds_game =
             |batch: &Batch<'_>| (batch.first_game..batch.first_game + batch.len as u64).contains(&number);
-        let Some(last) = batches.iter().position(holds_game) else { return Ok(()) };
         let found = turn.sink()?;
-        pass_on_notes(&batches[..=last], number, &name, reader.observer)?;
+        if let Some(fault) = first_invalid_before(batches, number).filter(|_| !args.keep_going) {
+            return Err(Error::Input(fault.in_file(&name)).into());
+        }
+        let Some(last) = batches.iter().position(holds_game) else { return Ok(()) };
+        let fault = pass_on_notes(&batches[..=last], number, &name, reader.observer);
         let (batch, index) = (&batches[last], (number - batches[last].first_game) as usize);
-        *found = Some((batch.game(index), batch.lines()[index]));
+        *found = Some((batch.any_game(index), batch.lines()[index], fault));
         Err(Stop::Done)
     })?;
     drop(progress);
 
     let name = text::file_name(&name);
-    let (game, line) = found.ok_or_else(|| {
+    let (game, line, fault) = found.ok_or_else(|| {
         Error::usage(format!("there is no game {number}: {name} has {}", plural(totals.games, "game")))
     })?;
-    let game = game.ok_or_else(|| Error::usage(format!("{name}:{line}:1: game {number} is invalid")))?;
+    let invalid = || {
+        fault
+            .clone()
+            .map_or_else(|| Error::usage(format!("{name}:{line}:1: game {number} is invalid")), Error::Input)
+    };
+    let game =
+        game.filter(|game| !args.raw || game.outcome.verdict != Verdict::Invalid).ok_or_else(invalid)?;
     terminal::print(&if args.raw {
         game.input()
     } else {
-        format!("{BOLD}Game {number}{BOLD:#} at {name}:{line} {}", explain(&game, reader.options.rules))
+        format!(
+            "{BOLD}Game {number}{BOLD:#} at {name}:{line} {}",
+            explain(&game, reader.options.rules, &args.play)
+        )
     })?;
+    if game.outcome.verdict == Verdict::Invalid {
+        return Err(invalid());
+    }
     Ok(if session.has_told_of_invalid_games() { FOUND_WRONG } else { SUCCESS })
 }
 
+fn first_invalid_before(batches: &[Batch<'_>], number: u64) -> Option<Fault> {
+    let invalid = batches.iter().flat_map(|batch| {
+        batch
+            .notes
+            .iter()
+            .filter(|note| note.severity == Severity::Invalid)
+            .map(|note| note.fault(batch.first_game))
+    });
+    invalid.take(1).find(|fault| fault.game() < Some(number))
+}
+
 /// Stopping at a game cuts off its block's messages, so this tells the ones that matter: the invalid
-/// games before it and a warning about it. Its own fault is the error.
-fn pass_on_notes(
-    batches: &[Batch<'_>],
-    number: u64,
-    name: &str,
-    observer: &dyn Observer,
-) -> Result<(), Error> {
+/// games before it and a warning about it. It returns its own fault.
+fn pass_on_notes(batches: &[Batch<'_>], number: u64, name: &str, observer: &dyn Observer) -> Option<Fault> {
     for batch in batches {
         for note in batch.notes {
             let fault = note.fault(batch.first_game).in_file(name);
             match (note.severity, (batch.first_game + note.games_before as u64).cmp(&number)) {
                 (Severity::Warning, Ordering::Equal) => observer.warning(fault),
                 (Severity::Invalid, Ordering::Less) => observer.invalid(fault),
-                (Severity::Invalid, Ordering::Equal) => return Err(Error::Input(fault)),
+                (Severity::Invalid, Ordering::Equal) => return Some(fault),
                 _ => {}
             }
         }
     }
-    Ok(())
+    None
 }
 
-fn explain(game: &Game, rules: Rules) -> String {
-    let kind = match game.puzzle() {
-        Puzzle::Complete => "Complete".to_owned(),
-        Puzzle::Scaleable => format!("{0}×{0}, {1} in a line to win", game.board.side(), game.win_length),
+fn explain(game: &Game, rules: Rules, play: &Play) -> String {
+    let (kind, analysis) = match game.puzzle() {
+        Puzzle::Complete => ("Complete".to_owned(), None),
+        Puzzle::Scaleable => (
+            format!("{0}×{0}, {1} in a line to win", game.board.side(), game.win_length),
+            analyse(&game.board, game.win_length, play.turns()).ok(),
+        ),
     };
     let verdict = game.outcome.verdict.line(game.puzzle()).trim_end();
+    let best: Vec<_> = analysis.iter().flat_map(|analysis| analysis.best_moves()).collect();
+    let prospects =
+        analysis.map(|analysis| reason::prospects(game, analysis, play) + ".\n\n").unwrap_or_default();
+    let reason = (game.outcome.verdict != Verdict::Invalid).then(|| reason::explain(game, rules) + ".\n");
     format!(
-        "({kind})\n\n{}\n{BOLD}{verdict}{BOLD:#}\n{}.\n",
-        picture::draw(game),
-        reason::explain(game, rules)
+        "({kind})\n\n{}\n{prospects}{BOLD}{verdict}{BOLD:#}\n{}",
+        picture::draw(game, &best),
+        reason.unwrap_or_default()
     )
 }

@@ -5,17 +5,19 @@ use std::collections::HashSet;
 use anstyle::{AnsiColor, Style};
 
 use crate::batch::Game;
+use crate::cli::report::GOOD;
 use crate::cli::terminal::{BOLD, FAINT};
-use crate::rules::{Cell, Puzzle};
+use crate::rules::{Cell, Puzzle, Verdict};
 
 /// The largest sides that fit 80 columns: with a grid, and with a space between cells.
 const LARGEST_GRID: usize = 18;
 const LARGEST_SPACED: usize = 38;
 
-pub fn draw(game: &Game) -> String {
+/// The `best` moves, by their cells in reading order, are starred.
+pub fn draw(game: &Game, best: &[usize]) -> String {
     let picture = Picture::new(game);
     match game.board.side() {
-        ..=LARGEST_GRID => picture.grid(),
+        ..=LARGEST_GRID => picture.grid(best),
         side => picture.compact(if side <= LARGEST_SPACED { " " } else { "" }),
     }
 }
@@ -28,6 +30,10 @@ struct Picture<'a> {
 impl<'a> Picture<'a> {
     fn new(game: &'a Game) -> Self {
         let paths: Vec<_> = match game.puzzle() {
+            Puzzle::Scaleable if game.outcome.verdict == Verdict::Invalid => [Cell::X, Cell::O]
+                .iter()
+                .filter_map(|&player| game.board.paths(player, game.win_length).next())
+                .collect(),
             Puzzle::Complete => game.board.paths(Cell::X, 3).chain(game.board.paths(Cell::O, 3)).collect(),
             Puzzle::Scaleable => game.outcome.path.into_iter().collect(),
         };
@@ -43,7 +49,7 @@ impl<'a> Picture<'a> {
     }
 
     /// Brackets mark the lines.
-    fn grid(&self) -> String {
+    fn grid(&self, best: &[usize]) -> String {
         let side = self.game.board.side();
         let rule = |left, middle, right| {
             format!("    {FAINT}{left}{}{right}{FAINT:#}\n", vec!["───"; side].join(middle))
@@ -51,6 +57,7 @@ impl<'a> Picture<'a> {
         let row = |row: usize| {
             let cells = (0..side).map(|column| match self.cell(row, column) {
                 (cell, style, true) => format!("{style}[{cell}]{style:#}{FAINT}│{FAINT:#}"),
+                _ if best.contains(&(row * side + column)) => format!(" {GOOD}*{GOOD:#} {FAINT}│{FAINT:#}"),
                 (' ', ..) => format!("   {FAINT}│{FAINT:#}"),
                 (cell, style, false) => format!(" {style}{cell}{style:#} {FAINT}│{FAINT:#}"),
             });
@@ -81,9 +88,9 @@ impl<'a> Picture<'a> {
                 if path.is_some_and(|path| path.row == row) { (BOLD, '▶') } else { (FAINT, '│') };
             picture += &format!("{style}{:>digits$} {edge}{style:#}", row + 1);
             picture.extend((0..side).map(|column| match self.cell(row, column) {
-                (_, style, true) => format!("{gap}{style}{mark}{style:#}"),
+                (_, style, true) if path.is_some() => format!("{gap}{style}{mark}{style:#}"),
                 (' ', ..) => format!("{gap}{FAINT}·{FAINT:#}"),
-                (cell, style, false) => format!("{gap}{style}{cell}{style:#}"),
+                (cell, style, _) => format!("{gap}{style}{cell}{style:#}"),
             }));
             picture += "\n";
         }

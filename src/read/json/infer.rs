@@ -14,7 +14,7 @@ use crate::read::dataset::{
     Refusal, Request, Rest, SAMPLE_BYTES, SAMPLE_ROWS, Sheet, Stage, Syntax, Template, Titles,
 };
 use crate::search::planes::PlaneSearch;
-use crate::text::printable;
+use crate::text::{printable, shell_word};
 
 /// Keys past this many are not looked at.
 const MAX_KEYS: usize = 4096;
@@ -64,11 +64,7 @@ pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Dataset, Ref
             format!("{}..{}", key(columns.start), key(columns.end - 1))
         };
         let is_number = name.chars().all(|character| character.is_ascii_digit() || ".-".contains(character));
-        if is_number {
-            format!("{}-{}", columns.start + 1, columns.end)
-        } else {
-            shlex::try_quote(&name).unwrap_or_default().into_owned()
-        }
+        if is_number { format!("{}-{}", columns.start + 1, columns.end) } else { shell_word(&name) }
     };
     let Reading { place, win_length, wanted, doubt } =
         request.choose(&found, (&titles, titles.0.len()), &name, &at)?;

@@ -33,10 +33,15 @@ impl Header {
         is_header.then_some(Self { side, win_length, side_at, win_length_at })
     }
 
-    /// Whether its line could as well be a Complete count with a row or a board, as `200 101` could.
+    /// Whether a file that starts so is likely to hold Scaleable games. `1,111220000` is a table's row.
+    pub fn is_likely(&self) -> bool {
+        self.win_length >= 2 && self.win_length_at.len() < 9
+    }
+
+    /// Whether its line could as well be a Complete count with a row, as `200 101` could.
     pub fn may_be_complete(&self, line: &[u8]) -> bool {
         let second = &line[self.win_length_at.clone()];
-        is_binary(second) && matches!(second.len(), 3 | 9)
+        is_binary(second) && second.len() == 3
     }
 
     pub fn is_in_range(&self) -> bool {

@@ -31,7 +31,11 @@ impl<'a> Division<'a> {
         let mut best: Option<Self> = None;
         for separator in Separator::ALL.into_iter().filter(|&separator| applies(separator, sample, request)) {
             let Some(division) = Self::new(separator, sample, request, comment_signs) else { continue };
-            if division.found.is_unbeatable() {
+            // Another separator would not see the quotes, and take the lines of one board for boards.
+            let spans_lines = || {
+                2 * division.rows.iter().filter(|row| row.text.contains(&b'\n')).count() > division.rows.len()
+            };
+            if division.found.is_unbeatable() || spans_lines() {
                 return Some(division);
             } else if best.as_ref().is_none_or(|best| division.found.rank() > best.found.rank()) {
                 best = Some(division);
@@ -168,7 +172,7 @@ impl<'a> Division<'a> {
             top: top.roles.iter().map(|&(offset, role)| (sample.line_number(offset), role)).collect(),
             header: header.map(|header| header.text.to_vec()),
             header_width: header_width.unwrap_or(layout.habits.width),
-            padded_width: layout.habits.widest.max(header_width.unwrap_or(0)),
+            padded_width: layout.habits.width.max(header_width.unwrap_or(0)),
             appends: request.appends(),
             wanted,
             layout,
@@ -191,7 +195,9 @@ fn applies(separator: Separator, sample: &Sample<'_, '_>, request: &Request<'_>)
         Separator::None => !sample.lines().any(|(_, line)| is_spaced_out(line)),
         // `1 | XXXOO....` has two columns and not three, unless the user has numbered them so.
         Separator::Spaces => {
-            let has_bar = |(_, line): &(usize, &[u8])| line.windows(3).any(|three| three == b" | ");
+            let has_bar = |(_, line): &(usize, &[u8])| {
+                line.starts_with(b"| ") || line.windows(3).any(|three| three == b" | ")
+            };
             request.options.columns.is_some()
                 || 2 * sample.lines().filter(has_bar).count() < sample.lines().count()
         }

@@ -25,8 +25,6 @@ pub struct Layout {
 pub struct Habits {
     /// The fields in most of them.
     pub width: usize,
-    /// The fields in the widest.
-    pub widest: usize,
     /// They have empty cells that are blank, and ones that are written.
     pub writes_blanks: bool,
     pub writes_empties: bool,
@@ -63,9 +61,8 @@ impl Layout {
         let mut widths: Vec<_> = rows.iter().map(|&row| sheet.row(row).len()).collect();
         widths.sort_unstable();
         let width = widths.get(widths.len() / 2).copied().unwrap_or(self.columns.end);
-        let mut habits =
-            Habits { width, widest: widths.last().copied().unwrap_or(width), ..Habits::default() };
-        habits.others = vec![Kind::default(); (habits.widest - self.columns.len()).min(MAX_OTHERS)];
+        let others = (widths.last().unwrap_or(&width) - self.columns.len()).min(MAX_OTHERS);
+        let mut habits = Habits { width, others: vec![Kind::default(); others], ..Habits::default() };
         let mut cells = Kind::default();
         for row in rows.iter().map(|&row| sheet.row(row)) {
             // A column that a row lacks is blank there.

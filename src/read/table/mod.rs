@@ -169,7 +169,7 @@ impl Table {
         if let Class::Game(Some(doubt)) | Class::Skipped(Some(doubt)) = class {
             warn(doubt, record, out);
         }
-        if self.appends && row.width > self.padded_width && !matches!(class, Class::Skipped(_)) {
+        if self.appends && row.width > self.padded_width && matches!(class, Class::Game(_)) {
             warn(Doubt::TOO_WIDE, record, out);
         }
         let line = out.line;

@@ -40,7 +40,7 @@ impl Doubt {
         "if that is a game, two stray quotes have swallowed it",
     );
     pub const TOO_WIDE: Self = Self(
-        "a row has more fields than those at the top, so its verdict is not under its title",
+        "a row has more fields than most, so its verdict is not under its title",
         "is there a separator in a field that has no quotes?",
     );
 }

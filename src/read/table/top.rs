@@ -105,7 +105,11 @@ impl Top {
                 Class::Skipped(_) => {}
                 Class::Invalid(_) if !is_damaged_row(layout, census, text) => {
                     let titles = titles_of(layout.separator, text);
-                    if layout.columns.clone().all(|column| titles.has_title(column.wrapping_sub(shift))) {
+                    // R leaves the column of row names out of its header, which then lies one to the left.
+                    let covers = |shift| {
+                        layout.columns.clone().all(|column| titles.has_title(column.wrapping_sub(shift)))
+                    };
+                    if covers(shift) || covers(1) && !layout.is_one_field() {
                         shaped.push((different_titles(&titles), offset));
                     } else {
                         top.roles.push((offset, Role::Title));

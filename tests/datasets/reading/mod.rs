@@ -1,4 +1,6 @@
 //! Tables, as people save them.
 
+mod habits;
 mod layouts;
 mod rules;
+mod shapes;

@@ -10,7 +10,7 @@ const SAMPLE: &str = include_str!("../../../samples/table/games.csv");
 const SAMPLE_ANSWERS: &str = include_str!("../../../samples/table/games.ans");
 
 /// A run whose output is each game's board, or `?` for an invalid game.
-fn read(options: &str, table: impl AsRef<[u8]>) -> Run {
+pub fn read(options: &str, table: impl AsRef<[u8]>) -> Run {
     let run = xojudge(&format!("judge --keep-going --output-format csv {options}"), table);
     let boards = run.stdout.lines().skip(1).map(|record| record.split(',').nth(5).unwrap());
     let boards: Vec<_> = boards.map(|board| if board.is_empty() { "?" } else { board }).collect();
@@ -18,7 +18,7 @@ fn read(options: &str, table: impl AsRef<[u8]>) -> Run {
 }
 
 #[track_caller]
-fn assert_boards(options: &str, table: &str, boards: &[&str]) {
+pub fn assert_boards(options: &str, table: &str, boards: &[&str]) {
     let expected = Run { status: Some(0), stdout: boards.join(" "), stderr: String::new() };
     assert_eq!(read(options, table), expected, "{table:?}");
 }
@@ -117,17 +117,15 @@ fn a_damaged_row_is_an_invalid_game_wherever_it_stands() {
 }
 
 #[test]
-fn a_header_below_the_first_board_stops_the_run_after_the_earlier_games() {
-    let run = xojudge("judge", SAMPLE.repeat(2)).exits(2).complains("<stdin>:10:").complains("(game 9)");
-    assert_eq!(run.stdout, SAMPLE_ANSWERS);
+fn a_repeated_header_and_code_fences_are_passed_over() {
+    xojudge("judge", SAMPLE.repeat(2)).succeeds().prints_exactly(&SAMPLE_ANSWERS.repeat(2));
+    xojudge("judge", format!("```csv\n{SAMPLE}```\n")).succeeds().prints_exactly(SAMPLE_ANSWERS);
 }
 
 #[test]
-fn a_code_fence_is_named() {
-    xojudge("judge", format!("```csv\n{SAMPLE}```\n"))
-        .exits(2)
-        .complains("code fence")
-        .prints_exactly(SAMPLE_ANSWERS);
+fn another_header_stops_the_run_after_the_earlier_games() {
+    let run = xojudge("judge", format!("{SAMPLE}n,state,class\n")).exits(2).complains("<stdin>:10:");
+    run.complains("(game 9)").prints_exactly(SAMPLE_ANSWERS);
 }
 
 #[test]
@@ -180,16 +178,14 @@ fn an_input_with_no_single_reading_is_refused_with_the_remedy() {
         ("", "XXX.OO..........\n", "--win-length"),
         ("", "Dear all,\nhello\n", "--input-format"),
         ("", "c1,c2,c3,c4,c5,c6,c7,c8,c9\n", "no boards follow it"),
-        ("", "@ann,XXXOO....\n", "every line is a comment"),
-        ("", "[{\"board\":\"XXXOO....\"}]\n", "jq -r"),
         ("", "x\0,\0o\0,\0", "UTF-16"),
         ("", &format!("My game\n{nine_by_nine}"), "Scaleable header below other lines"),
         ("--win-length 3", &nine_by_nine, "Scaleable games need no options"),
-        ("--input-format table", "XXX/OO./...\n", "one field of n² characters"),
+        ("--input-format table", "XXX/OO./..\n", "one field of n² cells"),
         ("--win-length 4", ROW, "from 2 to the board's side 3"),
         ("--columns 1-8", ROW, "n² columns"),
         ("--columns 12", ROW, "no row has a board in those --columns"),
-        ("--symbols 1,2,0", ROW, "no columns hold those --symbols"),
+        ("--symbols 1,2,0", ROW, "leave out --symbols"),
         ("--symbols 1,1,0", ROW, "three different symbols"),
         ("--symbols 1,2,0 --input-format complete", ROW, "--symbols is for"),
     ] {

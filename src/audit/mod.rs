@@ -1,0 +1,298 @@
+//! Checks a dataset's positions, labels and moves in one pass.
+//!
+//! Workers only count: each row adds one to the counter of its [`Assessment`]'s code, and all totals
+//! are worked out from those at the end. Rows are looked at again only while findings are wanted.
+
+mod assess;
+mod finding;
+mod labels;
+mod memo;
+mod report;
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU16, Ordering::Relaxed};
+
+pub use assess::{Assessor, MoveClass};
+pub use finding::{Finding, Kind, why_unreachable};
+pub use labels::Meanings;
+pub use report::Report;
+
+use crate::batch::{Batch, MAX_REPORTED, Severity, Shape, Store, View};
+use crate::error::{Error, Fault};
+use crate::pipeline::{Effort, GameReader, Observer};
+use crate::report::Place;
+use crate::rules::Verdict;
+use crate::rules::play::Position;
+use assess::{Assessment, Move};
+use labels::Labels;
+use memo::FieldMemo;
+
+/// The different moves that a 3×3 board tells apart: the numbers 0 to 9, and three others.
+const MOVES: usize = 16;
+
+pub struct Audit {
+    /// Where the label and the move are among the reader's wanted columns.
+    pub label_slot: Option<usize>,
+    pub move_slot: Option<usize>,
+    pub meanings: Meanings,
+    pub allowed: Vec<Kind>,
+    pub assessor: Assessor,
+    pub max_shown: usize,
+}
+
+/// What one worker has counted.
+struct Tally {
+    /// By an assessment's code, and again for the rows whose label is wrong.
+    codes: Box<[u64; 2 * Assessment::CODES]>,
+    unreadable: u64,
+    has_other_sizes: bool,
+    labels: Labels,
+    /// Each label's number, and a bit for each verdict that it does not allow.
+    label_memo: FieldMemo<(Option<u16>, u8)>,
+    move_memo: FieldMemo<Move>,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self {
+            codes: Box::new([0; _]),
+            unreadable: 0,
+            has_other_sizes: false,
+            labels: Labels::default(),
+            label_memo: FieldMemo::new((None, 0)),
+            move_memo: FieldMemo::new(Move::Other),
+        }
+    }
+}
+
+/// What the workers of a run share.
+struct Run<'a> {
+    audit: &'a Audit,
+    meanings: OnceLock<Meanings>,
+    /// For each 3×3 board and move that has occurred, one more than its assessment's code.
+    known: Vec<AtomicU16>,
+    /// By code, as in [`Tally::codes`]: the first kind of finding that is not allowed.
+    kinds: Box<[Option<Kind>; 2 * Assessment::CODES]>,
+    has_enough_findings: AtomicBool,
+}
+
+impl Audit {
+    pub fn run(&self, reader: GameReader<'_>, paths: &[PathBuf]) -> Result<Report, Error> {
+        let kind = |code: usize| {
+            let assessment = Assessment::from_code(code % Assessment::CODES)?;
+            Kind::of(assessment, code >= Assessment::CODES).find(|kind| !self.allowed.contains(kind))
+        };
+        let run = Run {
+            audit: self,
+            meanings: OnceLock::new(),
+            known: std::iter::repeat_with(AtomicU16::default).take(Position::COUNT * MOVES).collect(),
+            kinds: Box::new(std::array::from_fn(kind)),
+            has_enough_findings: AtomicBool::new(self.max_shown == 0),
+        };
+        let (reader, mut report) =
+            (GameReader { observer: &Quiet(reader.observer), ..reader }, Report::new(self));
+        let mut has_other_sizes = false;
+        for path in paths {
+            for tally in run.read(reader, path, &mut report.findings)? {
+                report.add(&tally.codes[..], tally.unreadable, &tally.labels)?;
+                has_other_sizes |= tally.has_other_sizes;
+            }
+        }
+        let distinct =
+            run.known.chunks(MOVES).filter(|moves| moves.iter().any(|code| code.load(Relaxed) != 0)).count();
+        report.distinct = (!has_other_sizes && distinct > 0).then_some(distinct as u64);
+        report.meanings = run.meanings.into_inner().unwrap_or_default();
+        Ok(report)
+    }
+}
+
+impl Run<'_> {
+    fn read(
+        &self,
+        reader: GameReader<'_>,
+        path: &std::path::Path,
+        findings: &mut Vec<Finding>,
+    ) -> Result<Vec<Tally>, Error> {
+        let input = reader.open(path)?;
+        let name = input.name.clone();
+        // Beside the findings, the sink counts the input's invalid games.
+        let (_, tallies) = reader.read(input, &mut (findings, 0), |tally: &mut Tally, batches, turn| {
+            let mut has_findings = Vec::new();
+            for batch in batches {
+                batch.refuse_complete("audit", &name)?;
+                if batch.shape.is_none() && !reader.options.wanted.is_empty() {
+                    let name = crate::text::file_name(&name);
+                    return Err(Error::usage(format!(
+                        "--label and --move name columns, and {name} has none: it holds Scaleable games"
+                    ))
+                    .into());
+                }
+                has_findings.push(self.count(batch, tally).ok_or_else(Labels::too_many)?);
+            }
+            let (findings, invalid) = turn.sink()?;
+            for (batch, has_findings) in batches.iter().zip(has_findings) {
+                if has_findings && !self.has_enough_findings.load(Relaxed) {
+                    self.list(batch, &name, *invalid, findings);
+                }
+                *invalid += batch.invalid;
+            }
+            Ok(())
+        })?;
+        Ok(tallies)
+    }
+
+    fn meanings(&self, shape: &Shape) -> &Meanings {
+        let given = &self.audit.meanings;
+        self.meanings.get_or_init(|| {
+            if given.0.is_empty() { Meanings::of_names(&shape.sampled) } else { given.clone() }
+        })
+    }
+
+    /// Says whether the batch has findings; or gives `None` if there are too many labels.
+    fn count(&self, batch: &Batch<'_>, tally: &mut Tally) -> Option<bool> {
+        let (&Audit { label_slot, move_slot, .. }, no_shape) = (self.audit, Shape::default());
+        let shape = batch.shape.unwrap_or(&no_shape);
+        let fields = match batch.store {
+            Store::Planes(boards, _) => &boards.fields[..],
+            Store::Full(..) | Store::Text(_) => &[],
+        };
+        let (positions, mut has_findings) = (batch.positions(), false);
+        for index in 0..batch.len {
+            let played = move_slot.map_or(Move::Unchecked, |slot| {
+                tally.move_memo.get(batch.text, fields[index * shape.wanted + slot], |field| {
+                    Move::parse(&shape.text(field))
+                })
+            });
+            let position = positions.get(index).map(|&planes| Position::from_planes(planes));
+            let mut code = match position.map(|position| self.slot(position, played).load(Relaxed)) {
+                Some(known @ 1..) => usize::from(known - 1),
+                _ => {
+                    let Some(view) = batch.view(index) else {
+                        tally.unreadable += 1;
+                        has_findings = true;
+                        continue;
+                    };
+                    tally.has_other_sizes |= view.cells.side() != 3;
+                    self.assess(view, played)
+                }
+            };
+            if let Some(slot) = label_slot {
+                let (number, forbidden) =
+                    tally.label_memo.get(batch.text, fields[index * shape.wanted + slot], |field| {
+                        let label = shape.text(field);
+                        let forbids = |verdict: Verdict| {
+                            u8::from(!self.meanings(shape).allows(&label, verdict)) << verdict as u8
+                        };
+                        (tally.labels.number(&label), Verdict::ALL.map(forbids).iter().sum())
+                    });
+                tally.labels.counts[usize::from(number?)][code & 7] += 1;
+                code += usize::from(forbidden >> (code & 7) & 1) * Assessment::CODES;
+            }
+            tally.codes[code] += 1;
+            has_findings |= self.kinds[code].is_some();
+        }
+        Some(has_findings)
+    }
+
+    #[inline(always)]
+    fn slot(&self, position: Position, played: Move) -> &AtomicU16 {
+        let column = match played {
+            Move::Number(number) => number.min(10) as usize,
+            Move::Other => 10,
+            Move::Missing => 11,
+            Move::Unchecked => 12,
+        };
+        &self.known[position.number() * MOVES + column]
+    }
+
+    /// The code of a row's assessment. A 3×3 board's is remembered, which also counts it as distinct.
+    fn assess(&self, view: View<'_>, played: Move) -> usize {
+        let code = self.audit.assessor.assess(view, played).code();
+        if let Some(position) = view.position() {
+            self.slot(position, played).store(code + 1, Relaxed);
+        } else if let Some(position) = (View { win_length: 3, ..view }).position() {
+            self.known[(position.number() + 1) * MOVES - 1].store(1, Relaxed);
+        }
+        code.into()
+    }
+
+    /// Adds the batch's findings, up to the number wanted. `invalid` games of its input come before it.
+    fn list(&self, batch: &Batch<'_>, name: &str, mut invalid: u64, findings: &mut Vec<Finding>) {
+        let (audit, lines) = (self.audit, batch.lines());
+        let meanings = self.meanings.get().cloned().unwrap_or_default();
+        for index in 0..batch.len {
+            if findings.len() == audit.max_shown {
+                return self.has_enough_findings.store(true, Relaxed);
+            }
+            invalid += u64::from(batch.valid_view(index).is_none());
+            let field =
+                |slot: Option<usize>| slot.map_or(Cow::Borrowed(&[][..]), |slot| batch.field(index, slot));
+            let (view, label, played) = (batch.view(index), field(audit.label_slot), field(audit.move_slot));
+            let (kind, message) = if let Some(view) = view {
+                let assessment = audit
+                    .assessor
+                    .assess(view, audit.move_slot.map_or(Move::Unchecked, |_| Move::parse(&played)));
+                let kind = Kind::of(assessment, !meanings.allows(&label, view.verdict))
+                    .find(|kind| !audit.allowed.contains(kind));
+                let analyser = &audit.assessor.analyser;
+                match kind {
+                    None => continue,
+                    Some(kind @ Kind::Label) => {
+                        (kind, finding::why_wrong_label(&label, view.verdict, &meanings))
+                    }
+                    Some(kind @ (Kind::IllegalMove | Kind::WorseMove)) => {
+                        (kind, finding::why_wrong_move(view, &played, &audit.assessor))
+                    }
+                    Some(kind @ (Kind::Unreachable | Kind::Invalid)) => (
+                        kind,
+                        why_unreachable(&view.cells.to_board(), analyser.analyse(view), analyser.turns)
+                            .unwrap_or_default(),
+                    ),
+                }
+            } else if audit.allowed.contains(&Kind::Invalid) {
+                continue;
+            } else {
+                // Later faults are kept only if their block has few, and blocks must not change a report.
+                let mut notes = batch
+                    .notes
+                    .iter()
+                    .filter(|note| note.severity == Severity::Invalid && invalid <= MAX_REPORTED);
+                let fault =
+                    notes.find(|note| note.games_before == index).map(|note| note.fault(batch.first_game));
+                (
+                    Kind::Invalid,
+                    "The row cannot be read".to_owned()
+                        + &fault.map(|fault| format!(": {}", fault.message())).unwrap_or_default(),
+                )
+            };
+            let (place, board) =
+                (Place { file: name.to_owned(), line: lines[index] }, view.map(|view| view.cells.to_board()));
+            findings.push(Finding { kind, place, game: batch.first_game + index as u64, board, message });
+        }
+    }
+}
+
+/// Passes on all but the invalid games, which the report has.
+struct Quiet<'a>(&'a dyn Observer);
+
+impl Observer for Quiet<'_> {
+    fn progress(&self, games: u64) {
+        self.0.progress(games);
+    }
+
+    fn warning(&self, warning: Fault) {
+        self.0.warning(warning);
+    }
+
+    fn invalid(&self, _fault: Fault) {}
+
+    fn detected(&self, name: &str, description: &dyn Fn() -> String) {
+        self.0.detected(name, description);
+    }
+
+    fn ended(&self, name: &str, effort: Effort) {
+        self.0.ended(name, effort);
+    }
+}
