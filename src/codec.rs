@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, BufRead, Read, Write};
 
+use flate2::bufread::GzDecoder;
+
 /// A compression or archive format.
 pub struct Packing {
     pub name: &'static str,
@@ -45,14 +47,14 @@ impl Packing {
 
     pub fn of_file_name(name: &str) -> Option<&'static Self> {
         let (_, extension) = name.rsplit_once('.')?;
-        PACKINGS.iter().find(|packing| packing.extension == extension)
+        PACKINGS.iter().find(|packing| packing.extension.eq_ignore_ascii_case(extension))
     }
 
     pub fn unpack<'a>(&self, packed: impl BufRead + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
         let name = self.name;
         match self.compression {
             Some(Compression::Gzip) => {
-                Ok(Box::new(Unpacker { name, decoder: flate2::bufread::MultiGzDecoder::new(packed) }))
+                Ok(Box::new(Unpacker { name, decoder: GzipMembers(Some(GzDecoder::new(packed))) }))
             }
             #[cfg(feature = "zstd")]
             Some(Compression::Zstd) => {
@@ -70,6 +72,30 @@ impl Packing {
     }
 }
 
+/// Gzip members one after another. Zeros after a member are padding, as on a tape or a block device.
+struct GzipMembers<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for GzipMembers<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let length = member.read(buffer)?;
+            if length > 0 || buffer.is_empty() {
+                return Ok(length);
+            }
+            let rest = member.get_mut();
+            let (waiting, zeros) = rest
+                .fill_buf()
+                .map(|bytes| (bytes.len(), bytes.iter().take_while(|&&byte| byte == 0).count()))?;
+            rest.consume(zeros);
+            if zeros == 0 {
+                self.0 =
+                    self.0.take().filter(|_| waiting > 0).map(|ended| GzDecoder::new(ended.into_inner()));
+            }
+        }
+        Ok(0)
+    }
+}
+
 /// A decoder whose errors say what they mean for the user.
 struct Unpacker<D> {
     name: &'static str,
@@ -81,6 +107,11 @@ impl<D: Read> Read for Unpacker<D> {
         let name = self.name;
         self.decoder.read(buffer).map_err(|cause| match cause.raw_os_error() {
             Some(_) => cause,
+            // zstd's errors come only as text.
+            None if cause.to_string().contains("memory") => io::Error::new(
+                io::ErrorKind::OutOfMemory,
+                format!("there is not enough memory for the {name} stream's window; pack it again without --long"),
+            ),
             None => io::Error::new(
                 io::ErrorKind::InvalidData,
                 format!("the {name} stream is damaged or cut off ({cause}), so results already printed may be wrong"),

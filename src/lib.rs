@@ -28,6 +28,7 @@ mod error;
 mod generate;
 mod input;
 mod judge;
+mod limits;
 mod options;
 mod output;
 mod pipeline;
@@ -38,6 +39,7 @@ mod search;
 mod simd;
 mod slice;
 mod stats;
+mod stdio;
 mod stream;
 mod sync;
 #[doc(hidden)]
@@ -46,7 +48,7 @@ mod text;
 mod write;
 
 #[doc(hidden)]
-pub use cli::main as run_command_line;
+pub use cli::{main as run_command_line, run as run_command_line_with};
 pub use error::{Error, Fault};
 pub use judge::judge;
 pub use options::{InputFormat, Options, OutputFormat};

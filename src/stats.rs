@@ -100,7 +100,7 @@ fn is_packed_file(path: &Path) -> bool {
 fn tally_side_by_side(reader: GameReader<'_>, paths: &[PathBuf], all: &mut Tally) -> Result<(), Error> {
     let mut engine = Engine::new(NonZeroUsize::new(1), reader.engine.kernel);
     engine.block_size = Some(reader.engine.block_size());
-    reader.engine.run(&mut paths.iter(), all, |(), path, turn| {
+    reader.engine.with_room_for(3, 1).run(&mut paths.iter(), all, |(), path, turn| {
         let held =
             HeldBack { observer: reader.observer, messages: Mutex::default(), invalid: AtomicU64::new(0) };
         let tally = tally_file(GameReader { engine: &engine, observer: &held, ..reader }, path);

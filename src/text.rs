@@ -65,6 +65,20 @@ pub fn file_name(name: &str) -> String {
     printable(name.as_bytes(), NAME_WIDTH)
 }
 
+/// A file name as a field of a CSV file.
+pub fn csv_file_name(file: &str) -> String {
+    // A spreadsheet would take these starts for a formula, and a CI runner `::` for a command.
+    let is_risky = file.trim_start().starts_with(['=', '+', '-', '@', ':']) || file.starts_with(['\t', '\r']);
+    let mut name = printable(file.as_bytes(), usize::MAX);
+    if is_risky {
+        name.insert_str(0, "./");
+    }
+    if name.contains([',', ';', '"']) {
+        name = format!("\"{}\"", name.replace('"', "\"\""));
+    }
+    name
+}
+
 /// `text` as a JSON string that decodes to the very same text.
 pub fn json_string(text: &str) -> String {
     escape_json(&serde_json::Value::from(text))

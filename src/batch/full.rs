@@ -26,7 +26,7 @@ pub fn board_in(window: u64, game: usize) -> usize {
 }
 
 impl FullBoards {
-    /// The most windows that are worked on at a time. Their counts fit 16 bits.
+    /// The most windows that are worked on at a time. Their counts fit 12 bits.
     pub const ROUND: usize = 128;
 
     pub fn clear(&mut self) {
@@ -66,17 +66,28 @@ impl FullBoards {
     ) {
         // Each verdict has a 16-bit counter in one word, so a game costs one addition.
         let ones = verdicts(rules).map(|verdict| 1_u64 << (16 * verdict));
+        self.add_up_rounds(len, &ones, kernel, |counters| {
+            (0..4).for_each(|verdict| add(3, 3, Verdict::ALL[verdict], counters >> (16 * verdict) & 0xffff));
+        });
+    }
+
+    /// Adds up `values` by board over the first `len` games, and gives `add` the sum of each round.
+    pub(super) fn add_up_rounds(
+        &self,
+        len: usize,
+        values: &[u64; BOARDS],
+        kernel: Kernel,
+        mut add: impl FnMut(u64),
+    ) {
         let mut next = 0;
         while next < len {
             let windows = self.valid_windows(next..len, kernel);
-            if windows == 0 {
-                add(3, 3, self.verdict(next, rules), 1);
-                next += 1;
-                continue;
+            if windows > 0 {
+                add(vectorize!(kernel, _simd => self.add_up(values, next, windows)));
+            } else if self.invalid.binary_search(&next).is_err() {
+                add(values[board_in(self.bits.window(9 * next), 0)]);
             }
-            let counters = vectorize!(kernel, _simd => self.add_up(&ones, next, windows));
-            (0..4).for_each(|verdict| add(3, 3, Verdict::ALL[verdict], counters >> (16 * verdict) & 0xffff));
-            next += windows * WINDOW;
+            next += (windows * WINDOW).max(1);
         }
     }
 

@@ -1,8 +1,8 @@
 //! Cuts a solver's output into one answer per game, whatever it holds, in bounded memory.
 
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr, memchr_iter, memrchr};
 
-use super::compare::is_like_row;
+use super::boundary::{Boundary, is_like_verdict};
 use crate::error::Error;
 use crate::input::{Block, Blocks, Input, MAX_LINE};
 
@@ -11,6 +11,19 @@ const MAX_BLANK_ENDING: u64 = 1 << 30;
 
 /// How much of any extra output is kept to be shown.
 const EXTRA_SHOWN: usize = 1024;
+
+/// How much stray text may stand before a verdict that has no board.
+const MAX_STRAY: usize = 1024;
+
+/// What an answer is made of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Line,
+    /// A Scaleable board and its verdict.
+    Board,
+    /// A Scaleable verdict alone.
+    Verdict,
+}
 
 pub struct Answers<'a> {
     bytes: OutputBytes<'a>,
@@ -56,31 +69,54 @@ impl<'a> Answers<'a> {
         Ok(true)
     }
 
-    /// The next line; with `has_rows`, all up to the first line that is not like a board row.
-    /// Empty at the end. After an answer that never ends, the rest of the output is given up on.
-    pub fn next(&mut self, has_rows: bool) -> Result<&[u8], Error> {
+    /// The output that stands for the answer `expected`. It is empty at the output's end. After an
+    /// answer that never ends, the rest of the output is given up on.
+    pub fn next(&mut self, expected: &[u8], form: Form) -> Result<&[u8], Error> {
         self.answer.clear();
-        let mut line_start = 0;
+        let verdict_start = memrchr(b'\n', &expected[..expected.len() - 1]).map_or(0, |end| end + 1);
+        let mut boundary = Boundary::new(&expected[..verdict_start]);
+        let length = loop {
+            let line_start = self.answer.len();
+            self.read_line()?;
+            let line = &self.answer[line_start..];
+            let end = match form {
+                _ if self.bytes.is_abandoned => Some(self.answer.len()),
+                Form::Board => boundary.after_line(&self.answer, line_start),
+                // Stray text belongs to the verdict after it, if that is the right one.
+                Form::Verdict if !line.is_empty() && !is_like_verdict(line) => None,
+                Form::Verdict if line_start > 0 && line.trim_ascii() != expected.trim_ascii() => {
+                    memchr(b'\n', &self.answer).map(|end| end + 1).or(Some(line_start))
+                }
+                Form::Verdict | Form::Line => Some(self.answer.len()),
+            };
+            let is_endless = form == Form::Verdict && line_start > MAX_STRAY;
+            if let Some(end) =
+                end.or_else(|| memchr(b'\n', &self.answer).map(|end| end + 1).filter(|_| is_endless))
+            {
+                break end;
+            }
+        };
+        self.bytes.put_back(&self.answer[length..]);
+        self.answer.truncate(length);
+        self.lines += memchr_iter(b'\n', &self.answer).count() as u64;
+        Ok(&self.answer)
+    }
+
+    fn read_line(&mut self) -> Result<(), Error> {
         loop {
             let next = self.bytes.peek()?;
             let line_end = memchr(b'\n', next);
             let length = line_end.map_or(next.len(), |end| end + 1);
             self.answer.extend_from_slice(&next[..length]);
             self.bytes.consume(length);
-            self.lines += u64::from(line_end.is_some());
             if self.answer.len() > MAX_LINE {
                 self.bytes.is_abandoned = true;
                 self.answer.extend_from_slice("…".as_bytes());
-                break;
             }
-            if length == 0 || line_end.is_some() && !(has_rows && is_like_row(&self.answer[line_start..])) {
-                break;
-            }
-            if line_end.is_some() {
-                line_start = self.answer.len();
+            if length == 0 || line_end.is_some() || self.bytes.is_abandoned {
+                return Ok(());
             }
         }
-        Ok(&self.answer)
     }
 
     /// The line and the start of any output after the last answer.
@@ -145,8 +181,17 @@ impl OutputBytes<'_> {
     }
 
     fn put_back(&mut self, bytes: &[u8]) {
-        self.put_back.splice(..self.put_back_at, bytes.iter().copied());
-        self.put_back_at = 0;
+        // Bytes that have only just been taken are mostly still there.
+        if self.put_back_at == self.put_back.len()
+            && self.block.as_ref().is_some_and(|block| block[..self.at].ends_with(bytes))
+        {
+            self.at -= bytes.len();
+        } else if self.put_back[..self.put_back_at].ends_with(bytes) {
+            self.put_back_at -= bytes.len();
+        } else {
+            self.put_back.splice(..self.put_back_at, bytes.iter().copied());
+            self.put_back_at = 0;
+        }
     }
 
     fn start_of_line(&mut self, longest: usize) -> Result<Vec<u8>, Error> {

@@ -1,9 +1,12 @@
 //! Whether one answer is right.
 
+use super::Standard;
+use super::answers::Form;
 use crate::batch::Game;
+use crate::options::InputFormat;
 use crate::rules::{Cell, Direction, Path, Verdict};
 
-/// Loosely, so that a row with a wrong mark does not end its answer early: a verdict has other letters.
+/// Loosely, so that a row with a wrong mark is still drawn as one: a verdict has other letters.
 pub fn is_like_row(line: &[u8]) -> bool {
     !line.iter().any(|byte| byte.is_ascii_alphabetic() && !b"XOxo".contains(byte))
 }
@@ -18,7 +21,7 @@ pub fn is_same(expected: &[u8], actual: &[u8], exact: bool) -> bool {
 }
 
 /// Whether `actual` is the right answer with another of the winner's paths marked.
-pub fn marks_another_path(game: &Game, actual: &[u8]) -> bool {
+fn marks_another_path(game: &Game, actual: &[u8]) -> bool {
     let direction_of = |byte: &u8| Direction::ALL.into_iter().find(|direction| direction.mark() == *byte);
     let side = game.board.side();
     let first_mark = trimmed_lines(actual).take(side).enumerate().find_map(|(row, line)| {
@@ -35,4 +38,25 @@ pub fn marks_another_path(game: &Game, actual: &[u8]) -> bool {
     let mut other = game.clone();
     other.outcome.path = Some(path);
     is_same(other.answer().as_bytes(), actual, false)
+}
+
+impl Standard {
+    pub fn form(&self, format: InputFormat) -> Form {
+        match format {
+            InputFormat::Scaleable if self.verdict_only => Form::Verdict,
+            InputFormat::Scaleable => Form::Board,
+            InputFormat::Complete | InputFormat::Table | InputFormat::Json | InputFormat::Grid => Form::Line,
+        }
+    }
+
+    pub fn is_right(&self, game: &Game, expected: &[u8], actual: &[u8]) -> bool {
+        is_same(expected, actual, self.exact)
+            || !self.exact && !self.verdict_only && marks_another_path(game, actual)
+    }
+}
+
+impl Game {
+    pub fn expected(&self, verdict_only: bool) -> String {
+        if verdict_only { self.outcome.verdict.line(self.puzzle()).to_owned() } else { self.answer() }
+    }
 }

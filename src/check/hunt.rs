@@ -1,29 +1,36 @@
 //! Runs a solver on round after round of games, in parallel, and keeps score in game order.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
 use std::sync::{PoisonError, RwLock};
 
+use super::pattern::Patterns;
 use super::report::{Failure, Kind, Report};
 use super::rounds::{Round, Supply};
 use super::shrink;
 use super::solver::{Ending, Nursery};
 use super::trial::{Examiner, Trial};
-use crate::batch::Game;
+use crate::batch::{ByGroup, Game, Group};
 use crate::error::Error;
 use crate::pipeline::{Engine, Stop};
+use crate::rules::Puzzle;
 
 pub struct Hunt {
     pub examiner: Examiner,
     /// The games per run of the solver.
     pub batch: usize,
     pub keep_going: bool,
-    pub max_shown: usize,
+    pub shrinks: bool,
+    /// For a grade: a group is given up at its third timeout, and all if the solver cannot start.
+    pub gives_up: bool,
 }
+
+const MAX_TIMEOUTS: u64 = 3;
 
 #[derive(Default)]
 struct Score {
     report: Report,
     first_failure: Option<(Round, Trial)>,
+    timeouts: ByGroup,
 }
 
 impl Hunt {
@@ -37,36 +44,87 @@ impl Hunt {
         let _nursery = Nursery::open();
         let machine = RwLock::new(());
         let is_timeout_confirmed = AtomicBool::new(false);
-        let mut score = Score::default();
+        // A bit for each group. It changes only in game order, so workers may trust a bit that is set.
+        let given_up = AtomicU16::new(0);
+        let is_given_up = |game: &Game| given_up.load(Ordering::Relaxed) >> Group::of(game).index() & 1 == 1;
+        let skips = |round: &Round| {
+            given_up.load(Ordering::Relaxed) == u16::MAX
+                || !round.games.is_empty() && round.games.iter().all(is_given_up)
+        };
+        let timeout = self.examiner.solver.timeout;
+        let mut score =
+            Score { report: Report { is_graded: self.keep_going, ..Report::default() }, ..Score::default() };
         supply.with_rounds(self.examiner.puzzle, self.examiner.rules, self.batch, |mut rounds| {
             engine.run(&mut rounds, &mut score, |(), round, turn| {
                 let round = round?;
-                let mut trial = {
+                let trial = {
                     let _shared = machine.read().unwrap_or_else(PoisonError::into_inner);
-                    self.examiner
-                        .try_games(&round.games, self.examiner.solver.timeout, &|| turn.is_cancelled())?
+                    let cancelled = || turn.is_cancelled() || skips(&round);
+                    (!skips(&round))
+                        .then(|| self.examiner.try_games(&round.games, timeout, &cancelled))
+                        .transpose()?
                 };
                 let score = turn.sink()?;
+                progress(round.games.len() as u64);
+                let Some(mut trial) = trial.filter(|_| !skips(&round)) else {
+                    score.count(&round.games, |_| false);
+                    return Ok(());
+                };
                 // The other solvers' load must not fail a right one.
                 if trial.kind == Some(Kind::Timeout) && !is_timeout_confirmed.load(Ordering::Relaxed) {
                     let _alone = machine.write().unwrap_or_else(PoisonError::into_inner);
-                    trial = self.examiner.try_games(&round.games, self.examiner.solver.timeout, &|| false)?;
+                    trial = self.examiner.try_games(&round.games, timeout, &|| false)?;
                     is_timeout_confirmed.store(trial.kind == Some(Kind::Timeout), Ordering::Relaxed);
                 }
-                progress(round.games.len() as u64);
-                self.record(score, round, trial)
+                if let Ending::CannotStart(reason) = trial.run.ending {
+                    if !self.gives_up {
+                        return Err(Error::usage(reason).into());
+                    }
+                    score.report.cannot_start = Some(reason);
+                    score.count(&round.games, |_| false);
+                    score.report.wrong += u64::from(round.games.is_empty());
+                    given_up.store(u16::MAX, Ordering::Relaxed);
+                    return Ok(());
+                }
+                let lost: Vec<_> = round.games.iter().map(is_given_up).collect();
+                if self.gives_up && trial.kind == Some(Kind::Timeout) {
+                    for group in
+                        Group::all().filter(|&group| round.games.iter().any(|game| Group::of(game) == group))
+                    {
+                        score.timeouts[group.index()] += 1;
+                        given_up.fetch_or(
+                            u16::from(score.timeouts[group.index()] >= MAX_TIMEOUTS) << group.index(),
+                            Ordering::Relaxed,
+                        );
+                    }
+                }
+                self.record(score, round, trial, &lost)
             })
         })?;
 
-        let Score { mut report, first_failure } = score;
-        let Some((round, trial)) = first_failure else { return Ok((report, None)) };
+        let Score { mut report, first_failure, .. } = score;
+        let shrunk = first_failure
+            .filter(|_| self.shrinks)
+            .map(|(round, trial)| self.shrink(&round, trial, &mut report))
+            .transpose()?;
+        report.failures.truncate(self.examiner.standard.max_shown);
+        Ok((report, shrunk))
+    }
+
+    /// Replaces the report's first failure with a smaller one, which it also returns.
+    fn shrink(&self, round: &Round, trial: Trial, report: &mut Report) -> Result<Failure, Error> {
         let right_at_first = trial.right_at_first();
         let shrunk = shrink::shrink(&self.examiner, &round.games, trial)?;
         let first = &report.failures[0];
         let index = shrunk.culprit.unwrap_or((first.game - round.first_game) as usize);
         let actual = shrunk.trial.run.stdout.clone();
-        let failure = self.failure(&round, index, shrunk.games, &shrunk.trial, &actual);
-        report.failures[0] = Failure { is_shrunk: shrunk.is_smaller, weight: first.weight, ..failure };
+        let failure = self.failure(round, index, shrunk.games, &shrunk.trial, &actual);
+        report.failures[0] = Failure {
+            is_shrunk: shrunk.is_smaller,
+            did_not_recur: !shrunk.recurs,
+            weight: first.weight,
+            ..failure
+        };
         if report.stopped_early && failure.kind != Kind::WrongAnswer {
             // Shrinking has found the game at which the run ended.
             report.games -= round.games.len().saturating_sub(index + 1) as u64;
@@ -74,44 +132,51 @@ impl Hunt {
             report.wrong = 1;
             report.failures[0].weight = 1;
         }
-        let whole = Failure { actual, ..report.failures[0].clone() };
-        report.failures.truncate(self.max_shown);
-        Ok((report, Some(whole)))
+        Ok(Failure { actual, ..report.failures[0].clone() })
     }
 
-    fn record(&self, score: &mut Score, round: Round, mut trial: Trial) -> Result<(), Stop> {
-        let report = &mut score.report;
-        let mut games = round.games.len();
-        let room = self.max_shown.max(1).saturating_sub(report.failures.len());
-        let (wrong, right) = match trial.kind {
-            None => (0, games),
+    /// `lost` tells the games whose group has been given up.
+    fn record(&self, score: &mut Score, round: Round, mut trial: Trial, lost: &[bool]) -> Result<(), Stop> {
+        let room = self.examiner.standard.max_shown.max(1).saturating_sub(score.report.failures.len());
+        let games = round.games.len();
+        match trial.kind {
+            None => score.count(&round.games, |index| !lost[index]),
             Some(Kind::WrongAnswer) => {
                 let wrong = if self.keep_going { &trial.wrong[..] } else { &trial.wrong[..1] };
-                if !self.keep_going {
-                    games = games.min(wrong[0].0 + 1);
-                }
-                report.failures.extend(wrong.iter().take(room).map(|(index, actual)| {
+                score.report.failures.extend(wrong.iter().take(room).map(|(index, actual)| {
                     let game = round.games.get(*index).or(round.games.last());
                     self.failure(&round, *index, game.into_iter().cloned().collect(), &trial, actual)
                 }));
-                let has_extra = wrong.last().is_some_and(|&(index, _)| index == round.games.len());
-                report.has_extra_output |= has_extra;
-                (wrong.len(), games + usize::from(has_extra) - wrong.len())
+                // Extra output costs the Scaleable game before it, and is a failure of its own in Complete.
+                let has_extra = wrong.last().is_some_and(|&(index, _)| index == games);
+                let is_charged = has_extra && self.examiner.puzzle == Puzzle::Scaleable;
+                let is_wrong = |index| {
+                    wrong.binary_search_by_key(&index, |&(index, _)| index).is_ok()
+                        || is_charged && index + 1 == games
+                };
+                let played = if self.keep_going { games } else { games.min(wrong[0].0 + 1) };
+                score.count(&round.games[..played], |index| !lost[index] && !is_wrong(index));
+                score.report.wrong += u64::from(has_extra && !is_charged);
+                score.report.has_extra_output |= has_extra;
             }
             Some(_) => {
                 let failure = || Failure {
                     weight: games.max(1) as u64,
                     ..self.failure(&round, 0, round.games.clone(), &trial, &trial.run.stdout)
                 };
-                report.failures.extend((room > 0).then(failure));
-                (games.max(1), 0)
+                score.report.failures.extend((room > 0).then(failure));
+                score.count(&round.games, |_| false);
+                score.report.wrong += u64::from(games == 0);
             }
-        };
-        report.games += games as u64;
-        report.right += right as u64;
-        report.wrong += wrong as u64;
-        report.patterns.merge(std::mem::take(&mut trial.patterns));
-        if wrong > 0 {
+        }
+        let report = &mut score.report;
+        report.patterns.merge(if lost.contains(&true) {
+            Patterns::none_fits()
+        } else {
+            std::mem::take(&mut trial.patterns)
+        });
+        report.first_kind = report.first_kind.or(trial.kind);
+        if trial.kind.is_some() {
             score.first_failure.get_or_insert((round, trial));
             report.stopped_early = !self.keep_going;
         }
@@ -126,7 +191,7 @@ impl Hunt {
         trial: &Trial,
         actual: &[u8],
     ) -> Failure {
-        let detail = match trial.run.ending {
+        let detail = match &trial.run.ending {
             Ending::Exited(status) if !status.success() => {
                 Some(format!("the solver ended with {}", status.to_string().replacen(':', "", 1)))
             }
@@ -141,6 +206,21 @@ impl Hunt {
             Failure::new(kind, round.first_game + index as u64, self.examiner.puzzle, games, actual);
         let is_extra = index > 0 && index == round.games.len();
         let place = round.place(index - usize::from(is_extra));
-        Failure { is_extra, place, stderr: Some(trial.run.stderr.clone()), detail, ..failure }
+        let verdict_only = self.examiner.standard.verdict_only;
+        Failure { is_extra, place, verdict_only, stderr: Some(trial.run.stderr.clone()), detail, ..failure }
+    }
+}
+
+impl Score {
+    fn count(&mut self, games: &[Game], is_right: impl Fn(usize) -> bool) {
+        let report = &mut self.report;
+        for (index, game) in games.iter().enumerate() {
+            let (group, wrong) = (Group::of(game).index(), u64::from(!is_right(index)));
+            report.games += 1;
+            report.right += 1 - wrong;
+            report.wrong += wrong;
+            report.games_by_group[group] += 1;
+            report.wrong_by_group[group] += wrong;
+        }
     }
 }

@@ -1,17 +1,22 @@
 //! Looks for one explanation that fits every wrong answer.
 
+use super::boundary::is_verdict;
 use super::compare::{is_same, trimmed_lines};
 use crate::batch::Game;
+use crate::options::InputFormat;
 use crate::rules::complete::{self, Rules};
 use crate::rules::{Cell, Direction, Puzzle};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pattern {
     Missing,
+    Blank,
     Whitespace,
     LetterCase,
     Apostrophe,
     CaseOrApostrophe,
+    VerdictOnly,
+    LineAtTop,
     OtherRules(Rules),
     Swapped,
     WinsAlong(Direction),
@@ -28,26 +33,45 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    pub fn add(&mut self, game: &Game, expected: &[u8], actual: &[u8], rules: Rules) {
+    /// `before` is the right answer to the game before, and is empty for the first.
+    pub fn add(&mut self, game: &Game, [before, expected]: [&[u8]; 2], actual: &[u8], rules: Rules) {
         use Pattern::*;
         let all = || {
             let patterns = [
                 Missing,
+                Blank,
                 Whitespace,
                 LetterCase,
                 Apostrophe,
                 CaseOrApostrophe,
+                VerdictOnly,
                 OtherRules(rules.other()),
                 Swapped,
             ];
-            patterns.into_iter().chain(Direction::ALL.map(WinsAlong)).collect()
+            // The line at the top is the first game's answer, so that must be the first wrong one.
+            let is_stray = before.is_empty()
+                && game.puzzle() == Puzzle::Complete
+                && !is_verdict(actual, Puzzle::Complete);
+            is_stray
+                .then_some(LineAtTop)
+                .into_iter()
+                .chain(patterns)
+                .chain(Direction::ALL.map(WinsAlong))
+                .collect()
         };
         self.answers += 1;
         // No pattern explains a flood, and each would copy all of it to find that out.
         let is_flood = actual.len() > 4 * expected.len() + 1024;
         self.fitting
             .get_or_insert_with(all)
-            .retain(|pattern| !is_flood && pattern.fits(game, expected, actual));
+            .retain(|pattern| !is_flood && pattern.fits(game, [before, expected], actual));
+    }
+
+    /// Takes note of how the output ended.
+    pub fn finish(&mut self, has_extra_output: bool) {
+        self.fitting
+            .iter_mut()
+            .for_each(|fitting| fitting.retain(|&pattern| has_extra_output || pattern != Pattern::LineAtTop));
     }
 
     pub fn merge(&mut self, other: Self) {
@@ -67,6 +91,14 @@ impl Patterns {
     pub fn describe(&self) -> Option<String> {
         Some(match *self.fitting.as_ref()?.first()? {
             Pattern::Missing => "every wrong answer is missing: the output stops early".into(),
+            Pattern::Blank => "every wrong answer is blank or missing".into(),
+            Pattern::VerdictOnly => {
+                "every wrong answer is the right verdict without its board; --verdict-only accepts that"
+                    .into()
+            }
+            Pattern::LineAtTop => {
+                "there is one line too many at the top, so every later answer is one line late".into()
+            }
             Pattern::Whitespace => {
                 "only line ends or trailing spaces differ, which --exact does not allow".into()
             }
@@ -82,7 +114,7 @@ impl Patterns {
             Pattern::WinsAlong(_) if self.answers < TELLING_WINS => return None,
             Pattern::WinsAlong(direction) => {
                 format!(
-                    "every wrong game is a win in one direction: {} ({})",
+                    "every wrong game has a line in one direction: {} ({})",
                     direction.name(),
                     char::from(direction.mark())
                 )
@@ -92,10 +124,22 @@ impl Patterns {
 }
 
 impl Pattern {
-    fn fits(self, game: &Game, expected: &[u8], actual: &[u8]) -> bool {
+    fn fits(self, game: &Game, [before, expected]: [&[u8]; 2], actual: &[u8]) -> bool {
         let is_same_after = |change: fn(&[u8]) -> Vec<u8>| is_same(&change(expected), &change(actual), false);
         match self {
-            Self::Missing => actual.trim_ascii().is_empty(),
+            Self::Missing => actual.is_empty(),
+            Self::Blank => actual.trim_ascii().is_empty(),
+            Self::VerdictOnly => {
+                game.format == InputFormat::Scaleable
+                    && is_same(game.expected(true).as_bytes(), actual, false)
+            }
+            Self::LineAtTop => before.is_empty() || is_same(before, actual, false),
+            // Junk says nothing about directions.
+            Self::WinsAlong(_)
+                if !trimmed_lines(actual).last().is_some_and(|line| is_verdict(line, game.puzzle())) =>
+            {
+                false
+            }
             Self::Whitespace => {
                 is_same(expected, actual.strip_prefix("\u{feff}".as_bytes()).unwrap_or(actual), false)
             }

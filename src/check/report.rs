@@ -1,7 +1,7 @@
 //! What a check or a test found.
 
 use super::pattern::Patterns;
-use crate::batch::Game;
+use crate::batch::{ByGroup, Game, Group};
 use crate::report::Place;
 use crate::rules::Puzzle;
 use crate::text;
@@ -21,6 +21,14 @@ pub struct Report {
     /// For a test: whether its first failure ended it.
     pub stopped_early: bool,
     pub has_extra_output: bool,
+    /// For a test: whether it was to play every game, so that its groups make a grade.
+    pub is_graded: bool,
+    pub games_by_group: ByGroup,
+    pub wrong_by_group: ByGroup,
+    /// For a test: why the solver could not be started.
+    pub cannot_start: Option<String>,
+    /// That of the first failure, listed or not.
+    pub first_kind: Option<Kind>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +68,9 @@ pub struct Failure {
     /// Whether it is output after the last answer. `game` is then one past the last game.
     pub is_extra: bool,
     pub is_shrunk: bool,
+    /// Whether the solver passed when it got the same input again.
+    pub did_not_recur: bool,
+    pub verdict_only: bool,
     /// How many wrong games it stands for: a run that crashes fails all of its games.
     pub weight: u64,
 }
@@ -91,6 +102,8 @@ impl Failure {
             detail: None,
             is_extra: true,
             is_shrunk: false,
+            did_not_recur: false,
+            verdict_only: false,
             weight: 1,
         }
     }
@@ -110,7 +123,7 @@ impl Failure {
     }
 
     pub fn expected(&self) -> String {
-        self.games().iter().map(Game::answer).collect()
+        self.games().iter().map(|game| game.expected(self.verdict_only)).collect()
     }
 
     /// The solver's output, shortened and safe to show.
@@ -130,7 +143,26 @@ impl Failure {
     }
 }
 
+pub struct Grade {
+    pub name: &'static str,
+    pub games: u64,
+    pub right: u64,
+}
+
 impl Report {
+    /// The groups that have games. There are none if not all games were to be played.
+    pub fn groups(&self) -> Vec<Grade> {
+        let grade = |group: Group| {
+            let games = self.games_by_group[group.index()];
+            Grade { name: group.name(), games, right: games - self.wrong_by_group[group.index()] }
+        };
+        Group::all().map(grade).filter(|grade| self.is_graded && grade.games > 0).collect()
+    }
+
+    pub fn failed_groups(&self) -> Vec<&'static str> {
+        self.groups().iter().filter(|grade| grade.right < grade.games).map(|grade| grade.name).collect()
+    }
+
     /// The wrong games that no listed failure stands for.
     pub fn unlisted(&self) -> u64 {
         self.wrong.saturating_sub(self.failures.iter().map(|failure| failure.weight).sum())

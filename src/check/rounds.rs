@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, SyncSender};
-use std::{fs, io, iter, mem, thread};
+use std::{iter, mem, thread};
 
 use crate::batch::Game;
-use crate::error::Error;
+use crate::error::{Error, Fault};
 use crate::generate::{Sizes, Stream, edge_cases, slices};
 use crate::options::InputFormat;
 use crate::pipeline::{GameReader, Stop};
 use crate::report::Place;
 use crate::rules::Puzzle;
 use crate::rules::complete::{BOARDS, Rules};
+use crate::rules::scaleable::{PUZZLE_SIZES, second_path};
 use crate::text;
 
 /// The games of one run of the solver.
@@ -40,7 +41,7 @@ pub enum Supply<'a> {
         sizes: Sizes,
     },
     Files {
-        paths: Vec<PathBuf>,
+        paths: &'a [PathBuf],
         reader: GameReader<'a>,
     },
 }
@@ -48,19 +49,6 @@ pub enum Supply<'a> {
 pub type Rounds<'r> = &'r mut (dyn Iterator<Item = Result<Round, Error>> + Send);
 
 impl Supply<'_> {
-    /// The files that `paths` name: a folder stands for the `.in` files in it, in order.
-    pub fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
-        let mut files = Vec::new();
-        for path in paths {
-            files.extend(if path.is_dir() {
-                in_files(path).map_err(|cause| Error::read(path.display(), cause))?
-            } else {
-                vec![path.clone()]
-            });
-        }
-        Ok(files)
-    }
-
     /// How many games there are, if that is known in advance. This makes the built-in ones.
     pub fn total(&self, puzzle: Puzzle) -> Option<u64> {
         let Self::Generated { games, sizes, .. } = self else { return None };
@@ -90,14 +78,20 @@ impl Supply<'_> {
             }
             Self::Files { paths, reader } => thread::scope(|scope| {
                 let (sender, rounds) = mpsc::sync_channel(1);
-                scope.spawn(move || {
-                    if let Err(error) =
-                        paths.iter().try_for_each(|path| send_file(*reader, path, puzzle, batch, &sender))
-                    {
+                let read = move || {
+                    let mut has_warned = false;
+                    if let Err(error) = paths.iter().try_for_each(|path| {
+                        send_file(*reader, path, (puzzle, batch), &mut has_warned, &sender)
+                    }) {
                         _ = sender.send(Err(error));
                     }
-                });
-                play(&mut rounds.into_iter())
+                };
+                match thread::Builder::new().spawn_scoped(scope, read) {
+                    Ok(_) => play(&mut rounds.into_iter()),
+                    Err(cause) => {
+                        play(&mut iter::once(Err(Error::usage(format!("cannot start a thread: {cause}")))))
+                    }
+                }
             }),
         }
     }
@@ -125,20 +119,11 @@ fn built_in(
     }
 }
 
-fn in_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    files.retain(|path| path.extension().is_some_and(|extension| extension == "in") && !path.is_dir());
-    // Shorter numbers first, so that `9999.in` comes before `10000.in`.
-    let number = |path: &PathBuf| path.file_stem()?.to_str()?.parse::<u64>().ok();
-    files.sort_by_cached_key(|path| (number(path), path.clone()));
-    if files.is_empty() { Err(io::Error::other("the folder holds no .in files")) } else { Ok(files) }
-}
-
 fn send_file(
     reader: GameReader<'_>,
     path: &Path,
-    puzzle: Puzzle,
-    size: usize,
+    (puzzle, size): (Puzzle, usize),
+    has_warned: &mut bool,
     rounds: &SyncSender<Result<Round, Error>>,
 ) -> Result<(), Error> {
     let input = reader.open(path)?;
@@ -147,8 +132,8 @@ fn send_file(
         |first_game| Round { games: Vec::new(), first_game, origin: Some((name.clone(), Vec::new())) };
     let send = |round| rounds.send(Ok(round)).map_err(|_| Error::usage("the test has ended"));
     let mut round = fresh(1);
-    let (totals, _) = reader.read(input, &mut round, |(), batches, turn| {
-        let round = turn.sink()?;
+    let (totals, _) = reader.read(input, &mut (&mut round, has_warned), |(), batches, turn| {
+        let (round, has_warned) = turn.sink()?;
         for batch in batches {
             if (batch.format == InputFormat::Complete) != (puzzle == Puzzle::Complete) {
                 let (name, format) = (text::file_name(&name), batch.format);
@@ -161,9 +146,20 @@ fn send_file(
                 let format =
                     if puzzle == Puzzle::Complete { InputFormat::Complete } else { InputFormat::Scaleable };
                 round.games.extend(batch.game(index).map(|game| Game { format, ..game }));
+                if let Some(promise) = round.games.last().filter(|_| !**has_warned).and_then(broken_promise) {
+                    let warning = Fault::new(
+                        line,
+                        1,
+                        format!("this game breaks the puzzle's promise of {promise}, and so may others"),
+                    );
+                    reader.observer.warning(
+                        warning.with_hint("a solver that trusts the puzzle may fail them").in_file(&name),
+                    );
+                    **has_warned = true;
+                }
                 round.origin.iter_mut().for_each(|(_, lines)| lines.push(line));
                 if round.games.len() == size {
-                    send(mem::replace(round, fresh(batch.first_game + index as u64 + 1)))?;
+                    send(mem::replace(*round, fresh(batch.first_game + index as u64 + 1)))?;
                 }
             }
         }
@@ -171,4 +167,14 @@ fn send_file(
     })?;
     let is_count_of_zero = totals.games == 0 && puzzle == Puzzle::Complete;
     if round.games.is_empty() && !is_count_of_zero { Ok(()) } else { send(round) }
+}
+
+fn broken_promise(game: &Game) -> Option<&'static str> {
+    if game.puzzle() == Puzzle::Complete {
+        None
+    } else if !PUZZLE_SIZES.contains(&game.board.side()) || !PUZZLE_SIZES.contains(&game.win_length) {
+        Some("3 ≤ g ≤ n ≤ 12")
+    } else {
+        second_path(&game.board, game.win_length).map(|_| "one path at most")
+    }
 }

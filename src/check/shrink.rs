@@ -5,10 +5,11 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
 use super::report::Kind;
+use super::smaller::{cropped, rearranged};
 use super::trial::{Examiner, Trial};
 use crate::batch::Game;
 use crate::error::Error;
-use crate::rules::scaleable::{PUZZLE_SIZES, second_path};
+use crate::rules::scaleable::second_path;
 use crate::rules::{Board, Cell, Puzzle};
 
 const MAX_RUNS: usize = 1000;
@@ -18,6 +19,8 @@ pub(super) struct Shrunk {
     pub games: Vec<Game>,
     pub trial: Trial,
     pub is_smaller: bool,
+    /// Whether it failed again when it was run once more.
+    pub recurs: bool,
     /// For a run that failed as a whole: the index that the last game left had at first.
     pub culprit: Option<usize>,
 }
@@ -49,21 +52,16 @@ pub(super) fn shrink(examiner: &Examiner, games: &[Game], trial: Trial) -> Resul
     }
 
     let (indexes, smaller): (Vec<_>, Vec<_>) = search.best.into_iter().unzip();
-    let confirmed = match search.trial {
-        Some(_) if patience < timeout => {
-            Some(examiner.try_games(&smaller, timeout, &|| false)?).filter(|trial| trial.kind == kind)
-        }
-        found => found,
+    let again = |games: &[Game]| examiner.try_games(games, timeout, &|| false);
+    let (shrunk, recurs) = match search.trial {
+        // A short wait may have ended a run that was only slow.
+        Some(_) if patience < timeout => (Some(again(&smaller)?).filter(|trial| trial.kind == kind), true),
+        None if kind == Some(Kind::Timeout) => (None, true),
+        shrunk => (shrunk, again(&smaller)?.kind.is_some()),
     };
-    Ok(match confirmed {
-        Some(trial) => Shrunk {
-            games: smaller,
-            trial,
-            is_smaller: true,
-            culprit: indexes.last().copied().filter(|_| kind != Some(Kind::WrongAnswer)),
-        },
-        None => Shrunk { games: games.to_vec(), trial, is_smaller: false, culprit: None },
-    })
+    let culprit = indexes.last().copied().filter(|_| shrunk.is_some() && kind != Some(Kind::WrongAnswer));
+    let (is_smaller, games) = if shrunk.is_some() { (true, smaller) } else { (false, games.to_vec()) };
+    Ok(Shrunk { games, trial: shrunk.unwrap_or(trial), is_smaller, recurs, culprit })
 }
 
 struct Search<'a> {
@@ -142,24 +140,23 @@ impl Search<'_> {
     fn simplify(&mut self, index: usize) -> Result<(), Error> {
         loop {
             let before = self.best[index].1.clone();
-            self.reduce_size(index)?;
+            while self.accepts_any(index, cropped(&self.best[index].1))? {}
             self.clear_cells(index)?;
-            if self.best[index].1 == before {
+            if self.best[index].1 == before && !self.accepts_any(index, rearranged(&before))? {
                 return Ok(());
             }
         }
     }
 
-    fn reduce_size(&mut self, index: usize) -> Result<(), Error> {
-        'smaller: while !self.is_spent() {
-            for game in smaller_games(&self.best[index].1) {
-                if self.accepts_game(index, game)? {
-                    continue 'smaller;
-                }
+    fn accepts_any(&mut self, index: usize, games: impl IntoIterator<Item = Game>) -> Result<bool, Error> {
+        for game in games {
+            if self.is_spent() {
+                break;
+            } else if self.accepts_game(index, game)? {
+                return Ok(true);
             }
-            break;
         }
-        Ok(())
+        Ok(false)
     }
 
     fn clear_cells(&mut self, index: usize) -> Result<(), Error> {
@@ -198,53 +195,4 @@ impl Search<'_> {
         candidate[index].1 = game;
         self.accepts(candidate)
     }
-}
-
-/// Games with a smaller `n` or `g`: those with the same verdict first, and of those the smallest.
-fn smaller_games(game: &Game) -> Vec<Game> {
-    let (side, win_length) = (game.board.side(), game.win_length);
-    let least = win_length.min(*PUZZLE_SIZES.start());
-    let (path_row, path_column) =
-        game.outcome.path.and_then(|path| path.cells(2).last()).unwrap_or((side / 2, side / 2));
-    let mut games = Vec::new();
-    // Rows and columns go from either edge, or through the path, which shortens it where it lies.
-    for cut in [side - least, (side - least) / 2, 1].into_iter().filter(|&cut| cut > 0 && side - cut >= least)
-    {
-        let kept = side - cut;
-        for first_row in [kept, 0, path_row.min(kept)] {
-            for first_column in
-                [kept, 0, path_column.min(kept), (path_column + 1).saturating_sub(cut).min(kept)]
-            {
-                let skip = |at: usize, first: usize| if at < first { at } else { at + cut };
-                let board = Board::from_fn(kept, |row, column| {
-                    game.board.get(skip(row, first_row), skip(column, first_column))
-                });
-                let win_lengths = [win_length.min(kept), win_length.saturating_sub(cut).max(least)];
-                games.extend(
-                    win_lengths
-                        .into_iter()
-                        .filter_map(|win_length| Game::scaleable(board.clone(), win_length)),
-                );
-            }
-        }
-    }
-    // A shorter win, with the path cut down from one end or the other.
-    for shorter in
-        [least, win_length - 1].into_iter().filter(|&shorter| (least..win_length).contains(&shorter))
-    {
-        for skipped in [0, shorter] {
-            let mut board = game.board.clone();
-            let spare = game
-                .outcome
-                .path
-                .iter()
-                .flat_map(|path| path.cells(win_length).skip(skipped).take(win_length - shorter));
-            spare.for_each(|(row, column)| board.set(row, column, Cell::Empty));
-            games.extend(Game::scaleable(board, shorter));
-        }
-    }
-    games.sort_by_key(|smaller| {
-        (smaller.outcome.verdict != game.outcome.verdict, smaller.board.side(), smaller.win_length)
-    });
-    games
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use super::Standard;
 use super::answers::Answers;
-use super::compare;
 use super::pattern::Patterns;
 use super::report::Kind;
 use super::solver::{Ending, Limits, Run, Solver};
@@ -19,7 +19,7 @@ pub struct Examiner {
     pub puzzle: Puzzle,
     pub rules: Rules,
     pub solver: Solver,
-    pub exact: bool,
+    pub standard: Standard,
 }
 
 /// One run of the solver, graded.
@@ -28,7 +28,8 @@ pub(super) struct Trial {
     /// `None` if it passed.
     pub kind: Option<Kind>,
     /// The index and the answer of each game that its output gets wrong. Extra output comes last,
-    /// with the index after the last game's, and with the answer that it follows.
+    /// with the index after the last game's, and with the answer that it follows. After a wrong
+    /// Scaleable answer it is no failure of its own.
     pub wrong: Vec<(usize, Vec<u8>)>,
     games: usize,
     pub patterns: Patterns,
@@ -53,40 +54,48 @@ impl Examiner {
         time: Duration,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Trial, Error> {
-        let expected: Vec<_> = games.iter().map(Game::answer).collect();
+        let expected: Vec<_> = games.iter().map(|game| game.expected(self.standard.verdict_only)).collect();
         let output = (1 << 20) + 4 * expected.iter().map(String::len).sum::<usize>();
-        let run = self.solver.run(write_input(self.puzzle, games), &Limits { time, output, cancelled })?;
+        let run = self.solver.run(&write_input(self.puzzle, games), &Limits { time, output, cancelled })?;
 
         let mut wrong = Vec::new();
         let mut patterns = Patterns::default();
         let mut last_answer = Vec::new();
         let mut answers = Answers::new(
             Input::from_reader("the solver's output", &run.stdout[..]),
-            self.exact,
+            self.standard.exact,
             64 << 10,
             false,
         );
-        for (index, (game, expected)) in games.iter().zip(&expected).enumerate() {
-            let actual = answers.next(self.puzzle == Puzzle::Scaleable)?;
-            if !compare::is_same(expected.as_bytes(), actual, self.exact)
-                && (self.exact || !compare::marks_another_path(game, actual))
-            {
-                patterns.add(game, expected.as_bytes(), actual, self.rules);
+        for (index, game) in games.iter().enumerate() {
+            let before = index.checked_sub(1).map_or("", |before| &expected[before]);
+            let expected = expected[index].as_bytes();
+            let actual = answers.next(expected, self.standard.form(game.format))?;
+            if !self.standard.is_right(game, expected, actual) {
+                patterns.add(game, [before.as_bytes(), expected], actual, self.rules);
                 wrong.push((index, actual.to_vec()));
             }
             actual.clone_into(&mut last_answer);
         }
-        if let Some((_, extra)) = answers.extra()? {
-            wrong.push((games.len(), [&last_answer[..], &extra].concat()));
-            if wrong.len() == 1 {
-                patterns = Patterns::none_fits();
+        let (extra, is_scaleable) = (answers.extra()?, self.puzzle == Puzzle::Scaleable);
+        patterns.finish(extra.is_some());
+        match (extra, wrong.last_mut()) {
+            (Some((_, extra)), Some((index, actual))) if is_scaleable && *index + 1 == games.len() => {
+                actual.extend(extra)
             }
+            (Some((_, extra)), last_wrong) => {
+                if is_scaleable || last_wrong.is_none() {
+                    patterns = Patterns::none_fits();
+                }
+                wrong.push((games.len(), [last_answer, extra].concat()));
+            }
+            (None, _) => {}
         }
         drop(answers);
 
-        let kind = match run.ending {
+        let kind = match &run.ending {
             Ending::Exited(status) if status.success() => (!wrong.is_empty()).then_some(Kind::WrongAnswer),
-            Ending::Exited(_) | Ending::Cancelled => Some(Kind::Crash),
+            Ending::Exited(_) | Ending::Cancelled | Ending::CannotStart(_) => Some(Kind::Crash),
             Ending::Timeout => Some(Kind::Timeout),
             Ending::OutputLimit => Some(Kind::OutputLimit),
         };

@@ -2,12 +2,16 @@
 
 /// Once glibc has freed a large buffer, it takes later ones of that size from each thread's heap,
 /// and keeps them. Lines of 16 MiB would then cost over 100 MB. Fixed thresholds turn that off.
-pub fn return_large_buffers() {
+pub fn tune() {
     /// Above the rows of a 1024×1024 board, which take twice as long if each gets a fresh mapping.
     const LARGE: libc::c_int = 3 << 20;
     // SAFETY: `mallopt` takes only numbers, and no other thread has started.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, LARGE);
         libc::mallopt(libc::M_TRIM_THRESHOLD, LARGE);
+        // A heap for each thread would reserve 64 MB of addresses each.
+        if crate::limits::is_address_space_limited() {
+            libc::mallopt(libc::M_ARENA_MAX, 1);
+        }
     }
 }

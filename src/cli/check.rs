@@ -46,11 +46,15 @@ pub struct Strictness {
     /// Accept only the very bytes that `judge` prints
     #[arg(long)]
     exact: bool,
+
+    /// A Scaleable answer is its verdict line alone, without the board
+    #[arg(long)]
+    verdict_only: bool,
 }
 
 impl Strictness {
     pub fn standard(&self, reporting: &Reporting) -> Standard {
-        Standard { exact: self.exact, max_shown: reporting.max_shown() }
+        Standard { exact: self.exact, verdict_only: self.verdict_only, max_shown: reporting.max_shown() }
     }
 }
 

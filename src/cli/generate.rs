@@ -6,9 +6,9 @@ use super::options::{General, Randomness, RulesOption};
 use super::progress::Progress;
 use super::session::{Session, open_output};
 use super::values::{self, PUZZLES, choice};
-use super::{SUCCESS, Status};
+use super::{SUCCESS, Status, signals};
 use crate::error::Error;
-use crate::generate::{Exhaustive, Stream, write_test_files};
+use crate::generate::{Exhaustive, Stream, edge_cases, write_test_files};
 use crate::options::Options;
 use crate::rules::Puzzle;
 use crate::rules::complete::BOARDS;
@@ -41,6 +41,10 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["games", "skip", "seed"])]
     all: bool,
 
+    /// The built-in games of `xojudge test` instead of random ones; they may change between releases
+    #[arg(long, conflicts_with_all = ["games", "skip", "seed", "all"])]
+    edge_cases: bool,
+
     /// Write to FILE, whole or not at all; a name ending in .gz or .zst is compressed
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -59,7 +63,11 @@ pub struct Args {
 pub fn run(args: Args) -> Status {
     let session = Session::new(&args.general, Options::default(), false, &[])?;
     let sizes = args.randomness.sizes(args.puzzle)?;
-    let (numbers, stream) = match (args.all, args.puzzle) {
+    let (numbers, stream) = match (args.all || args.edge_cases, args.puzzle) {
+        (true, Puzzle::Scaleable) if args.edge_cases => {
+            let games: Vec<_> = edge_cases(&sizes).collect();
+            (0..games.len() as u64, Stream::Listed(games))
+        }
         (true, Puzzle::Complete) => (0..BOARDS as u64, Stream::AllComplete),
         (true, Puzzle::Scaleable) => {
             Exhaustive::new(&sizes).map(|all| (0..all.boards(), Stream::AllScaleable(all)))?
@@ -78,6 +86,7 @@ pub fn run(args: Args) -> Status {
     });
     let progress = |games| session.counters.add_games(games);
     if let Some(folder) = &args.dir {
+        signals::install();
         write_test_files(&stream, numbers, args.rules.rules, folder, progress)?;
     } else {
         let mut output = open_output(args.output.as_deref(), &[])?;

@@ -3,12 +3,16 @@
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod allocator;
 mod audit;
+mod bar;
 mod check;
 mod docs;
+mod exam;
 mod generate;
+mod grade;
 mod judge;
 mod options;
 mod progress;
+mod repeat;
 mod report;
 mod role;
 mod session;
@@ -24,8 +28,9 @@ mod values;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::error::Error;
@@ -39,6 +44,13 @@ const FOUND_WRONG: u8 = 1;
 const TROUBLE: u8 = 2;
 
 type Status = Result<u8, Error>;
+
+static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
+
+/// Those of the command, with its name first.
+fn arguments() -> &'static [OsString] {
+    ARGUMENTS.get().map_or(&[], |args| args)
+}
 
 static VERSION: LazyLock<String> =
     LazyLock::new(|| format!("{} (kernel: {})", env!("CARGO_PKG_VERSION"), Kernel::best().name()));
@@ -77,6 +89,7 @@ enum Command {
     Gen(generate::Args),
     Check(check::Args),
     Test(test::Args),
+    Grade(grade::Args),
     Validate(validate::Args),
     As(role::Args),
     Completions(docs::CompletionsArgs),
@@ -85,9 +98,14 @@ enum Command {
 
 /// Runs the `xojudge` command. It installs signal handlers, so it is for the binary alone.
 pub fn main() -> ExitCode {
+    ExitCode::from(run(std::env::args_os().collect()))
+}
+
+/// The same for a launcher, such as the Python package's, whose process has other arguments.
+pub fn run(args: Vec<OsString>) -> u8 {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    allocator::return_large_buffers();
-    let status = parse(std::env::args_os().collect()).and_then(|command| match command {
+    allocator::tune();
+    let status = parse(ARGUMENTS.get_or_init(|| args).clone()).and_then(|command| match command {
         Command::Judge(args) => judge::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Audit(args) => audit::run(args),
@@ -95,13 +113,14 @@ pub fn main() -> ExitCode {
         Command::Gen(args) => generate::run(args),
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
+        Command::Grade(args) => grade::run(args),
         Command::Validate(args) => validate::run(args),
         Command::As(args) => Ok(role::run(args)),
         Command::Completions(args) => docs::completions(args),
         Command::Man(args) => docs::man(args),
     });
     let status = status.or_else(|error| terminal::ignore_closed_pipe(error).map(|()| SUCCESS));
-    ExitCode::from(status.inspect_err(terminal::error).unwrap_or(TROUBLE))
+    status.inspect_err(terminal::error).unwrap_or(TROUBLE)
 }
 
 /// `judge` is inserted when no command comes first. Were its options the top level's instead,
@@ -112,7 +131,11 @@ fn parse(mut args: Vec<OsString>) -> Result<Command, Error> {
         is_command(arg) || ["help", "-h", "--help", "-V", "--version"].iter().any(|own| arg == own)
     };
     let is_implied = !args.get(1).is_some_and(is_top_level);
-    if is_implied {
+    if let Some((typed, meant)) = args.get(1).filter(|_| is_implied).and_then(|arg| mistyped_command(arg)) {
+        return Err(Error::usage(format!(
+            "there is no command or file `{typed}`\nhint: did you mean `xojudge {meant}`?"
+        )));
+    } else if is_implied {
         args.insert(args.len().min(1), "judge".into());
     }
     let parsed = Cli::try_parse_from(&args).map(|cli| cli.command);
@@ -133,6 +156,19 @@ fn parse(mut args: Vec<OsString>) -> Result<Command, Error> {
     Ok(parsed.unwrap_or_else(|error| exit_with_usage(&args, error)))
 }
 
+/// The word, and the command that it is close to, if it names no file.
+fn mistyped_command(arg: &std::ffi::OsStr) -> Option<(String, String)> {
+    let is_word = |word: &&str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let word = arg.to_str().filter(is_word).filter(|word| std::fs::symlink_metadata(word).is_err())?;
+    let likeness = |name: &str| strsim::jaro_winkler(&word.to_lowercase(), name);
+    let cli = Cli::command();
+    let closest = cli
+        .get_subcommands()
+        .map(clap::Command::get_name)
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
+    (likeness(closest) > 0.75).then(|| (word.to_owned(), closest.to_owned()))
+}
+
 /// clap quotes arguments as they are, and knows nothing of `--color`.
 fn exit_with_usage(args: &[OsString], error: clap::Error) -> ! {
     let escaped: Vec<_> = args.iter().map(|arg| text::printable(arg.as_encoded_bytes(), 400)).collect();
@@ -142,6 +178,23 @@ fn exit_with_usage(args: &[OsString], error: clap::Error) -> ! {
     }
     let error = Cli::try_parse_from(&escaped).err().unwrap_or(error);
     role::exit_on_bad_usage(args, &error);
+    let lacks_dashes =
+        matches!(error.kind(), ErrorKind::UnknownArgument | ErrorKind::MissingRequiredArgument)
+            && args[1] == "test"
+            && args.iter().skip(3).any(|arg| !arg.as_encoded_bytes().starts_with(b"-"))
+            && args.iter().all(|arg| arg != "--");
+    if lacks_dashes {
+        _ = error.print();
+        terminal::say(
+            "hint: put `--` before the solver's command, as in `xojudge test scaleable -- python3 solver.py`\n",
+        );
+        std::process::exit(TROUBLE.into());
+    }
+    // clap would ignore a failure to print the help or the version.
+    if !error.use_stderr() {
+        let printed = terminal::print_unless_closed(&error.render().ansi().to_string());
+        std::process::exit(printed.inspect_err(terminal::error).map_or(TROUBLE, |()| SUCCESS).into());
+    }
     error.exit()
 }
 
@@ -149,7 +202,7 @@ fn exit_with_usage(args: &[OsString], error: clap::Error) -> ! {
 fn short_help(command: &str) -> Status {
     let mut cli = Cli::command();
     cli.build();
-    let help = match cli.find_subcommand_mut(command).filter(|_| std::env::args_os().len() > 1) {
+    let help = match cli.find_subcommand_mut(command).filter(|_| arguments().len() > 1) {
         Some(command) => command.render_help(),
         None => cli.render_help(),
     };

@@ -7,8 +7,9 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::bar::WithMargin;
 use super::options::When;
 use super::{signals, terminal};
 use crate::text::{grouped, plural};
@@ -87,7 +88,8 @@ impl Meter {
         let template = if self.total.is_some() { "{wide_bar} {msg}" } else { "{spinner} {wide_msg}" };
         let style =
             ProgressStyle::with_template(template).expect("the template is valid").progress_chars("━╸ ");
-        let bar = ProgressBar::new(self.total.unwrap_or(0)).with_style(style);
+        let target = ProgressDrawTarget::term_like_with_hz(Box::new(WithMargin::stderr()), 20);
+        let bar = ProgressBar::with_draw_target(Some(self.total.unwrap_or(0)), target).with_style(style);
         terminal::show_bar(bar.clone());
         loop {
             if !bar.is_finished() {

@@ -63,6 +63,13 @@ impl Role {
         Self::from_str(word.to_str()?, false).ok()
     }
 
+    /// The role, or one of the host that a mistyped role is for.
+    fn meant(word: &OsString) -> Option<Self> {
+        let text = word.to_string_lossy().to_lowercase();
+        let is_testlib = text.starts_with("test") || text.ends_with("checker");
+        Self::named(word).or(is_testlib.then_some(Self::TestlibChecker))
+    }
+
     /// Reports that the role could not be played, and gives the status that tells the host so.
     fn fail(self, error: &Error) -> u8 {
         if matches!(self, Self::TestlibChecker | Self::TestlibValidator) {
@@ -76,7 +83,7 @@ impl Role {
 
 /// To testlib, clap's own status of 2 would blame the contestant.
 pub fn exit_on_bad_usage(args: &[OsString], error: &clap::Error) {
-    if let Some(role) = args.iter().find_map(Role::named).filter(|_| args[1] == "as" && error.use_stderr()) {
+    if let Some(role) = args.iter().find_map(Role::meant).filter(|_| args[1] == "as" && error.use_stderr()) {
         let message = error.to_string();
         std::process::exit(role.fail(&Error::usage(message.trim_start_matches("error: ").trim_end())).into());
     }
@@ -90,8 +97,8 @@ pub fn run(args: Args) -> u8 {
             .map(|role| role.get_name().to_owned())
             .collect();
         let found = text::quoted(args.words[0].as_encoded_bytes());
-        terminal::error(&Error::usage(format!("expected a role ({}), found {found}", roles.join(", "))));
-        return TROUBLE;
+        let error = Error::usage(format!("expected a role ({}), found {found}", roles.join(", ")));
+        return Role::meant(&args.words[0]).unwrap_or(Role::KattisOutputValidator).fail(&error);
     };
     let play = || {
         let session = Session::new(&args.general, args.reading.options(), true, &[])?;
@@ -144,7 +151,12 @@ fn validate_stdin(session: &Session) -> Result<(), Error> {
 
 /// A contestant's output is never decompressed: that could pass as right, or as the judge's failure.
 fn compare(session: &Session, input: &Path, output: Input<'_>) -> Result<Report, Error> {
-    check(session.reader(), session.reader().open(input)?, output, Standard { exact: false, max_shown: 1 })
+    check(
+        session.reader(),
+        session.reader().open(input)?,
+        output,
+        Standard { exact: false, verdict_only: false, max_shown: 1 },
+    )
 }
 
 fn testlib_checker(session: &Session, paths: &[PathBuf], as_xml: bool) -> Result<u8, Error> {
@@ -159,9 +171,10 @@ fn testlib_checker(session: &Session, paths: &[PathBuf], as_xml: bool) -> Result
     let (status, message) = match (report, is_missing) {
         (Err(error), _) => (TESTLIB_FAIL, error.to_string()),
         (Ok(_), Some(error)) => (2, error.to_string()),
-        (Ok(report), None) => {
-            report.failures.first().map_or((0, report.totals()), |failure| (1, failure.summary()))
-        }
+        (Ok(report), None) => report
+            .failures
+            .first()
+            .map_or((0, report.totals()), |failure| (1, without_verdict(&failure.summary()))),
     };
     let (prefix, outcome) = [
         ("ok", "accepted"),
@@ -182,6 +195,11 @@ fn testlib_checker(session: &Session, paths: &[PathBuf], as_xml: bool) -> Result
     }
     terminal::say(&format!("{prefix} {message}\n"));
     Ok(status)
+}
+
+/// The host shows its own verdict before the message.
+fn without_verdict(summary: &str) -> String {
+    summary.strip_prefix("Wrong answer for ").unwrap_or(summary).to_owned()
 }
 
 fn kattis_output_validator(session: &Session, paths: &[PathBuf]) -> Result<u8, Error> {

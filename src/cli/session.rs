@@ -11,12 +11,13 @@ use super::options::General;
 use super::progress::{Counters, Progress};
 use super::{FOUND_WRONG, SUCCESS, signals, terminal};
 use crate::batch::MAX_REPORTED;
+use crate::codec::Packing;
 use crate::error::{Error, Fault};
-use crate::input;
 use crate::options::Options;
 use crate::output::Output;
 use crate::pipeline::{Effort, Engine, GameReader, Observer, Totals};
 use crate::text::{self, plural};
+use crate::{input, stdio};
 
 pub struct Session {
     pub engine: Engine,
@@ -37,7 +38,7 @@ impl Session {
         terminal::choose_colour(general.color);
         options.format()?;
         let mut engine = Engine::new(general.threads, general.kernel()?);
-        engine.may_map = !no_mmap;
+        engine.may_map &= !no_mmap;
         let sizes: Vec<_> = inputs.iter().map(|path| watch_input(path)).collect();
         let size = sizes.into_iter().sum();
         Ok(Self {
@@ -133,9 +134,18 @@ pub fn open_output(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Output<'st
         refuse_input(Handle::stdout().ok(), terminal::STDOUT, inputs)?;
         input::widen_pipe(&io::stdout());
         signals::survive_file_size_limit();
-        return Ok(Output::stream(terminal::STDOUT, io::stdout()));
+        let stdout = stdio::stdout().map_err(|cause| Error::write(terminal::STDOUT, cause))?;
+        return Ok(Output::stream(terminal::STDOUT, stdout));
     };
     refuse_to_overwrite(path, inputs)?;
+    if let Some(packing) =
+        Packing::of_file_name(&path.to_string_lossy()).filter(|packing| packing.compression.is_none())
+    {
+        let (name, packing) = (text::file_name(&path.to_string_lossy()), packing.name);
+        terminal::caution(format!(
+            "{name} is written as plain text, not as {packing}\nhint: only names that end in .gz or .zst are compressed"
+        ));
+    }
     signals::install();
     Output::file(path)
 }
@@ -146,7 +156,7 @@ pub fn refuse_to_overwrite(path: &Path, inputs: &[PathBuf]) -> Result<(), Error>
 }
 
 fn refuse_input(output: Option<Handle>, name: &str, inputs: &[PathBuf]) -> Result<(), Error> {
-    let is_file = |output: &Handle| output.as_file().metadata().is_ok_and(|metadata| metadata.is_file());
+    let is_file = |output: &Handle| stdio::is_regular(output.as_file());
     let Some(output) = output.filter(is_file) else { return Ok(()) };
     let is_output = |path: &PathBuf| {
         input::metadata(path).is_ok_and(|metadata| metadata.is_file())

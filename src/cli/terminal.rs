@@ -10,6 +10,7 @@ use indicatif::ProgressBar;
 
 use super::options::When;
 use crate::error::{Error, Fault};
+use crate::stdio;
 use crate::sync::lock;
 
 pub const STDOUT: &str = "<stdout>";
@@ -45,11 +46,15 @@ pub fn choose_colour(when: When) {
 
 /// Prints a report.
 pub fn print(text: &str) -> Result<(), Error> {
-    let mut stdout = AutoStream::auto(io::stdout().lock());
-    stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush())
-        .map_err(|cause| Error::write(STDOUT, cause))
+    let styled = styled(text, AutoStream::choice(&io::stdout()));
+    let write = |mut stdout: Box<dyn Write + Send>| stdout.write_all(&styled).and_then(|()| stdout.flush());
+    stdio::stdout().and_then(write).map_err(|cause| Error::write(STDOUT, cause))
+}
+
+fn styled(text: &str, choice: ColorChoice) -> Vec<u8> {
+    let mut styled = AutoStream::new(Vec::new(), choice);
+    _ = styled.write_all(text.as_bytes());
+    styled.into_inner()
 }
 
 /// Prints a report whose status must stand even if its reader has left.
@@ -66,9 +71,9 @@ pub fn ignore_closed_pipe(error: Error) -> Result<(), Error> {
 
 /// Prints a message. If that fails, there is nowhere left to say so.
 pub fn say(text: &str) {
-    let mut styled = AutoStream::new(Vec::new(), AutoStream::choice(&io::stderr()));
-    _ = styled.write_all(text.as_bytes());
-    let print = || _ = io::stderr().write_all(&styled.into_inner());
+    let styled = styled(text, AutoStream::choice(&io::stderr()));
+    // With no descriptor to spare, Rust's own handle still works.
+    let print = || _ = stdio::stderr().unwrap_or_else(|_| Box::new(io::stderr())).write_all(&styled);
     match &*lock(&BAR) {
         Some(bar) => bar.suspend(print),
         None => print(),
@@ -87,6 +92,14 @@ pub fn error(error: &Error) {
 
 pub fn warning(fault: &Fault) {
     say(&describe(WARNING, "warning", fault));
+}
+
+/// A warning that has no place in a file.
+pub fn caution(message: String) {
+    say(&format!(
+        "{WARNING}warning:{WARNING:#} {}\n",
+        message.replace("\nhint:", &format!("\n{HINT}hint:{HINT:#}"))
+    ));
 }
 
 fn describe(style: Style, label: &str, fault: &Fault) -> String {

@@ -6,7 +6,7 @@ use super::options::General;
 use super::session::Session;
 use super::values::choice;
 use super::{FOUND_WRONG, SUCCESS, Status, TROUBLE, short_help, terminal};
-use crate::check::validate;
+use crate::check::{files_in, validate};
 use crate::error::Error;
 use crate::options::Options;
 use crate::rules::Puzzle;
@@ -25,7 +25,7 @@ Examples:
   xojudge validate tests/*.in
   xojudge validate --input-format scaleable < game.txt")]
 pub struct Args {
-    /// Input files; none, or `-`, is standard input
+    /// Input files, or folders of .in files; none, or `-`, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -40,6 +40,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Status {
     let Some(files) = terminal::files_or_stdin(args.files) else { return short_help("validate") };
+    let files = files_in(&files, terminal::caution)?;
     let session = Session::new(&args.general, Options::default(), true, &files)?;
     let _progress = session.show_progress(&args.general, true);
     let mut status = SUCCESS;

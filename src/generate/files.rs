@@ -8,6 +8,7 @@ use std::path::Path;
 use super::{Stream, slices};
 use crate::batch::Game;
 use crate::error::Error;
+use crate::output;
 use crate::rules::Puzzle;
 use crate::rules::complete::{PUZZLE_GAMES, Rules};
 use crate::write::write_input;
@@ -33,12 +34,21 @@ pub fn write_test_files(
             continue;
         }
         files += 1;
+        let _no_signal_until_both_are_written = output::hold_signals();
         for (extension, text) in
             [("in", write_input(stream.puzzle(), &games)), ("ans", games.iter().map(Game::answer).collect())]
         {
             let path = folder.join(format!("{files:04}.{extension}"));
             let written = File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
-            written.map_err(|cause| Error::write(path.display(), cause))?;
+            if let Err(cause) = written {
+                // A file that was there already is someone else's.
+                let own = ["in", "ans"].into_iter().take(
+                    usize::from(extension == "ans")
+                        + usize::from(cause.kind() != io::ErrorKind::AlreadyExists),
+                );
+                own.for_each(|extension| _ = fs::remove_file(path.with_extension(extension)));
+                return Err(Error::write(path.display(), cause));
+            }
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Makes games: random ones, every one, and the edge cases that solvers get wrong.
 //!
-//! The bytes that a seed gives are a promise. Nothing that draws from [`Dice`] may change.
+//! The bytes that a seed gives are a promise. Nothing that draws from [`Dice`] for them may change.
 
 mod dice;
 mod edge_cases;
@@ -70,6 +70,8 @@ pub enum Stream {
     },
     /// Its numbers have gaps, where a board breaks the puzzle's promises.
     AllScaleable(Exhaustive),
+    /// Scaleable games that have been made already.
+    Listed(Vec<Game>),
 }
 
 impl Stream {
@@ -83,7 +85,7 @@ impl Stream {
     pub fn puzzle(&self) -> Puzzle {
         match self {
             Self::RandomComplete { .. } | Self::AllComplete => Puzzle::Complete,
-            Self::RandomScaleable { .. } | Self::AllScaleable(_) => Puzzle::Scaleable,
+            Self::RandomScaleable { .. } | Self::AllScaleable(_) | Self::Listed(_) => Puzzle::Scaleable,
         }
     }
 
@@ -97,6 +99,7 @@ impl Stream {
                 games.extend(numbers.map(|number| scaleable::game(Dice::new(*seed, number), sizes)))
             }
             Self::AllScaleable(all) => games.extend(numbers.filter_map(|number| all.game(number))),
+            Self::Listed(all) => games.extend(numbers.map(|number| all[number as usize].clone())),
         }
         games
     }
@@ -126,7 +129,8 @@ impl Stream {
     fn largest_game(&self) -> usize {
         match self {
             Self::RandomScaleable { sizes, .. } => (sizes.sides.end() + 1).pow(2),
-            _ => 24,
+            Self::Listed(all) => all.last().map_or(1, |game| game.board.cells().len()),
+            Self::RandomComplete { .. } | Self::AllComplete | Self::AllScaleable(_) => 24,
         }
     }
 
@@ -147,6 +151,7 @@ impl Stream {
                 numbers.for_each(|number| scaleable::write(Dice::new(*seed, number), sizes, out))
             }
             Self::AllScaleable(all) => numbers.for_each(|number| all.write(number, out)),
+            Self::Listed(all) => numbers.for_each(|number| out.push(all[number as usize].input())),
         }
     }
 

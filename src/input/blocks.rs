@@ -45,7 +45,7 @@ pub struct Blocks<'a> {
     read_ahead: Option<ReadAhead<'a>>,
 }
 
-enum Supplier<'a> {
+pub enum Supplier<'a> {
     Parts(Parts),
     Stream(Stream<'a>),
     Ahead(Receiver<io::Result<Block>>),
@@ -112,8 +112,8 @@ impl Blocks<'_> {
     pub fn go_parallel(&mut self) -> bool {
         match mem::replace(&mut self.source, Supplier::Ended) {
             Supplier::Stream(stream) if self.taken >= self.size as u64 => {
-                self.source = match self.read_ahead {
-                    Some(read_ahead) => Supplier::Ahead(read_ahead(stream)),
+                self.source = match self.read_ahead.take() {
+                    Some(read_ahead) => read_ahead(stream),
                     None => Supplier::Stream(stream),
                 };
                 true
@@ -166,13 +166,15 @@ impl Stream<'_> {
     }
 }
 
-pub type ReadAhead<'a> = fn(Stream<'a>) -> Receiver<io::Result<Block>>;
+pub type ReadAhead<'a> = fn(Stream<'a>) -> Supplier<'a>;
 
 /// Reads and decodes on a thread that nobody joins, so a silent pipe cannot hold up the run's end.
-pub fn read_ahead(mut stream: Stream<'static>) -> Receiver<io::Result<Block>> {
-    let (sender, receiver) = mpsc::sync_channel(4);
-    let failures = sender.clone();
-    let spawned = thread::Builder::new().spawn(move || {
+/// If no thread can be started, the workers go on reading for themselves.
+pub fn read_ahead(stream: Stream<'static>) -> Supplier<'static> {
+    let (sender, blocks) = mpsc::sync_channel(4);
+    let (hand_over, handed) = mpsc::channel::<Stream<'static>>();
+    let read = move || {
+        let Ok(mut stream) = handed.recv() else { return };
         loop {
             let block = stream.next();
             let is_last = !block.as_ref().is_ok_and(|block| !block.is_empty());
@@ -180,9 +182,8 @@ pub fn read_ahead(mut stream: Stream<'static>) -> Receiver<io::Result<Block>> {
                 break;
             }
         }
-    });
-    if let Err(failure) = spawned {
-        _ = failures.send(Err(failure));
-    }
-    receiver
+    };
+    // A thread that did not start has dropped its end of the channel, so the stream comes back.
+    _ = thread::Builder::new().spawn(read);
+    hand_over.send(stream).map_or_else(|unsent| Supplier::Stream(unsent.0), |()| Supplier::Ahead(blocks))
 }

@@ -18,6 +18,7 @@ pub use decode::packing;
 pub use peek::Peek;
 
 use crate::error::Error;
+use crate::stdio::{self, Patient};
 
 /// The longest line of a Scaleable file or a table, and the longest word of a Complete file.
 pub const MAX_LINE: usize = 16 << 20;
@@ -54,12 +55,11 @@ impl Input<'static> {
         let name = name(path);
         let open = || {
             let mut file = open_file(path)?;
-            let metadata = file.metadata()?;
-            if metadata.is_dir() {
+            if file.metadata().is_ok_and(|metadata| metadata.is_dir()) {
                 return Err(io::Error::other("it is a directory; name the files in it instead"));
             }
-            let (regular, text_offset) = if metadata.is_file() {
-                let regular = RegularFile { file: file.try_clone()?, length: metadata.len() };
+            let (regular, text_offset) = if stdio::is_regular(&file) {
+                let regular = RegularFile { file: file.try_clone()?, length: file.metadata()?.len() };
                 (Some(regular), file.stream_position().ok())
             } else {
                 widen_pipe(&file);
@@ -70,7 +70,7 @@ impl Input<'static> {
                 text_offset,
                 count: count.clone(),
                 read_ahead: Some(blocks::read_ahead),
-                ..Self::from_reader(&name, Counted { file, count: count.clone() })
+                ..Self::from_reader(&name, Counted { file: Patient(file), count: count.clone() })
             })
         };
         open().map_err(|cause| Error::read(&name, cause))
@@ -127,19 +127,16 @@ pub fn name(path: &Path) -> String {
 
 /// Standard input comes as a file too, so that `< FILE` is mapped like `FILE`.
 pub fn open_file(path: &Path) -> io::Result<File> {
-    if !is_stdin(path) {
-        return File::open(path);
-    }
-    #[cfg(unix)]
-    let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
-    #[cfg(windows)]
-    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
-    handle.map(File::from)
+    if is_stdin(path) { stdio::duplicate(io::stdin()) } else { File::open(path) }
 }
 
-/// Only standard input is opened for this, since opening a FIFO would wait for its writer.
+/// Only standard input is opened for this, since opening a FIFO would wait for its writer. It has
+/// metadata only if it is a regular file.
 pub fn metadata(path: &Path) -> io::Result<Metadata> {
-    if is_stdin(path) { open_file(path)?.metadata() } else { path.metadata() }
+    if !is_stdin(path) {
+        return path.metadata();
+    }
+    Some(open_file(path)?).filter(stdio::is_regular).ok_or(io::ErrorKind::Unsupported)?.metadata()
 }
 
 /// A larger pipe means fewer switches between its two ends. Anything but a pipe refuses harmlessly.
@@ -153,7 +150,7 @@ pub fn widen_pipe(pipe: &impl std::os::fd::AsFd) {
 pub fn widen_pipe<T>(_pipe: &T) {}
 
 struct Counted {
-    file: File,
+    file: Patient,
     count: ByteCount,
 }
 

@@ -1,13 +1,14 @@
 //! A file that is written whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use tempfile::{NamedTempFile, TempPath};
 
+use super::inherit::inherit;
 use crate::sync::lock;
 
 /// The temporary files that have a name, which a signal would leave behind.
@@ -31,11 +32,22 @@ pub fn abandon_all() {
     std::mem::forget(named);
 }
 
+/// A signal ends the process only once the result has been dropped. After a signal, this never returns.
+pub fn hold_signals() -> impl Sized {
+    // Ctrl-C also ends the program that feeds this one, so the input only seemed to be whole.
+    while IS_DYING.load(Ordering::SeqCst) {
+        std::thread::park();
+    }
+    lock(&NAMED)
+}
+
 pub struct AtomicFile {
     file: File,
     /// `None` while the file has no name, so that not even SIGKILL leaves it behind.
     temporary: Option<TempPath>,
     target: PathBuf,
+    /// Otherwise it is copied over the target, which is not atomic.
+    may_rename: bool,
 }
 
 impl AtomicFile {
@@ -47,30 +59,29 @@ impl AtomicFile {
         }
         // Opening the old file refuses what `>` would refuse, such as a read-only file.
         let old = match File::options().write(true).open(&target) {
-            Ok(old) => Some(old.metadata()?),
+            Ok(old) => Some(old),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error),
         };
-        let (file, temporary) = match unnamed::create(folder(&target)) {
-            Some(file) => (file, None),
+        let create = || match unnamed::create(folder(&target)) {
+            Some(file) => Ok((file, None)),
             None => {
                 let mut named = lock(&NAMED);
                 let (file, temporary) = beside(&target, |path| File::create_new(path))?.into_parts();
                 named.push(temporary.to_path_buf());
-                (file, Some(temporary))
+                Ok((file, Some(temporary)))
             }
         };
-        if let Some(old) = old {
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                // Only root may keep another's file theirs, but the group can often be kept.
-                _ = fchown(&file, Some(old.uid()), Some(old.gid()))
-                    .or_else(|_| fchown(&file, None, Some(old.gid())));
+        let (file, temporary, may_rename) = match (create(), &old) {
+            (Ok((file, temporary)), Some(old)) => {
+                inherit(old, &file).map(|is_alike| (file, temporary, is_alike))?
             }
-            file.set_permissions(old.permissions())?;
-        }
-        Ok(Self { file, temporary, target })
+            (Ok((file, temporary)), None) => (file, temporary, true),
+            // The file can be written, though its folder cannot.
+            (Err(_), Some(_)) => (tempfile::tempfile()?, None, false),
+            (Err(error), None) => return Err(error),
+        };
+        Ok(Self { file, temporary, target, may_rename })
     }
 
     pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -78,17 +89,29 @@ impl AtomicFile {
     }
 
     pub fn commit(self) -> io::Result<()> {
-        // Ctrl-C also ends the program that feeds this one, so the input only seemed to be whole.
-        while IS_DYING.load(Ordering::SeqCst) {
-            std::thread::park();
+        let _no_signal_until_renamed = hold_signals();
+        let Self { mut file, temporary, target, may_rename } = self;
+        let mut unrenamed = temporary;
+        if may_rename {
+            let link =
+                || beside(&target, |path| unnamed::link(&file, path)).map(NamedTempFile::into_temp_path);
+            match unrenamed.map_or_else(link, Ok)?.persist(&target) {
+                Ok(()) => return Ok(()),
+                Err(refusal) if target.is_file() => unrenamed = Some(refusal.path),
+                Err(refusal) => return Err(refusal.error),
+            }
         }
-        let _no_signal_until_renamed = lock(&NAMED);
-        let temporary = match self.temporary {
-            Some(temporary) => temporary,
-            None => beside(&self.target, |path| unnamed::link(&self.file, path))?.into_temp_path(),
+        // A file that is mounted by itself, or another user's in a sticky folder, can only be written over.
+        let mut copy = || {
+            file.rewind()?;
+            io::copy(&mut file, &mut File::options().write(true).truncate(true).open(&target)?).map(drop)
         };
-        drop(self.file);
-        Ok(temporary.persist(&self.target)?)
+        copy().map_err(|cause| match unrenamed.and_then(|path| path.keep().ok()) {
+            Some(kept) => {
+                io::Error::new(cause.kind(), format!("{cause}; the whole result is in {}", kept.display()))
+            }
+            None => cause,
+        })
     }
 }
 
@@ -122,7 +145,7 @@ mod unnamed {
     use super::{File, Path, PathBuf, io};
 
     pub fn create(folder: &Path) -> Option<File> {
-        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
         let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?);
         alias(&file).exists().then_some(file)
     }

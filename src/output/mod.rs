@@ -2,12 +2,14 @@
 
 mod atomic;
 mod buffer;
+mod inherit;
 
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
 use atomic::AtomicFile;
+pub use atomic::hold_signals;
 #[cfg_attr(not(unix), allow(unused_imports))]
 pub use atomic::{abandon_all, stop_committing};
 pub use buffer::{Buffer, Padded};
@@ -15,6 +17,7 @@ pub use buffer::{Buffer, Padded};
 use crate::codec::Packing;
 pub use crate::codec::{Compressed, Compression};
 use crate::error::Error;
+use crate::stdio::{Patient, is_regular};
 
 pub struct Output<'a> {
     name: String,
@@ -41,13 +44,16 @@ impl<'a> Output<'a> {
     /// A file, compressed if its name says so. What cannot be replaced, like a FIFO, is written to.
     pub fn file(path: &Path) -> Result<Self, Error> {
         let name = path.to_string_lossy().into_owned();
+        let open_to_write = || File::options().write(true).open(path);
         let open = || {
             let compression = Packing::of_file_name(&name).and_then(|packing| packing.compression);
             let compression = compression.unwrap_or(Compression::None);
             compression.pack(b"")?; // A build that lacks the codec fails here, and not after the run.
             let target = match path.metadata() {
-                Ok(metadata) if !metadata.is_file() => {
-                    Target::Stream(Box::new(File::options().write(true).open(path)?))
+                Ok(metadata) if !metadata.is_file() => Target::Stream(Box::new(Patient(open_to_write()?))),
+                // Only an open file shows that a name such as `NUL` is a device.
+                _ if cfg!(windows) && open_to_write().is_ok_and(|file| !is_regular(&file)) => {
+                    Target::Stream(Box::new(open_to_write()?))
                 }
                 Ok(_) if names_open_file(path) => {
                     Target::Stream(Box::new(File::options().append(true).open(path)?))

@@ -24,6 +24,14 @@ pub trait Observer: Sync {
     fn ended(&self, _name: &str, _effort: Effort) {}
 }
 
+/// For an input that is read a second time.
+pub struct Silent;
+
+impl Observer for Silent {
+    fn warning(&self, _warning: Fault) {}
+    fn invalid(&self, _fault: Fault) {}
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Effort {
     pub is_mapped: bool,

@@ -11,13 +11,14 @@ use std::num::NonZeroUsize;
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
-pub use games::{Effort, GameReader, Observer, Totals};
+pub use games::{Effort, GameReader, Observer, Silent, Totals};
 pub use summary::{Summary, summarise};
 use turn::Schedule;
 pub use turn::{Relay, Stop, Turn};
 
 use crate::error::Error;
 use crate::input::{Blocks, Claim};
+use crate::limits;
 use crate::output::{Buffer, Compression, Output};
 use crate::simd::Kernel;
 use crate::sync::lock;
@@ -43,7 +44,15 @@ impl Engine {
         let threads = threads
             .or_else(|| thread::available_parallelism().ok())
             .map_or(1, |threads| threads.get().min(MAX_THREADS));
-        Self { kernel, may_map: true, block_size: None, threads, pool: OnceLock::new() }
+        let (threads, may_map) =
+            (threads.min(limits::most_threads(0, 0)), !limits::is_address_space_limited());
+        Self { kernel, may_map, block_size: None, threads, pool: OnceLock::new() }
+    }
+
+    /// An engine for work that holds this many `files` open on each thread, and runs other `tasks`.
+    pub fn with_room_for(&self, files: u64, tasks: u64) -> Self {
+        let threads = self.threads.min(limits::most_threads(files, tasks));
+        Self { threads, pool: OnceLock::new(), ..*self }
     }
 
     pub fn threads(&self) -> usize {

@@ -27,17 +27,7 @@ impl<'a> Records<'a> {
     }
 
     pub fn csv(file: &str, facts: Option<&'a Facts>) -> Self {
-        // A spreadsheet would take these starts for a formula, and a CI runner `::` for a command.
-        let is_risky =
-            file.trim_start().starts_with(['=', '+', '-', '@', ':']) || file.starts_with(['\t', '\r']);
-        let mut name = text::printable(file.as_bytes(), usize::MAX);
-        if is_risky {
-            name.insert_str(0, "./");
-        }
-        if name.contains([',', ';', '"']) {
-            name = format!("\"{}\"", name.replace('"', "\"\""));
-        }
-        Self { start: name + ",", is_json: false, facts }
+        Self { start: text::csv_file_name(file) + ",", is_json: false, facts }
     }
 
     /// Writes from game `from` on, until `out` holds about `limit` bytes, and returns the first game left.

@@ -12,7 +12,10 @@ fn the_report_is_the_same_for_any_number_of_threads() {
     let folder = Folder::new();
     let runs = [("scaleable", "left-edge"), ("complete --batch 50 --keep-going", "at-least-one")];
     for (args, bug) in runs {
-        let report = |threads| folder.test_bug(&format!("{args} --json {threads}"), bug).exits(1);
+        // The repeat command keeps the option, so it is all that differs.
+        let report = |threads| {
+            folder.test_bug(&format!("{args} --json {threads}"), bug).exits(1).stdout.replace(threads, "")
+        };
         assert_eq!(report("-j1"), report("--threads 5"));
     }
 }

@@ -1,8 +1,11 @@
 //! The commands that hold solvers and inputs to the truth: `check`, `test`, `validate` and `as`.
 
+mod built_in_games;
 #[path = "../common/mod.rs"]
 mod common;
 mod comparing;
+#[cfg(unix)]
+mod grading;
 mod hunting;
 mod patterns;
 mod planted_bugs;

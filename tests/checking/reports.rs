@@ -19,6 +19,9 @@ Wrong answer for game 2
   │ XOX     │ |OX              ≠ XOX
   │ n=3 g=3 │ The winner is X. ≠ The winner is O.
 
+✗ column         1 of 2
+0 of 1 group passed
+
 Failed: 1 of 2 games right (50.0%), 1 wrong
 Pattern: X and O are swapped in every wrong answer
 ";
@@ -52,7 +55,12 @@ Extra output after 3 games
   expected nothing, found:
   │ bye
 
-Failed: 3 of 3 games right, but more output follows
+✓ x-wins         1 of 1
+✓ both-win       1 of 1
+✓ no-one-wins    1 of 1
+3 of 3 groups passed
+
+Failed: 3 of 3 games right, but more output follows (1 wrong)
 ";
     assert_eq!(ran.exits(1).stdout, report);
 }
@@ -82,12 +90,21 @@ fn colour_is_only_for_those_who_ask() {
 #[test]
 fn json_has_the_documented_shape() {
     let check = |output| Folder::with_answer(COMPLETE, output).run("check --json in out").json();
-    assert_eq!(check(COMPLETE_ANSWER), json!({"passed": true, "games": 3, "wrong": 0, "failures": []}));
+    let groups = |both_win| {
+        json!(
+            [("x-wins", 1), ("both-win", both_win), ("no-one-wins", 1)]
+                .map(|(name, right)| json!({"name": name, "games": 1, "right": right}))
+        )
+    };
+    assert_eq!(
+        check(COMPLETE_ANSWER),
+        json!({"passed": true, "games": 3, "right": 3, "wrong": 0, "failures": [], "groups": groups(1)})
+    );
     let failure = json!({
         "file": "in", "line": 3, "game": 2, "kind": "wrong-answer",
         "input": "1\n1\n1\n0\n1\n0\n0\n1\n1\n0\n", "expected": "Both Win\n", "actual": "O Wins\n",
     });
-    let report = json!({"passed": false, "games": 3, "wrong": 1, "failures": [failure]});
+    let report = json!({"passed": false, "games": 3, "right": 2, "wrong": 1, "failures": [failure], "groups": groups(0)});
     assert_eq!(check("X Wins\nO Wins\nNo One Wins\n"), report);
 }
 
@@ -101,20 +118,26 @@ fn max_shown_limits_every_form_but_not_the_count() {
         let text = ran.exits(1).prints("30 wrong").stdout;
         assert_eq!(text.lines().filter(|line| line.starts_with("No answer")).count(), shown);
         assert_eq!(text.matches("::error ").count(), shown);
-        assert_eq!(folder.read("report").matches("<failure ").count(), shown + usize::from(shown < 30));
+        assert_eq!(folder.read("report").matches("type=\"wrong-answer\"").count(), shown);
+        assert_eq!(folder.read("report").contains("other wrong games"), shown < 30);
     }
 }
 
 #[test]
-fn junit_has_a_case_for_each_failure_and_one_for_the_rest() {
+fn junit_has_a_case_for_each_failure_and_group_and_one_for_the_rest() {
     let folder = Folder::with_answer(COMPLETE, TWO_WRONG);
     folder.run("check --junit report in out").exits(1).prints("Failed:");
-    let parts =
-        [r#"tests="3""#, r#"failures="2""#, r#"name="game 2 of in""#, "expected `Both Win`, found `O Wins`"];
+    let parts = [
+        r#"tests="6""#,
+        r#"failures="4""#,
+        r#"name="group both-win""#,
+        r#"name="game 2 of in""#,
+        "expected `Both Win`, found `O Wins`",
+    ];
     parts.iter().for_each(|part| assert_holds(&folder.read("report"), part));
 
     folder.feed("check --junit report in -", COMPLETE_ANSWER).exits(0);
-    [r#"tests="1""#, r#"failures="0""#].iter().for_each(|part| assert_holds(&folder.read("report"), part));
+    [r#"tests="4""#, r#"failures="0""#].iter().for_each(|part| assert_holds(&folder.read("report"), part));
 }
 
 #[test]
@@ -157,7 +180,10 @@ fn text_from_a_solver_or_a_file_name_stays_text() {
         let failures = report["failures"].as_array().unwrap().len();
         assert_eq!(commands.len(), failures, "{text}");
         assert!(commands.iter().all(|line| line.starts_with("::error file=")), "{text}");
-        assert!(!xml.contains("<b>") && xml.matches("</failure>").count() == failures, "{xml}");
+        assert!(
+            !xml.contains("<b>") && xml.matches("</failure>").count() == xml.matches("<failure ").count(),
+            "{xml}"
+        );
         assert_eq!(each(&report, "file")[0], name);
     }
 }

@@ -116,6 +116,11 @@ fn mark_path(board: &mut [Vec<u8>], g: usize, bug: &str) -> Option<char> {
             "left-edge" => g < n && mark == b'/' && end.1 == 0,
             "right-edge" => g < n && mark == b'-' && end.1 == n - 1,
             "bottom-edge" => g < n && mark == b'|' && end.0 == n - 1,
+            "one-run-per-column" => {
+                let column =
+                    |player| board.iter().filter(|row| row[start as usize % row.len()] == player).count();
+                mark == b'|' && column(b'X').max(column(b'O')) > g as usize
+            }
             "far-corner" => n >= 10 && g < n && mark == b'\\' && end == (n - 1, n - 1),
             _ => false,
         };

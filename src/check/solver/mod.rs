@@ -1,9 +1,14 @@
 //! Runs a solver once, however badly it behaves.
 
+mod diagnosis;
+#[cfg(windows)]
+mod job;
 mod processes;
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
@@ -26,8 +31,9 @@ pub struct Solver {
     pub timeout: Duration,
 }
 
-#[derive(Clone, Copy)]
 pub enum Ending {
+    /// The message says why not.
+    CannotStart(String),
     Exited(ExitStatus),
     Timeout,
     OutputLimit,
@@ -47,69 +53,74 @@ pub struct Limits<'a> {
 }
 
 impl Solver {
-    pub fn run(&self, input: String, limits: &Limits<'_>) -> Result<Run, Error> {
-        self.try_run(input, limits).map_err(|cause| {
-            let program = self.command[0].to_string_lossy();
-            let hint = match cause.kind() {
-                io::ErrorKind::NotFound if program.contains(' ') => {
-                    "; no shell is used, so pass each argument as a word of its own"
-                }
-                io::ErrorKind::NotFound
-                    if std::path::Path::new(&*program).is_file() && !program.contains('/') =>
-                {
-                    "; put ./ before its name"
-                }
-                io::ErrorKind::PermissionDenied => "; make it executable, or name its interpreter first",
-                _ => "",
-            };
-            Error::usage(format!("cannot run the solver {}: {cause}{hint}", text::file_name(&program)))
-        })
-    }
-
-    fn try_run(&self, input: String, limits: &Limits<'_>) -> io::Result<Run> {
-        let mut command = Command::new(&self.command[0]);
-        command.args(&self.command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut group = Group::spawn(&mut command)?;
-        let started = Instant::now();
-
-        // Input is fed and both outputs are drained at once, or a full pipe would deadlock. Nobody
-        // joins these threads: a process that escaped the group could hold a pipe open.
-        let (sender, pieces) = mpsc::sync_channel(16);
-        let child = &mut group.leader;
-        if let (Some(mut stdin), Some(stdout), Some(stderr)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        {
-            // A solver need not read its input, so a failed write is no fault.
-            thread::Builder::new().spawn(move || _ = stdin.write_all(input.as_bytes()))?;
-            drain(stdout, false, sender.clone())?;
-            drain(stderr, true, sender)?;
-        }
-        let mut outputs = Outputs { pieces, stdout: Vec::new(), stderr: Vec::new(), limit: limits.output };
-
-        let ending = loop {
-            // Short at first, since most runs take a millisecond or two.
-            let pause = (started.elapsed() / 16).clamp(Duration::from_micros(100), Duration::from_millis(10));
-            if outputs.collect_for(pause) {
-                thread::sleep(pause.min(Duration::from_millis(1)));
-            }
-            if let Some(status) = group.leader.try_wait()? {
-                break Ending::Exited(status);
-            } else if outputs.is_over_limit() {
-                break Ending::OutputLimit;
-            } else if started.elapsed() >= limits.time {
-                break Ending::Timeout;
-            } else if (limits.cancelled)() {
-                break Ending::Cancelled;
-            }
+    pub fn run(&self, input: &str, limits: &Limits<'_>) -> Result<Run, Error> {
+        let program = Path::new(&self.command[0]);
+        let name = text::file_name(&program.to_string_lossy());
+        let stdin =
+            file_of(input).map_err(|cause| Error::write("a temporary file for the solver's input", cause))?;
+        let mut command = Command::new(program);
+        command.args(&self.command[1..]).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let started = match diagnosis::doomed_script(program) {
+            Some(reason) => Err(reason),
+            None => Group::spawn(&mut command).map_err(|cause| diagnosis::explain(program, &cause)),
         };
-        drop(group);
-        if !outputs.collect_for(Duration::from_millis(20)) && !outputs.is_over_limit() {
-            processes::kill_strays();
-            outputs.collect_for(Duration::from_secs(2));
+        match started {
+            Ok(group) => watch(group, limits)
+                .map_err(|cause| Error::usage(format!("cannot run the solver {name}: {cause}"))),
+            Err(reason) => {
+                let ending = Ending::CannotStart(format!("cannot run the solver {name}: {reason}"));
+                Ok(Run { ending, stdout: Vec::new(), stderr: Vec::new() })
+            }
         }
-        let ending = if outputs.is_over_limit() { Ending::OutputLimit } else { ending };
-        Ok(Run { ending, stdout: outputs.stdout, stderr: outputs.stderr })
     }
+}
+
+/// A regular file with no name, as contest systems give a solver: it may be mapped, and has a size.
+fn file_of(text: &str) -> io::Result<File> {
+    let file = tempfile::tempfile();
+    #[cfg(target_os = "linux")]
+    let file =
+        file.or_else(|_| rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC).map(File::from));
+    let mut file = file?;
+    file.write_all(text.as_bytes())?;
+    file.rewind()?;
+    Ok(file)
+}
+
+fn watch(mut group: Group, limits: &Limits<'_>) -> io::Result<Run> {
+    let started = Instant::now();
+    // Both outputs are drained at once, or a full pipe would deadlock. Nobody joins these threads:
+    // a process that escaped the group could hold a pipe open.
+    let (sender, pieces) = mpsc::sync_channel(16);
+    if let (Some(stdout), Some(stderr)) = (group.leader.stdout.take(), group.leader.stderr.take()) {
+        drain(stdout, false, sender.clone())?;
+        drain(stderr, true, sender)?;
+    }
+    let mut outputs = Outputs { pieces, stdout: Vec::new(), stderr: Vec::new(), limit: limits.output };
+
+    let ending = loop {
+        // Short at first, since most runs take a millisecond or two.
+        let pause = (started.elapsed() / 16).clamp(Duration::from_micros(100), Duration::from_millis(10));
+        if outputs.collect_for(pause) {
+            thread::sleep(pause.min(Duration::from_millis(1)));
+        }
+        if let Some(status) = group.leader.try_wait()? {
+            break Ending::Exited(status);
+        } else if outputs.is_over_limit() {
+            break Ending::OutputLimit;
+        } else if started.elapsed() >= limits.time {
+            break Ending::Timeout;
+        } else if (limits.cancelled)() {
+            break Ending::Cancelled;
+        }
+    };
+    drop(group);
+    if !outputs.collect_for(Duration::from_millis(20)) && !outputs.is_over_limit() {
+        processes::kill_strays();
+        outputs.collect_for(Duration::from_secs(2));
+    }
+    let ending = if outputs.is_over_limit() { Ending::OutputLimit } else { ending };
+    Ok(Run { ending, stdout: outputs.stdout, stderr: outputs.stderr })
 }
 
 /// Some bytes, and whether they are from standard error.

@@ -1,8 +1,8 @@
 //! Sees to it that nothing a solver starts outlives its run.
 //!
 //! On Unix each solver leads a process group, which is killed as a whole. On Linux, processes that
-//! leave their group become our children when their parent dies, and are killed too. Elsewhere only
-//! the solver itself is.
+//! leave their group become our children when their parent dies, and are killed too. On Windows
+//! each solver has a job object, which none of its descendants can leave.
 
 use std::io;
 use std::process::{Child, Command};
@@ -16,6 +16,8 @@ static GROUPS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 /// A solver and its descendants, which die when this is dropped.
 pub struct Group {
     pub leader: Child,
+    #[cfg(windows)]
+    job: super::job::Job,
 }
 
 impl Group {
@@ -26,16 +28,26 @@ impl Group {
         strays::die_with_us(command);
         // Locked across the start, so that a signal never meets a solver that is not listed.
         let mut groups = lock(&GROUPS);
+        #[cfg(unix)]
         let leader = command.spawn()?;
+        #[cfg(windows)]
+        let (leader, job) = super::job::Job::spawn(command)?;
         groups.push(leader.id());
-        Ok(Self { leader })
+        Ok(Self {
+            leader,
+            #[cfg(windows)]
+            job,
+        })
     }
 }
 
 impl Drop for Group {
     fn drop(&mut self) {
         let id = self.leader.id();
+        #[cfg(unix)]
         signal_group(id);
+        #[cfg(windows)]
+        self.job.end();
         _ = self.leader.kill();
         _ = self.leader.wait();
         lock(&GROUPS).retain(|&group| group != id);
@@ -83,9 +95,6 @@ fn signal_group(group: u32) {
         _ = kill_process_group(group, Signal::KILL);
     }
 }
-
-#[cfg(not(unix))]
-fn signal_group(_group: u32) {}
 
 #[cfg(target_os = "linux")]
 mod strays {

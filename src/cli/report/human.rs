@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::columns::Columns;
 use super::{BAD, Findings, GOOD};
-use crate::check::report::{Failure, Kind, Report};
+use crate::check::report::{Failure, Grade, Kind, Report};
 use crate::cli::terminal::{BOLD, FAINT};
 use crate::rules::Puzzle;
 use crate::text::{self, plural};
@@ -18,6 +18,25 @@ impl fmt::Display for Report {
         }
         if self.unlisted() > 0 && !self.failures.is_empty() {
             writeln!(out, "… and {} more; --max-shown shows more of them\n", text::grouped(self.unlisted()))?;
+        }
+        let groups = self.groups();
+        let width = groups.iter().map(|group| text::grouped(group.games).len()).max().unwrap_or(0);
+        for Grade { name, games, right } in &groups {
+            let (style, mark) = if right == games { (GOOD, '✓') } else { (BAD, '✗') };
+            writeln!(
+                out,
+                "{style}{mark}{style:#} {name:13}  {:>width$} of {:>width$}",
+                text::grouped(*right),
+                text::grouped(*games)
+            )?;
+        }
+        if !groups.is_empty() {
+            writeln!(
+                out,
+                "{} of {} passed\n",
+                groups.len() - self.failed_groups().len(),
+                plural(groups.len() as u64, "group")
+            )?;
         }
         if self.passed() {
             return writeln!(out, "{GOOD}Passed:{GOOD:#} {}", self.totals());
@@ -44,6 +63,12 @@ impl fmt::Display for Failure {
             games => writeln!(out, "  shrunk to {}:", plural(games.len() as u64, "game"))?,
         }
         write!(out, "{}", Columns::of(self))?;
+        if self.did_not_recur {
+            writeln!(
+                out,
+                "  it did not fail again on a second run; the solver may depend on chance or timing"
+            )?;
+        }
         let stderr = self.stderr_text().unwrap_or_default();
         if !stderr.is_empty() {
             writeln!(out, "  its standard error ends:")?;
@@ -99,14 +124,15 @@ impl Report {
             format!("stopped at the first failure, after {}", plural(self.right, "right game"))
         } else if self.right == self.games {
             let other = if self.has_extra_output { "more output follows" } else { "a count of 0 fails" };
-            format!("{right} of {games} right, but {other}")
+            format!("{right} of {games} right, but {other} ({} wrong)", text::grouped(self.wrong))
         } else {
             // Rounded down, so that only a pass is 100%.
             let share = (self.right as f64 * 1000.0 / self.games as f64).floor() / 10.0;
-            format!(
-                "{right} of {games} right ({share:.1}%), {} wrong",
-                text::grouped(self.games - self.right)
-            )
+            let others = match self.wrong - (self.games - self.right) {
+                0 => String::new(),
+                others => format!(", counting {} outside the games", plural(others, "failure")),
+            };
+            format!("{right} of {games} right ({share:.1}%), {} wrong{others}", text::grouped(self.wrong))
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Findings, plain};
-use crate::check::report::{Failure, Report};
+use crate::check::report::{Failure, Grade, Report};
 use crate::report::github;
 use crate::report::junit::{Case, Suite};
 use crate::text::{self, plural};
@@ -19,8 +19,12 @@ impl Findings for Report {
 
     fn json(&self) -> Vec<Value> {
         let failures: Vec<_> = self.failures.iter().map(failure_json).collect();
-        let mut report =
-            json!({"passed": self.passed(), "games": self.games, "wrong": self.wrong, "failures": failures});
+        let mut report = json!({"passed": self.passed(), "games": self.games, "right": self.right, "wrong": self.wrong, "failures": failures});
+        if self.is_graded {
+            let group =
+                |Grade { name, games, right }: &Grade| json!({"name": name, "games": games, "right": right});
+            report["groups"] = self.groups().iter().map(group).collect();
+        }
         if let Some(pattern) = self.patterns.describe() {
             report["pattern"] = pattern.into();
         }
@@ -45,7 +49,23 @@ impl Findings for Report {
         if self.passed() || self.right > 0 {
             cases.push(Case::Passed { name: "right games".into(), output: self.totals() });
         }
+        cases.extend(self.groups().into_iter().map(|Grade { name, games, right }| {
+            let (name, message) = (
+                format!("group {name}"),
+                format!("{} of {} right", text::grouped(right), plural(games, "game")),
+            );
+            if right == games {
+                Case::Passed { name, output: message }
+            } else {
+                Case::Failed { name, kind: "group", message, details: String::new() }
+            }
+        }));
         let command = self.rerun.as_ref().map(|(_, command)| command.clone());
+        for case in &mut cases {
+            if let (Case::Failed { details, .. }, Some(command)) = (case, &command) {
+                *details += &format!("\nRepeat: {command}\n");
+            }
+        }
         let name = if command.is_some() { "xojudge test" } else { "xojudge check" };
         vec![Suite { name: name.into(), command, cases }]
     }
@@ -77,6 +97,9 @@ fn failure_json(failure: &Failure) -> Value {
         "expected": failure.expected(),
         "actual": failure.actual_text(),
     });
+    if failure.did_not_recur {
+        value["recurred"] = false.into();
+    }
     if let Some(stderr) = failure.stderr_text() {
         value["stderr"] = stderr.into();
     }

@@ -1,6 +1,7 @@
 //! The report options, and the publishing of what a command found.
 
 mod audit;
+mod class;
 mod columns;
 mod human;
 mod machine;
@@ -8,6 +9,8 @@ mod machine;
 use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
+
+pub use class::Class;
 
 use super::{FOUND_WRONG, SUCCESS, Status, session, terminal, values};
 use crate::error::Error;
@@ -52,6 +55,11 @@ pub struct Reporting {
 impl Reporting {
     pub fn max_shown(&self) -> usize {
         self.max_shown.try_into().unwrap_or(usize::MAX)
+    }
+
+    /// Whether a form is asked for that has each solver's failures in it.
+    pub fn lists_failures(&self) -> bool {
+        self.json || self.junit.is_some() || self.annotate.is_some()
     }
 
     /// Opened before the run, so that a bad path does not waste one.

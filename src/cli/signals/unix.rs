@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Mutex, Once};
 use std::thread;
 
-use libc::{SIGBUS, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ, c_int, sighandler_t};
+use libc::{SIGBUS, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ, c_int, sighandler_t};
 
 use super::{TROUBLE, terminal};
 use crate::check::solver;
@@ -47,16 +47,26 @@ fn try_install() -> io::Result<()> {
         }
     })?;
     survive_file_size_limit();
-    for signal in [SIGINT, SIGTERM, SIGBUS] {
+    // `nohup` and background jobs ignore signals on purpose.
+    for signal in
+        [SIGINT, SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|&signal| !is_ignored(signal)).chain([SIGBUS])
+    {
         set_handler(signal, forward as *const () as sighandler_t);
     }
-    // `nohup` and background jobs ignore these on purpose.
-    for signal in [SIGHUP, SIGQUIT] {
-        if set_handler(signal, libc::SIG_IGN) != libc::SIG_IGN {
-            set_handler(signal, forward as *const () as sighandler_t);
-        }
-    }
     Ok(())
+}
+
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only writes to it.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// With SIGCHLD ignored, as it may be inherited, the system would discard the solvers' statuses.
+pub fn wait_for_children() {
+    set_handler(SIGCHLD, libc::SIG_DFL);
 }
 
 /// Past a file size limit a write then just fails, and is reported like a full disk.

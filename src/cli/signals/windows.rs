@@ -5,3 +5,5 @@ pub fn install() {}
 pub fn watch_mapped(_path: &std::path::Path, _metadata: std::fs::Metadata) {}
 
 pub fn survive_file_size_limit() {}
+
+pub fn wait_for_children() {}

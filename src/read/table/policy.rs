@@ -107,7 +107,8 @@ impl Layout {
             } else if could_be_board && !has_other_columns {
                 Class::Game(Some(Doubt::ONLY_SEPARATORS))
             } else {
-                let may_be_board = habits.may_write_blanks && self.is_like_neighbours(record, |_| false);
+                let may_be_board =
+                    (habits.may_write_blanks || could_be_board) && self.is_like_neighbours(record, |_| false);
                 Class::Skipped(may_be_board.then_some(Doubt::NO_CELLS))
             };
         }

@@ -279,9 +279,11 @@ fn kernels_block_sizes_and_threads_change_nothing() {
                 [None, Some(dice.within(1..=60).max(text.len() / 300)), Some(dice.within(200..=2000))]
                     [dice.below(3)];
             options.threads = NonZeroUsize::new(dice.pick(&[1, 1, 3]));
+            let (output, result) = judge(&text, &options, kernel, block);
+            let difference = output.lines().zip(plain.0.lines()).find(|(line, plain)| line != plain);
             assert_eq!(
-                judge(&text, &options, kernel, block),
-                plain,
+                (difference, output.len(), &result),
+                (None, plain.0.len(), &plain.1),
                 "{kernel:?} {block:?} {habits:?}\n{text}"
             );
         }

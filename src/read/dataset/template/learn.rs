@@ -84,9 +84,15 @@ impl Template {
 
         let mut spellings = Vec::new();
         for spelling in spellings_to_try(examples, alphabet).into_iter().filter(|spelling| fits(spelling)) {
-            let first = &model.cells[0][1];
-            let record = [&model.text[..first.start], &spelling, &model.text[first.end..]].concat();
-            spellings.extend(first_cell(&record).map(|cell| (spelling, cell)));
+            // An example that would be left empty proves nothing, so a few are tried.
+            let cell =
+                shapes.iter().filter(|(_, other)| other == pieces).rev().take(3).find_map(|(example, _)| {
+                    let first = &example.cells[0][1];
+                    first_cell(
+                        &[&example.text[..first.start], &spelling, &example.text[first.end..]].concat(),
+                    )
+                });
+            spellings.extend(cell.map(|cell| (spelling, cell)));
         }
         spellings.truncate(MAX_SPELLINGS);
 

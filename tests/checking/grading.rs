@@ -1,0 +1,172 @@
+//! Groups, `grade`, stray text in an output, and what a solver is run with.
+
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn with_scripts(scripts: &[(&str, &str)]) -> Folder {
+    let folder = Folder::new();
+    for (name, text) in scripts {
+        folder.write(name, text);
+        std::fs::set_permissions(folder.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    folder
+}
+
+fn class() -> Folder {
+    with_scripts(&[
+        ("right", "#!/bin/sh\nexec \"$XOJUDGE\"\n"),
+        ("=slash", "#!/bin/sh\n\"$XOJUDGE\" | tr / X\n"),
+        ("hang", "#!/bin/sh\necho >> runs; exec sleep 60\n"),
+    ])
+}
+
+#[test]
+fn a_class_gets_a_row_each_in_every_form() {
+    let (folder, options) = (class(), "grade scaleable --size 3 --games 0");
+    let csv = folder
+        .run(&format!("{options} --csv --junit out.xml --save kept right =slash absent"))
+        .exits(1)
+        .stdout;
+    let rows: Vec<Vec<_>> = csv.lines().map(|row| row.split(',').collect()).collect();
+    assert_eq!(rows[1][..4], ["right", "passed", "6", "6"]);
+    assert_eq!([&rows[2][..3], &rows[2][6..]].concat(), ["./=slash", "wrong-answer", "5", "anti-diagonal"]);
+    assert_eq!(rows[3][..5], ["absent", "cannot-start", "0", "6", "0"]);
+    assert_eq!(folder.read("out.xml").matches("<testsuite ").count(), 3);
+    folder.run("test scaleable --input kept -- ./=slash").exits(1);
+    folder.run(&format!("{options} right")).succeeds().prints("✓ right   passed  6 of 6");
+
+    let report = folder.run(&format!("{options} --json =slash -j 1 -- sh {{}}")).exits(1).json();
+    let again = folder
+        .shell(&report["command"].as_str().unwrap().replacen(" test ", " test --json ", 1))
+        .exits(1)
+        .json();
+    assert_eq!((&again["groups"], &again["failures"]), (&report["groups"], &report["failures"]));
+    assert_holds(report["command"].as_str().unwrap(), "-j 1");
+    folder.run("grade scaleable right -- sh").exits(2).complains("no `{}`");
+}
+
+#[test]
+fn a_group_is_given_up_at_its_third_timeout() {
+    let folder = class();
+    folder.run("grade scaleable -j 1 --timeout 0.05 --csv ./hang").exits(1).prints("./hang,timeout,0,6,0,");
+    assert!(folder.read("runs").len() <= 6 * 3 + 1);
+}
+
+#[test]
+fn check_counts_the_groups_of_every_format() {
+    let groups = |games: &str| {
+        let answers = xojudge("judge", games).stdout;
+        let report = Folder::with_answer(games, answers).run("check --json in out").succeeds().json();
+        let pairs = report["groups"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|group| (group["name"].as_str().unwrap().to_owned(), group["right"].clone()));
+        Value::Object(pairs.collect())
+    };
+    let found = groups(&generate("complete --all"));
+    assert_eq!(found.as_object().unwrap().values().map(|games| games.as_u64().unwrap()).sum::<u64>(), 512);
+    assert_eq!((&found["both-win"], &found["no-one-wins"]), (&json!(72), &json!(32)));
+    let scaleable = generate("scaleable --size 3 --all");
+    let table: String = scaleable_games(&scaleable)
+        .iter()
+        .map(|game| game[4..].replace('\n', "").replace(' ', ".") + "\n")
+        .collect();
+    assert_eq!((groups(&scaleable), &groups(&table)["draw"]), (groups(&table), &json!(32)));
+}
+
+#[test]
+fn stray_text_costs_one_game_wherever_it_stands() {
+    let (games, answers) = generated("scaleable --games 12 --size 3-5");
+    let lines: Vec<_> = answers.split_inclusive('\n').collect();
+    for at in 0..=lines.len() {
+        let inserted = ["Enter n: ", "debug 1\n", "5 3\n", "a\nb\n", "\nstart\n"].map(|text| (text, at));
+        let replaced = lines
+            .get(at)
+            .filter(|line| line.starts_with("The"))
+            .map(|_| [("X wins\n", at + 1), ("", at + 1)]);
+        for (text, resume) in inserted.into_iter().chain(replaced.into_iter().flatten()) {
+            let output = lines[..at].concat() + text + &lines[resume..].concat();
+            let report = Folder::with_answer(&games, &output).run("check --json in out").exits(1).json();
+            let counts =
+                [&report["wrong"], &report["right"], &report["failures"].as_array().unwrap().len().into()];
+            assert_eq!(json!(counts), json!([1, 11, 1]), "{output}");
+        }
+    }
+}
+
+#[test]
+fn a_verdict_alone_is_named_or_accepted() {
+    let games = generate("scaleable --games 30");
+    let verdicts = xojudge("--output-format verdict", &games).stdout;
+    let folder = Folder::with_answer(games, &verdicts).with("noisy", format!("starting\n{verdicts}"));
+    folder.run("check in out").exits(1).prints("--verdict-only");
+    folder.run("check --verdict-only in out").succeeds();
+    assert_eq!(folder.run("check --verdict-only --json in noisy").json()["wrong"], 1);
+    folder.test_script("scaleable --size 3 --games 3 --verdict-only", "\"$XOJUDGE\" | tail -1").succeeds();
+    let late = Folder::with_answer(COMPLETE, format!("How many?\n{COMPLETE_ANSWER}"));
+    late.run("check in out").exits(1).prints("one line too many at the top");
+}
+
+#[test]
+fn long_outputs_with_crlf_or_stripped_rows_are_compared_alike() {
+    let (games, answers) = generated("scaleable --games 30k --size 3-40");
+    let stripped: String = answers.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
+    for output in [answers.replace('\n', "\r\n"), stripped.replace('\n', "\r\n"), stripped] {
+        let at = output.rfind("winner is X").unwrap();
+        let folder = Folder::with_answer(&games, &output)
+            .with("wrong", output[..at].to_owned() + "W" + &output[at + 1..]);
+        folder.run("check in out").succeeds();
+        assert_eq!(folder.run("check --json in wrong").json()["wrong"], 1);
+    }
+}
+
+#[test]
+fn standard_input_is_a_regular_file() {
+    Folder::new().test_script("complete", "test -f /dev/stdin && exec \"$XOJUDGE\"").succeeds();
+}
+
+#[test]
+fn folders_are_searched_and_doubts_are_told_once() {
+    let two_paths = "4 3\nXXXX\n\n\n\n";
+    let folder =
+        Folder::new().with("t/b/1.in", two_paths).with("t/b/2.in", two_paths).with("t/b/._1.in", "\0");
+    let folder =
+        folder.with("t/a/1.in", SCALEABLE).with("t/a/1.ans", "no\n").with("t/a/more/1.in", SCALEABLE);
+    let run = folder.test("scaleable --input t", &[XOJUDGE]).exits(0).prints("3 of 3");
+    let run = run
+        .complains("t/a/more are left out")
+        .complains("t/a/1.ans:1:1:")
+        .complains("t/b/1.in:1:1: this game breaks");
+    assert_eq!(run.stderr.matches("warning:").count(), 3);
+}
+
+#[test]
+fn a_solver_that_cannot_start_gets_the_likely_cause() {
+    let folder =
+        with_scripts(&[("crlf", "#!/usr/bin/env sh\r\n"), ("lost", "#!/usr/bin/env no-such-shell\n")])
+            .with("plain", "");
+    for (solver, cause) in [("./crlf", "CRLF"), ("./lost", "`no-such-shell`"), ("./plain", "chmod +x")] {
+        folder.test("complete", &[solver]).exits(2).complains(cause);
+    }
+    folder.run("test scaleable python3 solver.py").exits(2).complains("put `--` before");
+}
+
+#[test]
+fn a_sparse_large_failure_shrinks_through_its_inner_rows() {
+    let mut rows = vec![" ".repeat(12); 12];
+    (1..4).for_each(|row| rows[row].replace_range(9..10, "X"));
+    rows[10].replace_range(9..10, "X");
+    let folder = Folder::with_answer(format!("12 3\n{}\n", rows.join("\n")), "");
+    let report = folder.test_bug("scaleable --json --input in", "one-run-per-column").exits(1).json();
+    assert!(report["failures"][0]["input"].as_str().unwrap().starts_with("5 3\n"), "{report}");
+}
+
+#[test]
+fn a_failure_that_does_not_recur_is_said_to() {
+    let once = "if test -e seen; then exec \"$XOJUDGE\"; fi; touch seen";
+    Folder::new().test_script("scaleable -j 1", once).exits(1).prints("did not fail again");
+}
