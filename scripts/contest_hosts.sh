@@ -29,19 +29,23 @@ write_validator() {
     chmod +x "$1/build" "$1/run"
 }
 
+# write_package FORMAT: `legacy`, or the current one, which renames two folders and has no `validation`.
 write_package() {
-    mkdir -p "$package/submissions/accepted" "$package/submissions/wrong_answer" "$package/problem_statement"
+    rm -rf "$package"
+    statement=statement validator=output_validator key="problem_format_version: $1"
+    [ "$1" != legacy ] || statement=problem_statement validator=output_validators/xojudge key='validation: custom'
+    mkdir -p "$package/submissions/accepted" "$package/submissions/wrong_answer" "$package/$statement"
     printf '%s\n' '\problemname{Scaleable TicTacToe}' 'Mark the winning path, and name the winner.' \
-        >"$package/problem_statement/problem.en.tex"
-    cat >"$package/problem.yaml" <<'END'
+        >"$package/$statement/problem.en.tex"
+    cat >"$package/problem.yaml" <<END
 name: Scaleable TicTacToe
 uuid: 6f0d3a52-8c1e-4b7a-9d55-2e7c41b0a9f3
 license: cc0
 rights_owner: The xojudge project
-validation: custom
+$key
 END
     write_validator "$package/input_validators/xojudge" "--input-format scaleable kattis-input-validator"
-    write_validator "$package/output_validators/xojudge" kattis-output-validator
+    write_validator "$package/$validator" kattis-output-validator
     cp "$solvers/right.py" "$package/submissions/accepted"
     cp "$solvers/buggy.py" "$package/submissions/wrong_answer"
 
@@ -93,8 +97,10 @@ cp "$1" "$work/run/bin/xojudge"
 PATH=$work/run/bin:$PATH
 
 install_hosts
-write_package
-try_problemtools
+for format in legacy 2023-07-draft; do
+    write_package "$format"
+    try_problemtools
+done
 oj_says right.py 'test success: 11 cases'
 oj_says buggy.py 'test failed: 10 AC / 11 cases'
 echo 'Both hosts work with xojudge.'

@@ -18,3 +18,5 @@ mod support;
 #[cfg(unix)]
 mod unruly;
 mod validating;
+#[cfg(windows)]
+mod windows;

@@ -99,3 +99,11 @@ fn the_rules_go_before_the_role() {
     folder.run("as --rules at-least-one testlib-checker in out").exits(0);
     folder.run("as referee in out").exits(2).complains("expected a role (testlib-checker, ");
 }
+
+#[test]
+fn a_mistyped_testlib_role_is_the_jurys_failure_and_a_verdict_is_said_once() {
+    let folder = Folder::with_answer(COMPLETE, "O Wins\n");
+    folder.run("as testlib-cheker in out").exits(3).complains("FAIL expected a role");
+    let message = folder.run("as testlib-checker in out").exits(1).stderr;
+    assert_eq!(message.to_lowercase().matches("wrong answer").count(), 1, "{message}");
+}

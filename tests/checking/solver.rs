@@ -12,9 +12,17 @@ fn main() -> io::Result<()> {
     let output = match args[0].as_str() {
         "complete" => complete(&io::read_to_string(io::stdin())?, bug),
         "scaleable" => scaleable(&io::read_to_string(io::stdin())?, bug),
+        "parent" => return process::Command::new(env::current_exe()?).arg("child").status().map(drop),
+        "child" => return beat(),
         _ => return daemon(),
     };
     io::stdout().write_all(output.as_bytes())
+}
+
+/// Shows that it is still running, for a minute.
+fn beat() -> io::Result<()> {
+    let mut beats = fs::File::options().create(true).append(true).open("beats")?;
+    (0..1200).try_for_each(|_| beats.write_all(b".").map(|()| thread::sleep(Duration::from_millis(50))))
 }
 
 /// Leaves its session, which a POSIX shell cannot do, then notes its id and stays.

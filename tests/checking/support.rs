@@ -16,6 +16,10 @@ pub const COMPLETE_ANSWER: &str = "X Wins\nBoth Win\nNo One Wins\n";
 
 /// The program that `solver.rs` compiles to.
 pub static SOLVER: LazyLock<String> = LazyLock::new(|| {
+    // Where the tests run under an emulator, the compiler does not.
+    if let Ok(built) = env::var("XOJUDGE_TEST_SOLVER") {
+        return built;
+    }
     // Built aside and then moved, since other test processes may be running the last build.
     let (folder, name) = (env!("CARGO_TARGET_TMPDIR"), format!("solver{}", env::consts::EXE_SUFFIX));
     let aside = TempDir::new_in(folder).unwrap();

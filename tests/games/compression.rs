@@ -71,3 +71,9 @@ fn other_archives_are_named() {
         xojudge("", start).exits(2).complains(name);
     }
 }
+
+#[test]
+fn zeros_after_a_gzip_stream_are_padding() {
+    xojudge("", [gzip(GAME), vec![0; 1 << 20]].concat()).succeeds().prints_exactly(ANSWER);
+    xojudge("", [gzip(GAME), vec![0, 0, 7]].concat()).exits(2).complains("damaged");
+}

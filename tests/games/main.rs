@@ -6,8 +6,9 @@ mod compression;
 mod corruption;
 mod detection;
 mod encodings;
-#[cfg(unix)]
 mod fast_paths;
+#[cfg(target_os = "linux")]
+mod inherited;
 mod io_faults;
 mod keep_going;
 mod kernels;

@@ -111,3 +111,11 @@ fn a_usage_error_escapes_arguments_and_obeys_color() {
     assert!(usage_error("--color always", "--bogus").contains('\x1b'));
     assert!(!usage_error("--color=never", "--bogus").contains('\x1b'));
 }
+
+#[test]
+fn a_mistyped_command_gets_a_suggestion_unless_it_names_a_file() {
+    let folder = crate::common::Folder::new().with("stast", "1 101010110\n");
+    folder.run("tset scaleable -- true").exits(2).complains("did you mean `xojudge test`?");
+    folder.run("stast").succeeds();
+    folder.run("games").exits(2).complains("cannot read games");
+}

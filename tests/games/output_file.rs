@@ -135,3 +135,11 @@ mod unix {
         }
     }
 }
+
+#[test]
+fn capitals_count_in_a_name_and_other_archives_get_a_warning() {
+    let folder = Folder::new().with("in", GAME);
+    folder.run("in -o OUT.GZ").succeeds();
+    assert!(fs::read(folder.path("OUT.GZ")).unwrap().starts_with(b"\x1f\x8b"));
+    folder.run("in -o out.xz").exits(0).complains("plain text, not as xz");
+}

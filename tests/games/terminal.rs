@@ -108,3 +108,17 @@ fn a_message_is_not_mixed_with_the_bar() {
     let without_bar = folder.feed("--keep-going", GAME.repeat(101) + "3 3\n?\n").stderr;
     assert_eq!(terminal.final_screen(), without_bar.trim_end());
 }
+
+#[test]
+fn ctrl_c_leaves_no_line_of_the_bar() {
+    let folder = Folder::new();
+    let (mut terminal, mut child) = start_with_bar(&folder, "judge");
+    // The terminal echoes the key. It is not the child's controlling one, so the signal is sent apart.
+    terminal.keyboard_and_screen.write_all(b"\x03").unwrap();
+    terminal.wait_for("^C");
+    rustix::process::kill_process(rustix::process::Pid::from_child(&child), rustix::process::Signal::INT)
+        .unwrap();
+    let _still_open = child.stdin.take();
+    child.wait().unwrap();
+    assert_eq!(terminal.final_screen(), "");
+}

@@ -36,9 +36,7 @@ pub fn edge_cases(sizes: &Sizes) -> impl Iterator<Item = Game> + Send + use<> {
         sketch.set_trap(&plan.trap, &mut dice);
         let counts = &mut counts[usize::from(plan.trap.is_win())];
         if plan.is_crowded {
-            // There are too few games without a winner for all counts, so they take the low ones.
-            let mut possible = counts.range(sketch.stones()..=sketch.most_stones()).copied();
-            sketch.crowd(if plan.trap.is_win() { possible.next_back() } else { possible.next() }, &mut dice);
+            sketch.crowd(counts.range(sketch.stones()..=sketch.most_stones()).next().copied(), &mut dice);
         }
         counts.remove(&sketch.stones());
         let (board, length) = (sketch.board, plan.win_length);
@@ -157,9 +155,9 @@ impl Planner {
             });
         }
         self.add(setting, Trap::FullWin, false, |side, length| 3 < length && length < side);
-        [0, 1]
-            .into_iter()
-            .for_each(|fewer| _ = self.add(setting, Trap::Played { fewer }, false, |side, _| side < 8));
+        for others in [-1, 0, 1] {
+            self.add(setting, Trap::Played { others }, false, |side, _| side < 8);
+        }
         self.add(setting, Trap::Win(Win { decoys: true, ..Win::ALONE }), false, |side, length| {
             length + 1 < side
         });

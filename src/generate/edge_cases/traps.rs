@@ -10,9 +10,9 @@ pub enum Trap {
     Win(Win),
     /// A win on a board with no empty cell.
     FullWin,
-    /// A win as play leaves it: the opponent has as many stones, or one fewer.
+    /// A path, and as many of the opponent's stones as it has, plus this.
     Played {
-        fewer: usize,
+        others: isize,
     },
     /// Runs that are no win.
     Misses(&'static [Miss]),
@@ -128,10 +128,10 @@ impl Sketch {
         let last = self.board.side() - 1;
         match *trap {
             Trap::Win(win) => self.win(win, dice),
-            Trap::Played { fewer } => {
+            Trap::Played { others } => {
                 self.place(self.win_length, None, dice)
                     .inspect(|&path| self.draw(path, &"P".repeat(self.win_length)));
-                (fewer..self.win_length).for_each(|_| self.try_line("Q", None, dice));
+                (-others..self.win_length as isize).for_each(|_| self.try_line("Q", None, dice));
             }
             Trap::FullWin => self.full_win(dice),
             Trap::Misses(misses) => misses.iter().for_each(|&miss| self.miss(miss, dice)),

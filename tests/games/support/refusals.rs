@@ -14,6 +14,20 @@ pub fn refuse_unnamed_files(command: &mut Command) {
     refuse(command, libc::SYS_openat, (2, flags), libc::EOPNOTSUPP);
 }
 
+/// As for a file that is mounted by itself.
+pub fn refuse_renames(command: &mut Command) {
+    #[cfg(target_arch = "x86_64")]
+    refuse(command, libc::SYS_rename, (0, 0), libc::EBUSY);
+    refuse(command, libc::SYS_renameat, (0, 0), libc::EBUSY);
+    refuse(command, libc::SYS_renameat2, (0, 0), libc::EBUSY);
+}
+
+/// As at the limit of processes, which does not hold for root.
+pub fn refuse_threads(command: &mut Command) {
+    refuse(command, libc::SYS_clone3, (0, 0), libc::EAGAIN);
+    refuse(command, libc::SYS_clone, (0, libc::CLONE_THREAD as u32), libc::EAGAIN);
+}
+
 /// Fails `call` with `error` whenever its argument at that index has all those flags.
 fn refuse(command: &mut Command, call: c_long, (index, flags): (u32, u32), error: c_int) {
     let step = |code: u32, k: u32| sock_filter { code: code as u16, jt: 0, jf: 0, k };
