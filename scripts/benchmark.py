@@ -2,56 +2,33 @@
 """Time the whole program beside a baseline, and print the tables of docs/performance.md.
 
 Each figure is the median of alternating runs on a cached file, on two threads, with the output going
-to /dev/null. Needs cargo, bash, GNU time, gzip and zstd, and about 2 GB of disk and of memory.
+to /dev/null. Needs cargo, bash, GNU time, gzip and zstd, and under 2 GB of disk. It installs its peers
+and the Python package into a virtual environment of its own.
 """
 
 import argparse
 import os
 import re
 import shlex
+import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmark_inputs import INPUTS, make
+
 ROOT = Path(__file__).resolve().parent.parent
 XO = "xojudge judge -j 2"
-BOARDS = "xojudge --output-format csv | tail -n +2 | cut -d, -f6"
-
-# Each input, and the shell command that prints it. `@name` stands for another input.
-INPUTS = {
-    "complete": "xojudge gen complete --games 50M",
-    "complete-4MiB": "dd if=@complete bs=4M status=none",
-    "complete-5M": "xojudge gen complete --games 5M",
-    "complete-30M": "xojudge gen complete --games 30M",
-    "complete-30M.ans": "xojudge @complete-30M",
-    "complete-crlf": r"sed 's/$/\r/' @complete-30M",
-    "complete-boards": f"echo 50000000; cat @complete | {BOARDS} | tr XO 10",
-    "mix": "xojudge gen scaleable --games 10M",
-    "mix-4MiB": "dd if=@mix bs=4M status=none",
-    "mix-1M": "xojudge gen scaleable --games 1M",
-    "mix-5M": "xojudge gen scaleable --games 5M",
-    "mix-5M.ans": "xojudge @mix-5M",
-    "mix-crlf": r"sed 's/$/\r/' @mix",
-    "mix-stripped": "sed 's/ *$//' @mix",
-    "mix.zst": "zstd -c @mix-5M",
-    "mix.gz": "gzip -c @mix-1M",
-    "complete.zst": "zstd -c @complete-30M",
-    "complete.gz": "gzip -c @complete-5M",
-    "3x3": "xojudge gen scaleable --games 30M --size 3",
-    "15-40": "xojudge gen scaleable --games 1M --size 15-40",
-    "1024-3": "xojudge gen scaleable --games 400 --size 1024 --win-length 3",
-    "1024-1024": "xojudge gen scaleable --games 400 --size 1024 --win-length 1024",
-    "table": f"xojudge gen scaleable --games 20M --size 3 | {BOARDS}"
-    " | tr XO. xob | fold -w 1 | paste -d, - - - - - - - - -",
-    "table-labelled": "xojudge --output-format append @table",
-    "one-game": "xojudge gen scaleable --games 1",
-}
+NUMBERS = "--symbols 1,-1,0"
 
 
 class Row(NamedTuple):
+    """`@name` in a command stands for one of the inputs."""
+
     name: str
     command: str
     baseline: str
@@ -63,136 +40,143 @@ def beside_wc(name: str, file: str, options: str = "") -> Row:
     return Row(name, f"{XO} {options} @{file}", f"wc -l @{file}")
 
 
-def beside_cmp(name: str, file: str) -> Row:
-    return Row(name, f"xojudge check -j 2 @{file} @{file}.ans", f"{XO} @{file} | cmp - @{file}.ans")
+def check(file: str, answers: str) -> str:
+    return f"xojudge check -j 2 @{file} @{file}.{answers}"
 
 
-TABLES = {
-    "wc -l": [
-        beside_wc("Complete, 50 M games", "complete"),
-        beside_wc("Complete, written in 4 MiB pieces", "complete-4MiB"),
-        beside_wc("Complete, `--no-mmap`", "complete", "--no-mmap"),
-        beside_wc("Complete, `--kernel avx2`", "complete", "--kernel avx2"),
-        beside_wc("Complete, `--kernel scalar`", "complete", "--kernel scalar"),
-        beside_wc("Complete, CRLF, 30 M games", "complete-crlf"),
-        beside_wc("Complete, CRLF, `--kernel avx2`", "complete-crlf", "--kernel avx2"),
-        beside_wc("Complete, CRLF, `--kernel scalar`", "complete-crlf", "--kernel scalar"),
-        beside_wc("Complete, a board per line, 50 M games", "complete-boards"),
-        beside_wc("Scaleable, n 3 to 12, 10 M games", "mix"),
-        beside_wc("Scaleable, written in 4 MiB pieces", "mix-4MiB"),
-        beside_wc("Scaleable, `--no-mmap`", "mix", "--no-mmap"),
-        beside_wc("Scaleable, `--kernel avx2`", "mix", "--kernel avx2"),
-        beside_wc("Scaleable, `--kernel scalar`", "mix", "--kernel scalar"),
-        beside_wc("Scaleable, CRLF", "mix-crlf"),
-        beside_wc("Scaleable, trailing spaces stripped", "mix-stripped"),
-        beside_wc("Scaleable, 3×3 only, 30 M games", "3x3"),
-        beside_wc("Scaleable, n 15 to 40, 1 M games", "15-40"),
-        beside_wc("Scaleable, n 1024, g 3, 400 games", "1024-3"),
-        beside_wc("Scaleable, n 1024, g 1024, 400 games", "1024-1024"),
-        beside_wc("Table of nine columns, 20 M rows", "table"),
-        beside_wc("Table of nine columns and a label", "table-labelled"),
-    ],
-    "the plain solver": [
-        Row("Complete, 5 M games", f"{XO} @complete-5M", "plain_solver < @complete-5M"),
-        Row("Scaleable, 1 M games", f"{XO} @mix-1M", "plain_solver < @mix-1M"),
-    ],
-    "the baseline": [
-        Row("Complete, 50 M games ÷ 5 M games", f"{XO} @complete", f"{XO} @complete-5M"),
-        Row("Scaleable, 10 M games ÷ 1 M games", f"{XO} @mix", f"{XO} @mix-1M"),
-        Row("Complete, zstd ÷ `zstd -dc`", f"{XO} @complete.zst", "zstd -dc @complete.zst"),
-        Row("Scaleable, zstd ÷ `zstd -dc`", f"{XO} @mix.zst", "zstd -dc @mix.zst"),
-        Row("Complete, gzip ÷ `gzip -dc`", f"{XO} @complete.gz", "gzip -dc @complete.gz"),
-        Row("Scaleable, gzip ÷ `gzip -dc`", f"{XO} @mix.gz", "gzip -dc @mix.gz"),
-        Row(
-            "`stats` on four gzip files, two threads ÷ one",
-            "xojudge stats -j 2" + " @mix.gz" * 4,
-            "xojudge stats -j 1" + " @mix.gz" * 4,
-        ),
-        Row("One game ÷ `cat`", "xojudge @one-game", "cat @one-game", repeats=100),
-        beside_cmp("`check`, Complete, 30 M games ÷ `judge` into `cmp`", "complete-30M"),
-        beside_cmp("`check`, Scaleable, 5 M games ÷ `judge` into `cmp`", "mix-5M"),
-        Row("`stats` ÷ `judge`, Complete", "xojudge stats -j 2 @complete", f"{XO} @complete"),
-        Row("`stats` ÷ `judge`, Scaleable", "xojudge stats -j 2 @mix", f"{XO} @mix"),
-        Row("`stats` ÷ `judge`, table", "xojudge stats -j 2 @table", f"{XO} @table"),
-        Row("`gen complete` ÷ `judge`", f"{INPUTS['complete']} -j 2", f"{XO} @complete"),
-        Row("`gen scaleable` ÷ `judge`", f"{INPUTS['mix']} -j 2", f"{XO} @mix"),
-    ],
-}
+BESIDE_WC = [
+    beside_wc("Nine columns of letters and a label", "letters"),
+    beside_wc("Nine columns of numbers and a move", "numbers", NUMBERS),
+    beside_wc("The same with `append`", "numbers", f"{NUMBERS} --output-format append"),
+    beside_wc("One field with spaces for empty cells", "spaces"),
+    beside_wc("Quoted cells", "quoted"),
+    beside_wc("Blank cells, semicolons and CRLF", "blanks"),
+    beside_wc("A list of numbers in a quoted field", "list", NUMBERS),
+    beside_wc("4×4 as columns", "4-columns", "--win-length 4"),
+    beside_wc("4×4 as one field", "4-field", "--win-length 4"),
+    beside_wc("15×15 as columns", "15-columns", "--win-length 5"),
+    beside_wc("15×15 as one field", "15-field", "--win-length 5"),
+    beside_wc("JSON Lines with a list", "jsonl", NUMBERS),
+    beside_wc("A JSON array on one line", "json", NUMBERS),
+    beside_wc("Grids", "grids"),
+    beside_wc("Scaleable, n 3 to 12", "mix"),
+    beside_wc("Scaleable, CRLF", "mix-crlf"),
+    beside_wc("Scaleable, lower case with dots", "mix-dots"),
+    beside_wc("Scaleable, trailing spaces stripped", "mix-stripped"),
+    beside_wc("Scaleable, 3×3 only", "3x3"),
+    beside_wc("Scaleable, n 15 to 40", "15-40"),
+    beside_wc("Scaleable, n 1024, g 1024", "1024"),
+    beside_wc("Complete, canonical", "complete"),
+    beside_wc("Complete, CRLF", "complete-crlf"),
+    beside_wc("Complete, a board per line", "complete-boards"),
+]
 
-# How the input arrives and the output leaves. MEASURE goes before the process to measure.
-PLUMBING = {
-    "file": f"MEASURE {XO} FULL",
-    "a tenth of the size": f"MEASURE {XO} TENTH",
-    "from a pipe": f"cat FULL | MEASURE {XO}",
-    "into a reader that stalls": f"MEASURE {XO} FULL | (sleep 2; cat)",
-}
+OTHERS = [
+    Row("`jsonl` of Complete ÷ `wc -l` on that", f"{XO} --output-format jsonl @few", "wc -l @few.jsonl"),
+    Row("`jsonl` of Scaleable ÷ `wc -l` on that", f"{XO} --output-format jsonl @mix-1M", "wc -l @mix-1M.jsonl"),
+    Row("`check` of Complete with CRLF ÷ exact", check("complete", "crlf"), check("complete", "ans")),
+    Row("`check` of Scaleable with CRLF ÷ exact", check("mix", "crlf"), check("mix", "ans")),
+    Row("`check` of Scaleable, stripped ÷ exact", check("mix", "stripped"), check("mix", "ans")),
+    Row("`check` of Scaleable ÷ `judge` into `cmp`", check("mix", "ans"), f"{XO} @mix | cmp - @mix.ans"),
+    Row("1,000 tables of 1,000 rows ÷ `wc -l`", f"{XO} @tables/*", "wc -l @tables/*"),
+    Row("Complete with a bad cell in every 9 KB ÷ clean", f"{XO} --keep-going @complete-bad", f"{XO} @complete"),
+    Row("`audit` of a label and a move ÷ `judge`", "xojudge audit -j 2 --label 11 --move 10 @audited", f"{XO} @audited"),
+    Row("`stats` ÷ `judge`, Scaleable", "xojudge stats -j 2 @mix", f"{XO} @mix"),
+    Row("`gen scaleable` ÷ `judge`", "xojudge gen scaleable --games 4M -j 2", f"{XO} @mix"),
+    Row("Scaleable, `--kernel scalar` ÷ `auto`", f"{XO} --kernel scalar @mix", f"{XO} @mix"),
+    Row("Scaleable, zstd ÷ `zstd -dc`", f"{XO} @mix.zst", "zstd -dc @mix.zst"),
+    Row("Scaleable, gzip ÷ `gzip -dc`", f"{XO} @mix.gz", "gzip -dc @mix.gz"),
+    Row("Scaleable ÷ a plain solver in Rust", f"{XO} @mix-1M", "plain_solver < @mix-1M"),
+    Row("Complete ÷ a plain solver in Rust", f"{XO} @few", "plain_solver < @few"),
+    Row("One game ÷ `cat`", "xojudge @one-game", "cat @one-game", repeats=100),
+]
+
+# MEASURE goes before the process whose memory counts.
+TENFOLD = [
+    Row(f"{name}, ten times the size{how}", command.replace("FILE", f"@{file}-large"), command.replace("FILE", f"@{file}-small"))
+    for name, file in [("Table", "letters"), ("Scaleable", "mix")]
+    for how, command in [("", f"MEASURE {XO} FILE"), (", from a pipe", f"cat FILE | MEASURE {XO}")]
+]
 
 
-def shell(command: str) -> None:
-    subprocess.run(["bash", "-o", "pipefail", "-c", command], stdout=subprocess.DEVNULL, check=True)
+def prepared(*commands: str) -> list[str]:
+    """Makes the inputs that `commands` name, deletes all others, and puts the file names in."""
 
+    def needs(command: str) -> list[str]:
+        return [each for name in re.findall(r"@([\w.-]+)", command) for each in [*needs(str(INPUTS[name])), name]]
 
-def inputs_of(command: str) -> list[str]:
-    """The inputs that `command` names, each after those that it is made from."""
-    return [each for name in re.findall(r"@(\S+)", command) for each in [*inputs_of(INPUTS[name]), name]]
-
-
-def with_inputs(*commands: str) -> list[str]:
-    """Make the inputs that `commands` name, and put their file names in."""
-    needed = inputs_of(" ".join(commands))
-    # All the inputs together would take 20 GB of the page cache.
+    needed = needs(" ".join(commands))
     for name in INPUTS.keys() - needed:
-        Path(name).unlink(missing_ok=True)
+        shutil.rmtree(name) if Path(name).is_dir() else Path(name).unlink(missing_ok=True)
     for name in needed:
         if not Path(name).exists():
-            shell(f"({INPUTS[name].replace('@', '')}) > {name} && sync")
+            make(name)
     return [command.replace("@", "") for command in commands]
 
 
-def seconds(command: str, repeats: int) -> float:
-    needs_shell = "|" in command or "<" in command
-    words = ["bash", "-o", "pipefail", "-c", command] if needs_shell else shlex.split(command)
-    to_null = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-    program = subprocess.check_output(["which", words[0]], text=True).strip()
+def words_of(command: str) -> list[str]:
+    if "|" in command or "<" in command:
+        return ["bash", "-o", "pipefail", "-c", command]
+    return [str(path) for word in shlex.split(command) for path in (sorted(Path().glob(word)) if "*" in word else [word])]
+
+
+def seconds(command: str, repeats: int = 1) -> float:
+    words = words_of(command)
+    program = shutil.which(words[0]) or words[0]
+    to_null = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
     start = time.perf_counter()
     for _ in range(repeats):
-        if os.waitpid(os.posix_spawn(program, words, os.environ, file_actions=to_null), 0)[1] != 0:
+        status = os.waitpid(os.posix_spawn(program, words, os.environ, file_actions=to_null), 0)[1]
+        # Status 1 is a finished run that found something wrong, which two rows are meant to.
+        if os.waitstatus_to_exitcode(status) != ("--keep-going" in command or " audit " in command):
             raise SystemExit(f"failed: {command}")
     return (time.perf_counter() - start) / repeats
 
 
+def medians(commands: list[str], runs: int, repeats: int = 1) -> list[float]:
+    # The first round only warms the cache.
+    rounds = [[seconds(command.replace("MEASURE ", ""), repeats) for command in commands] for _ in range(runs + 1)]
+    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
+
+
 def peak_megabytes(command: str) -> str:
-    shell(command.replace("MEASURE", "command time -f %M -o peak"))
-    return f"{int(Path('peak').read_text()) * 1024 / 1e6:.0f} MB"
+    seconds((command if "MEASURE" in command else f"MEASURE {command}").replace("MEASURE", "env time -f %M -o peak"))
+    return f"{int(Path('peak').read_text().split()[-1]) * 1024 / 1e6:.0f} MB"
 
 
-def measure(row: Row, runs: int) -> str:
-    command, baseline = with_inputs(row.command, row.baseline)
-    # The first pair only warms the cache.
-    pairs = [(seconds(command, row.repeats), seconds(baseline, row.repeats)) for _ in range(runs + 1)][1:]
-    own, other = (statistics.median(times) for times in zip(*pairs, strict=True))
-    times = f"{own * 1000:.3g} ms ÷ {other * 1000:.3g} ms" if other < 0.01 else f"{own:.3f} s ÷ {other:.3f} s"
-    ratio = f"{own / other:.2f}" if own / other >= 0.1 else f"1/{other / own:.0f}"
-    return f"| {row.name} | {ratio} | {times} | {peak_megabytes('MEASURE ' + command)} |"
+def ratio(own: float, other: float) -> str:
+    return f"{own / other:.2f}" if own / other >= 0.1 else f"1/{other / own:.0f}"
 
 
-def print_tables(only: str, runs: int) -> None:
-    for baseline, all_rows in TABLES.items():
-        if rows := [row for row in all_rows if re.search(only, row.name)]:
-            print(f"\n| run | time ÷ {baseline} | medians | peak memory |\n|---|---|---|---|")
-            for row in rows:
-                print(measure(row, runs), flush=True)
-    if re.search(only, "peak memory"):
-        print("\n| peak memory | Complete | Scaleable |\n|---|---|---|")
-        for name, command in PLUMBING.items():
-            sizes = [("@complete", "@complete-5M"), ("@mix", "@mix-1M")]
-            commands = with_inputs(*(command.replace("FULL", full).replace("TENTH", tenth) for full, tenth in sizes))
-            print(f"| {name} | {' | '.join(map(peak_megabytes, commands))} |", flush=True)
+def print_beside_wc(rows: list[Row], runs: int) -> None:
+    has_avx2 = subprocess.run(["xojudge", "gen", "complete", "--kernel", "avx2"], capture_output=True).returncode == 0
+    print("\n| input | time ÷ `wc -l` | with `--kernel avx2` | `wc -l` | peak memory |\n|---|---|---|---|---|")
+    for row in rows:
+        command, baseline = prepared(row.command, row.baseline)
+        own, other, *forced = medians([command, baseline, *[f"{command} --kernel avx2"] * has_avx2], runs)
+        avx2 = ratio(forced[0], other) if forced else ""
+        print(f"| {row.name} | {ratio(own, other)} | {avx2} | {other * 1000:.0f} ms | {peak_megabytes(command)} |")
+
+
+def print_others(rows: list[Row], runs: int) -> None:
+    print("\n| run | ratio | baseline | peak memory |\n|---|---|---|---|")
+    for row in rows:
+        command, baseline = prepared(row.command, row.baseline)
+        own, other = medians([command, baseline], runs, row.repeats)
+        print(f"| {row.name} | {ratio(own, other)} | {other * 1000:.3g} ms | {peak_megabytes(command)} |")
+
+
+def print_peers(environment: Path, runs: int) -> None:
+    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+    packages = ["polars", "duckdb", "numba", str(ROOT / "python")]
+    subprocess.run([environment / "bin/pip", "install", "--quiet", "--disable-pip-version-check", *packages], check=True)
+    prepared("@letters @numbers")
+    subprocess.run([environment / "bin/python", ROOT / "scripts/benchmark_peers.py", str(runs)], check=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="?", default="", help="a regular expression for the rows to run")
+    parser.add_argument("only", nargs="?", default="", help="a regular expression for the rows to run, or `peers`")
     parser.add_argument("--runs", type=int, default=11, help="timings per command (default 11)")
     parser.add_argument("--dir", type=Path, help="where to make the inputs (default: cargo's target folder)")
     args = parser.parse_args()
@@ -202,7 +186,12 @@ def main() -> None:
     os.environ["PATH"] = os.pathsep.join([f"{target}/release", f"{target}/release/examples", os.environ["PATH"]])
     with tempfile.TemporaryDirectory(prefix="benchmark-", dir=(args.dir or target).resolve()) as folder:
         os.chdir(folder)
-        print_tables(args.only, args.runs)
+        for print_table, all_rows in [(print_beside_wc, BESIDE_WC), (print_others, OTHERS + TENFOLD)]:
+            if rows := [row for row in all_rows if re.search(args.only, row.name)]:
+                print_table(rows, args.runs)
+        if re.search(args.only, "peers"):
+            sys.stdout.flush()
+            print_peers(target / "benchmark-peers", args.runs)
 
 
 if __name__ == "__main__":

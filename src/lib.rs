@@ -3,7 +3,7 @@
 //!
 //! | to judge | call |
 //! |---|---|
-//! | a stream, as the command does | [`judge()`] for text, [`read_games`] for typed values |
+//! | a stream, as the command does | [`judge()`] for text, [`read_games`] or [`read_boards`] for typed values |
 //! | many boards in memory | [`judge_slice`], [`judge_complete_slice`], [`analyse_slice`] |
 //! | one [`Board`] | [`judge_scaleable`], [`judge_complete`], [`analyse`] |
 //!
@@ -58,4 +58,4 @@ pub use rules::scaleable::{Outcome, judge_scaleable};
 pub use rules::{Analysis, Player, Turns, Unreachable, analyse};
 pub use rules::{Board, BoardError, Cell, Direction, Path, Verdict};
 pub use slice::{SliceOptions, analyse_slice, judge_complete_slice, judge_slice};
-pub use stream::{JudgedGame, read_games};
+pub use stream::{JudgedGame, read_boards, read_games};

@@ -43,6 +43,8 @@ pub struct Options {
     pub threads: Option<NonZeroUsize>,
     /// Only the command can act on this, since the library prints nothing.
     pub(crate) verbose: bool,
+    /// The job wants boards and no verdicts, so a missing win length is no fault.
+    pub(crate) only_boards: bool,
     /// Other columns that the job reads, by number or title. They are never part of the board.
     pub(crate) wanted: Vec<String>,
 }

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::ops::ControlFlow;
 
 use crate::batch::{Batch, Game};
-use crate::error::Error;
+use crate::error::{Error, Fault};
 use crate::input::Input;
 use crate::options::Options;
 use crate::pipeline::{Engine, Stop, Summary, Totals, summarise};
@@ -73,6 +73,61 @@ pub fn read_games(
         })?;
         Ok(seen)
     })
+}
+
+/// Reads a stream's boards without judging them, and calls `visit` with the line and the board of each,
+/// in order. Large boards need no win length, and both players may have a path.
+///
+/// ```
+/// let mut sides = Vec::new();
+/// xojudge::read_boards(&b"XXXXOOOO........\n"[..], &Default::default(), |_line, board| {
+///     sides.push(board.side());
+///     std::ops::ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(sides, [4]);
+/// # Ok::<(), xojudge::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// At the first board that cannot be read, whatever [`Options::keep_going`] says; or if reading fails.
+pub fn read_boards(
+    input: impl Read + Send,
+    options: &Options,
+    mut visit: impl FnMut(u64, Board) -> ControlFlow<()> + Send,
+) -> Result<Summary, Error> {
+    let (engine, options) = (
+        Engine::new(options.threads, Kernel::best()),
+        Options { keep_going: true, only_boards: true, ..options.clone() },
+    );
+    let summary = summarise(&engine, &options, |reader| {
+        let mut seen = Totals::default();
+        reader.read(
+            Input::from_reader("<input>", input),
+            &mut (&mut visit, &mut seen),
+            |(), batches, turn| {
+                let (visit, seen) = turn.sink()?;
+                for batch in batches {
+                    for (index, line) in batch.lines().into_iter().enumerate().take(batch.len) {
+                        let fault = || {
+                            batch.fault(index).unwrap_or_else(|| {
+                                Fault::new(line, 1, "expected a board, found a damaged one")
+                            })
+                        };
+                        let view =
+                            batch.view(index).ok_or_else(|| Error::Input(fault().in_file("<input>")))?;
+                        seen.games += 1;
+                        if visit(line, view.cells.to_board()).is_break() {
+                            return Err(Stop::Done);
+                        }
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        Ok(seen)
+    })?;
+    Ok(Summary { faults: Vec::new(), ..summary })
 }
 
 impl JudgedGame {

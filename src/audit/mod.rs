@@ -19,7 +19,7 @@ pub use finding::{Finding, Kind, why_unreachable};
 pub use labels::Meanings;
 pub use report::Report;
 
-use crate::batch::{Batch, MAX_REPORTED, Severity, Shape, Store, View};
+use crate::batch::{Batch, MAX_REPORTED, Shape, Store, View};
 use crate::error::{Error, Fault};
 use crate::pipeline::{Effort, GameReader, Observer};
 use crate::report::Place;
@@ -255,12 +255,7 @@ impl Run<'_> {
                 continue;
             } else {
                 // Later faults are kept only if their block has few, and blocks must not change a report.
-                let mut notes = batch
-                    .notes
-                    .iter()
-                    .filter(|note| note.severity == Severity::Invalid && invalid <= MAX_REPORTED);
-                let fault =
-                    notes.find(|note| note.games_before == index).map(|note| note.fault(batch.first_game));
+                let fault = batch.fault(index).filter(|_| invalid <= MAX_REPORTED);
                 (
                     Kind::Invalid,
                     "The row cannot be read".to_owned()

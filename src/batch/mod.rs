@@ -24,7 +24,7 @@ pub use planes::{PlaneBoards, Span};
 pub use shape::{Edit, EditKind, Shape, Structure};
 pub use text::{Entry, Rows, TextBoards};
 
-use crate::error::Error;
+use crate::error::{Error, Fault};
 use crate::options::InputFormat;
 use crate::rules::complete::{FullBoard, Rules, unpack};
 use crate::rules::scaleable::Outcome;
@@ -186,6 +186,15 @@ impl Batch<'_> {
         Err(Error::usage(format!(
             "{job} is not for Complete games, which go on after a win, and {name} holds those"
         )))
+    }
+
+    /// Why a game is invalid. Only the first few of a batch are kept.
+    pub fn fault(&self, index: usize) -> Option<Fault> {
+        let note = self
+            .notes
+            .iter()
+            .find(|note| note.severity == Severity::Invalid && note.games_before == index)?;
+        Some(note.fault(self.first_game))
     }
 
     /// The side of a game's board, or 0 if the game is invalid.

@@ -39,6 +39,7 @@ pub enum FastPath {
     ScaleableTiny,
     ScaleableSmall,
     ScaleableStripped,
+    ScaleableRespelled,
     ScaleableLarge,
     Records,
 }

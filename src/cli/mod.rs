@@ -160,13 +160,17 @@ fn parse(mut args: Vec<OsString>) -> Result<Command, Error> {
 fn mistyped_command(arg: &std::ffi::OsStr) -> Option<(String, String)> {
     let is_word = |word: &&str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic());
     let word = arg.to_str().filter(is_word).filter(|word| std::fs::symlink_metadata(word).is_err())?;
-    let likeness = |name: &str| strsim::jaro_winkler(&word.to_lowercase(), name);
-    let cli = Cli::command();
+    let (cli, typed) = (Cli::command(), word.to_lowercase());
+    let is_close = |name: &&str| {
+        strsim::damerau_levenshtein(&typed, name) <= 1 + name.len() / 6
+            || typed.starts_with(name) && name.len() > 2
+    };
     let closest = cli
         .get_subcommands()
         .map(clap::Command::get_name)
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
-    (likeness(closest) > 0.75).then(|| (word.to_owned(), closest.to_owned()))
+        .filter(is_close)
+        .min_by_key(|name| strsim::damerau_levenshtein(&typed, name))?;
+    Some((word.to_owned(), closest.to_owned())).filter(|_| word.len() > 2)
 }
 
 /// clap quotes arguments as they are, and knows nothing of `--color`.

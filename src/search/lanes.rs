@@ -1,7 +1,7 @@
 //! Eight boards of up to 12×12 at once, a board to a lane, each with a side and win length of its own.
 //!
-//! A guarded plane of such a board fits three words. As in [`super::long`], the alike pairs of both
-//! players are searched together. Every lane takes the same four doubling steps, and a step that a
+//! A guarded plane of such a board fits three words, and a smaller one fewer. As in [`super::long`], the alike pairs of both
+//! players are searched together. Every lane takes the same doubling steps, and a step that a
 //! lane does not need shifts by 0, which changes nothing: `g = 5` takes steps of 1, 2, 0 and 0.
 //!
 //! There are no closures here: one that is not inlined would lose the kernel's instruction set.
@@ -17,14 +17,14 @@ pub const LANES: usize = 8;
 /// The largest side whose guarded plane fits three words, with every shift less than a word.
 pub const LANE_SIDE: usize = 12;
 
-/// A bit string of three words in each lane.
-pub type Words<S> = [u64x8<S>; 3];
+/// A bit string of one to three words in each lane.
+type Words<S, const WORDS: usize> = [u64x8<S>; WORDS];
 
 /// Each lane's [`Finding`]. `empty` is not 0 where the board has an empty cell.
 #[inline(always)]
-pub fn judge<S: Simd>(
-    xs: Words<S>,
-    os: Words<S>,
+pub fn judge<S: Simd, const WORDS: usize>(
+    xs: Words<S, WORDS>,
+    os: Words<S, WORDS>,
     empty: u64x8<S>,
     side: u64x8<S>,
     win_length: u64x8<S>,
@@ -40,7 +40,7 @@ pub fn judge<S: Simd>(
     // Find the first word that holds a path. At each of its bits, `is_odd` and `is_slanted` are the
     // low and the high bit of the preferred direction's number.
     let [mut x_paths, mut o_paths, mut first, mut offset, mut is_odd, mut is_slanted] = [zero; 6];
-    for word in [2, 1, 0] {
+    for word in (0..WORDS).rev() {
         let paths = row[word] | column[word] | diagonal[word] | anti_diagonal[word];
         x_paths |= paths & xs[word];
         o_paths |= paths & os[word];
@@ -71,24 +71,31 @@ fn steps<S: Simd>(win_length: u64x8<S>) -> [u16x32<S>; 4] {
 
 /// The first cell of every run whose cells lie `distance` apart.
 #[inline(always)]
-fn runs<S: Simd>(xs: Words<S>, os: Words<S>, distance: u64x8<S>, steps: [u16x32<S>; 4]) -> Words<S> {
-    let (xs, os) = (keep_pairs(xs, distance), keep_pairs(os, distance));
-    let mut runs = [xs[0] | os[0], xs[1] | os[1], xs[2] | os[2]];
-    for step in steps {
-        runs = keep_pairs(runs, (step * as_halves(distance)).bitcast());
+fn runs<S: Simd, const WORDS: usize>(
+    xs: Words<S, WORDS>,
+    os: Words<S, WORDS>,
+    distance: u64x8<S>,
+    steps: [u16x32<S>; 4],
+) -> Words<S, WORDS> {
+    let (mut runs, os) = (keep_pairs(xs, distance), keep_pairs(os, distance));
+    for word in 0..WORDS {
+        runs[word] |= os[word];
+    }
+    // A board of one word has a side of 7 at most, and so needs no fourth step.
+    for step in &steps[..if WORDS == 1 { 3 } else { 4 }] {
+        runs = keep_pairs(runs, (*step * as_halves(distance)).bitcast());
     }
     runs
 }
 
 /// `bits & bits >> shift`, for shifts of less than a word.
 #[inline(always)]
-fn keep_pairs<S: Simd>([low, middle, high]: Words<S>, shift: u64x8<S>) -> Words<S> {
-    let zero = u64x8::splat(low.token(), 0);
-    [
-        low & shift_right_across(low, middle, shift),
-        middle & shift_right_across(middle, high, shift),
-        high & shift_right_across(high, zero, shift),
-    ]
+fn keep_pairs<S: Simd, const WORDS: usize>(mut bits: Words<S, WORDS>, shift: u64x8<S>) -> Words<S, WORDS> {
+    for word in 0..WORDS {
+        let high = if word + 1 < WORDS { bits[word + 1] } else { u64x8::splat(shift.token(), 0) };
+        bits[word] &= shift_right_across(bits[word], high, shift);
+    }
+    bits
 }
 
 /// Small numbers as 16-bit lanes, where every instruction set can multiply and saturate.

@@ -9,7 +9,7 @@ pub struct Found {
     pub boards: FullBoards,
     pub notes: Notes,
     pub fast_bytes: FastBytes,
-    /// Where each game starts. Only a parser that reads every word can fill this.
+    /// Where each game starts. It is filled only when a job asks for it.
     pub lines: Option<Vec<u64>>,
 }
 

@@ -17,9 +17,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x16, u8x64, u16x32};
 use memchr::memrchr;
 
+use super::parser::is_separator;
 use crate::batch::FastPath;
 use crate::batch::bits::{Bits, low_bits};
 use crate::simd::{extract_bits, positions, prefetch_ahead};
+
+/// Between two faults, less clean text than this is left to the forgiving parser.
+pub const SMALLEST_PIECE: usize = 512;
 
 /// Whole words that hold nothing but cells.
 #[derive(Default)]
@@ -37,29 +41,45 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// False if `text[range]` holds anything but cells and separators.
+    /// Takes as much of `text[range]` as is clean from its start. Returns where the clean text ends, or
+    /// where the first byte lies that is neither a cell nor a separator.
     #[inline(always)]
-    pub fn scan<S: Simd>(&mut self, simd: S, text: &[u8], range: Range<usize>) -> bool {
+    pub fn scan<S: Simd>(&mut self, simd: S, text: &[u8], range: Range<usize>) -> usize {
+        let whole = &text[range.clone()];
+        let mut length = self.scan_canonical(simd, whole);
+        let mut stop = length;
+        if length < whole.len().min(SMALLEST_PIECE) {
+            stop = self.scan_any_layout(simd, whole);
+            length = whole[..stop].iter().rposition(|&byte| is_separator(byte)).map_or(0, |at| at + 1);
+            if stop < whole.len() && length >= SMALLEST_PIECE {
+                self.scan_any_layout(simd, &whole[..length]);
+            } else if stop < whole.len() {
+                length = 0;
+            }
+        }
+        self.place(text, range.start..range.start + length);
+        range.start + stop
+    }
+
+    pub fn place(&mut self, text: &[u8], range: Range<usize>) {
         let text = &text[range.clone()];
         self.range = range;
         self.last_line =
             if text.ends_with(b"\n") { 0 } else { text.len() - memrchr(b'\n', text).map_or(0, |at| at + 1) };
-        self.scan_canonical(simd, text) || self.scan_any_layout(simd, text)
     }
 
     /// Lines of `1` or `0`, compared two bytes at a time: that finds the cells with no packing step.
+    /// Returns their length.
     #[inline(always)]
-    fn scan_canonical<S: Simd>(&mut self, simd: S, text: &[u8]) -> bool {
+    pub fn scan_canonical<S: Simd>(&mut self, simd: S, text: &[u8]) -> usize {
         const ONE: u16 = u16::from_ne_bytes(*b"1\n");
         const DIGIT_BIT: u16 = u16::from_ne_bytes([1, 0]);
-        let (steps, []) = text.as_chunks::<128>() else { return false };
         if text.get(1) != Some(&b'\n') {
-            return false;
+            return 0;
         }
-        let mut cells = self.cells.rewrite(text.len());
-        let mut differences = u16x32::splat(simd, 0);
-        for step in steps {
-            let mut xs = 0;
+        let (mut cells, mut length) = (self.cells.rewrite(text.len()), 0);
+        for step in text.as_chunks::<128>().0 {
+            let (mut xs, mut differences) = (0, u16x32::splat(simd, 0));
             for half in 0..2 {
                 prefetch_ahead(simd, step, 64 * half);
                 let difference =
@@ -67,20 +87,33 @@ impl Piece {
                 xs |= difference.simd_eq(0).to_bitmask() << (32 * half);
                 differences |= difference;
             }
+            if !(differences & !DIGIT_BIT).simd_eq(0).all_true() {
+                break;
+            }
             cells.push(xs, 64);
+            length += 128;
         }
+        let last = text[length..]
+            .as_chunks::<2>()
+            .0
+            .iter()
+            .take_while(|line| line[0] | 1 == b'1' && line[1] == b'\n');
+        let (xs, count) =
+            last.fold((0, 0), |(xs, count), line| (xs | u64::from(line[0] & 1) << count, count + 1));
+        cells.push(xs, count);
         cells.finish();
         self.path = FastPath::CompleteCanonical;
         self.has_joins = false;
         self.line_ends = self.cells.len() as u64;
-        (differences & !DIGIT_BIT).simd_eq(0).all_true()
+        length + 2 * count
     }
 
+    /// Returns the length of the text before its first unknown byte. The bits are right only if that is all.
     #[inline(always)]
-    fn scan_any_layout<S: Simd>(&mut self, simd: S, text: &[u8]) -> bool {
+    fn scan_any_layout<S: Simd>(&mut self, simd: S, text: &[u8]) -> usize {
         let (mut packed_xs, mut packed_joins) =
             (self.cells.rewrite(text.len()), self.joins.rewrite(text.len()));
-        let mut known = mask8x64::splat(simd, true);
+        let mut length = 0;
         let [mut any_joins, mut after_cell, mut line_ends] = [0; 3];
         let (steps, rest) = text.as_chunks::<64>();
         let mut last = [b' '; 64];
@@ -91,7 +124,11 @@ impl Piece {
                 let bytes = u8x64::from_slice(simd, step);
                 let xs = members(simd, bytes, &const { by_low_nibble(b"1x") }) | bytes.simd_eq(b'X');
                 let cells = xs | members(simd, bytes, &const { by_low_nibble(b"0o") }) | bytes.simd_eq(b'O');
-                known &= cells | members(simd, bytes, &const { by_low_nibble(b" \t\n\r,;") });
+                let known = cells | members(simd, bytes, &const { by_low_nibble(b" \t\n\r,;") });
+                if !known.all_true() {
+                    return length + known.to_bitmask().trailing_ones() as usize;
+                }
+                length += 64;
                 let (xs, cells) = (xs.to_bitmask(), cells.to_bitmask());
                 line_ends += u64::from(positions(bytes, b'\n').count_ones());
                 let joins = cells & (cells << 1 | after_cell);
@@ -107,7 +144,7 @@ impl Piece {
         self.path = FastPath::CompleteAnyLayout;
         self.has_joins = any_joins != 0;
         self.line_ends = line_ends;
-        known.all_true()
+        text.len()
     }
 
     /// Whether every word is a cell, a row or a board, if the piece starts `filled` cells into a game.

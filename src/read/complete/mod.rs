@@ -21,11 +21,11 @@ use crate::options::InputFormat;
 use crate::rules::complete::Rules;
 use crate::simd::{Kernel, PREFETCH_DISTANCE, prefetch_ahead, vectorize};
 use found::Found;
-use kernel::Piece;
+use kernel::{Piece, SMALLEST_PIECE};
 use parser::{Parser, is_separator};
 use word::SHORT_LINE;
 
-/// What one bad word can send to the forgiving parser. A multiple of the kernel's widest step.
+/// What one word in the wrong place can send to the forgiving parser. A multiple of the kernel's widest step.
 const PIECE: usize = 8 << 10;
 
 pub struct Complete {
@@ -64,11 +64,25 @@ impl Stretch {
 }
 
 impl Lines for Stretch {
-    /// The fast path does not keep each game's line, so the forgiving parser reads the text again.
+    /// The fast path does not keep each game's line, so the text is read again: by arithmetic where it
+    /// is canonical, and elsewhere by the forgiving parser.
     fn of_games(&self, text: &[u8]) -> Vec<u64> {
         let mut parser = self.parser_before.clone();
         let mut found = Found { lines: Some(Vec::new()), ..Found::default() };
-        parser.read(text, 0..text.len(), &mut found);
+        let (mut piece, mut at) = (Piece::default(), 0);
+        while at < text.len() {
+            let start = memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end + 1);
+            parser.read(text, at..start, &mut found);
+            let length =
+                piece.scan_canonical(Kernel::scalar_token(), &text[start..text.len().min(start + PIECE)]);
+            piece.place(text, start..start + length);
+            let may_adopt = length > 0 && self.found.fast_bytes.total() > 0;
+            at = if may_adopt {
+                parser.adopt(std::slice::from_ref(&piece), text, start, &mut found).1
+            } else {
+                start
+            };
+        }
         if self.ends_input {
             parser.finish(text, &mut found);
         }
@@ -161,20 +175,28 @@ impl Complete {
             |from: usize| text[from..].iter().position(|&byte| is_separator(byte)).map(|at| from + at + 1);
         let last_end = text.iter().rposition(|&byte| is_separator(byte)).map_or(0, |at| at + 1);
         let mut start = after_separator(0).unwrap_or(0);
+        let mut follows_piece = true;
         while start < last_end {
             let end = after_separator((start + PIECE).min(last_end) - 1).unwrap_or(last_end);
             if scan.piece_count == scan.pieces.len() {
                 scan.pieces.push(Piece::default());
             }
             let piece = &mut scan.pieces[scan.piece_count];
-            let is_clean = vectorize!(self.kernel, simd => {
+            let stop = vectorize!(self.kernel, simd => {
                 // The next piece's end is looked for before the kernel has come near it.
                 prefetch_ahead(simd, text, end + PIECE - PREFETCH_DISTANCE - 1);
                 prefetch_ahead(simd, text, end + PIECE - PREFETCH_DISTANCE + 63);
                 piece.scan(simd, text, start..end)
             });
-            scan.piece_count += usize::from(is_clean);
-            start = end;
+            scan.piece_count += usize::from(!piece.range.is_empty());
+            // A bad word is stepped over. Where they come thick, more is, since each try has its cost.
+            let is_thick = piece.range.is_empty() && !follows_piece;
+            follows_piece = !piece.range.is_empty();
+            start = match piece.range.end {
+                end if end == stop && follows_piece => end,
+                _ => after_separator((stop + if is_thick { SMALLEST_PIECE } else { 0 }).min(last_end - 1))
+                    .unwrap_or(last_end),
+            };
         }
     }
 }

@@ -6,6 +6,7 @@ use super::faults::{self, Surplus};
 use super::found::Found;
 use super::kernel::Piece;
 use super::word::{LONG_WORD, SHORT_LINE, Word};
+use crate::batch::FastPath;
 use crate::batch::bits::low_bits;
 use crate::error::Fault;
 use crate::input::MAX_LINE;
@@ -116,9 +117,18 @@ impl Parser {
     fn adopt_piece(&mut self, piece: &Piece, out: &mut Found) -> bool {
         let cells = self.game.filled + piece.cells.len();
         let room = self.count.map_or(u64::MAX, |(count, _)| count - self.games);
-        let is_ready = matches!(self.expecting, Expecting::Cells) && !self.game.is_invalid;
+        let is_ready = matches!(self.expecting, Expecting::Cells);
         if !is_ready || cells.div_ceil(9) as u64 > room || !piece.lines_up(self.game.filled) {
             return false;
+        }
+        if cells >= 9 && std::mem::take(&mut self.game.is_invalid) {
+            out.boards.invalid.push(out.len());
+        }
+        if let Some(lines) = &mut out.lines {
+            debug_assert_eq!(piece.path, FastPath::CompleteCanonical, "each cell has a line of its own");
+            let (first, filled) = (self.line_ends + 1, self.game.filled as u64);
+            let line = |game: u64| if 9 * game < filled { self.game.line } else { first + 9 * game - filled };
+            lines.extend((0..cells as u64 / 9).map(line));
         }
         out.boards.bits.push(self.game.cells.into(), self.game.filled);
         out.boards.bits.extend(&piece.cells);

@@ -145,7 +145,8 @@ impl<'a> Request<'a> {
     }
 
     fn missing_win_length(&self, side: usize) -> Option<String> {
-        (side > 3 && self.options.win_length.is_none()).then(|| format!(" --win-length {}", side.min(5)))
+        (side > 3 && self.options.win_length.is_none() && !self.options.only_boards)
+            .then(|| format!(" --win-length {}", side.min(5)))
     }
 
     pub fn win_length(&self, side: usize, at: At<'_>) -> Result<usize, Refusal> {
@@ -153,7 +154,7 @@ impl<'a> Request<'a> {
             let seen = at(format!("expected a 3×3 board, found one of {side}×{side}"));
             return Err(Refusal::Unsure { seen, readings: vec![option.trim().to_owned()] });
         }
-        match self.options.win_length.unwrap_or(3) {
+        match self.options.win_length.unwrap_or(side) {
             length if (2..=side).contains(&length) => Ok(length),
             length => {
                 Err(at(format!("expected a --win-length from 2 to the board's side {side}, found {length}"))

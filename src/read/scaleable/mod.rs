@@ -53,7 +53,7 @@ impl LineFormat for Scaleable {
         if !has_crlf || self.kernel.is_plain() {
             return text;
         }
-        vectorize!(self.kernel, simd => kernel::copy_without_crs(simd, text, copy));
+        vectorize!(self.kernel, simd => kernel::copy::without_crs(simd, text, copy));
         copy
     }
 
@@ -67,7 +67,7 @@ impl LineFormat for Scaleable {
         }
         let at = kernel::skip_empty_lines(text, at, out);
         if parser.is_between_games() {
-            kernel::read_games(self.kernel, text, at, &mut parser.long, out)
+            kernel::read_games(self.kernel, text, at, &mut parser.scratch, out)
         } else {
             at
         }

@@ -1,14 +1,14 @@
 //! The forgiving parser. It reads line by line, and can stop and go on after any line.
 
 use super::header::{Header, lone_integer, skip_blank};
-use super::kernel::{self, SPAN};
+use super::kernel::copy::SPAN;
+use super::kernel::{self, Scratch};
 use crate::batch::{Entry, Rows, TextBoards};
 use crate::error::Fault;
 use crate::read::part::{Part, both_have_paths};
 use crate::rules::scaleable::judge_scaleable;
 use crate::search::Finding;
 use crate::search::lanes::LANE_SIDE;
-use crate::search::long::LongBoard;
 use crate::simd::{Kernel, vectorize};
 use crate::text::{first_character, quoted, without_line_end};
 
@@ -17,7 +17,7 @@ pub struct Parser {
     stage: Stage,
     /// The rows so far of the game being read, in canonical form.
     rows: Vec<u8>,
-    pub long: LongBoard,
+    pub scratch: Scratch,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -148,7 +148,7 @@ impl Parser {
                 judge_scaleable(&Rows { text: rows, side, is_stripped: false }.to_board(), win_length);
             outcome.map_or(Finding::INVALID, |outcome| Finding::from_outcome(outcome, side))
         } else {
-            vectorize!(kernel, simd => kernel::judge(simd, copy, side, win_length, &mut self.long))
+            vectorize!(kernel, simd => kernel::judge(simd, copy, side, win_length, &mut self.scratch))
         };
         let mut entry = Entry::new(line, copies.len(), Entry::COPIED, side, win_length, finding);
         // 1 KB of stripped rows can stand for 1 MB, and a block for gigabytes.

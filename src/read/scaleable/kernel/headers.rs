@@ -43,6 +43,10 @@ pub fn small_header(text: [u8; 8]) -> Option<(usize, usize, usize)> {
     (slot.line == line).then(|| (side, slot.win_length, below::<8>(length)))
 }
 
+pub fn starts_small_game(text: &[u8]) -> bool {
+    text.first_chunk().is_some_and(|&header| small_header(header).is_some())
+}
+
 #[inline(always)]
 const fn slot(line: u64, multiplier: u64) -> usize {
     (line.wrapping_mul(multiplier) >> (64 - SLOTS.ilog2())) as usize

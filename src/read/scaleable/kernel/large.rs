@@ -1,9 +1,10 @@
-//! Canonical boards that are too large for a lane, one at a time.
+//! Boards with whole rows that are too large for a lane, one at a time.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 use memchr::memchr;
 
+use super::copy::respell;
 use crate::batch::{Entry, TextBoards};
 use crate::read::part::Part;
 use crate::read::scaleable::header::Header;
@@ -12,7 +13,7 @@ use crate::search::lanes::LANE_SIDE;
 use crate::search::long::LongBoard;
 use crate::simd::{positions, prefetch_ahead};
 
-/// Reads games from `text[at]` on, until one is small or not canonical.
+/// Reads games from `text[at]` on, until one is small or not tidy.
 #[inline(always)]
 pub fn read<S: Simd>(
     simd: S,
@@ -29,12 +30,18 @@ pub fn read<S: Simd>(
         };
         let start = at + length + 1;
         let Some(rows) = text[start..].get(..side * (side + 1)) else { break };
-        let Some(finding) =
-            judge(simd, rows, side, win_length, long).filter(|finding| finding.flags().is_valid())
-        else {
-            break;
-        };
-        out.boards.entries.push(Entry::new(out.line, start, 0, side, win_length, finding));
+        let mut entry = judge(simd, rows, side, win_length, long)
+            .map(|finding| Entry::new(out.line, start, 0, side, win_length, finding));
+        if let (None, Some(source)) = (entry, text[start..].get(..rows.len().next_multiple_of(32))) {
+            let copies = out.boards.copies.len();
+            let copy = out.boards.copies.spare(source.len());
+            respell(simd, source, copy);
+            entry = judge(simd, &copy[..rows.len()], side, win_length, long)
+                .map(|finding| Entry::new(out.line, copies, Entry::COPIED, side, win_length, finding));
+        }
+        let Some(entry) = entry.filter(|entry| entry.finding.flags().is_valid()) else { break };
+        out.boards.copies.advance(if entry.rows & Entry::COPIED == 0 { 0 } else { rows.len() });
+        out.boards.entries.push(entry);
         out.line += side as i32 + 1;
         at = start + rows.len();
     }

@@ -1,0 +1,113 @@
+"""The files of `benchmark.py`. Most have about 300 MB."""
+
+import random
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+# Far more different rows than a branch predictor could learn.
+POOL_BYTES = 6_000_000
+
+# How a file is written decides how Linux caches it. Pieces this small are what a pipeline writes.
+PIECE = 64 << 10
+
+dice = random.Random(0)
+
+
+class Dataset(NamedTuple):
+    record: Callable[[str, str], str]
+    """Writes a board of X, O and dots, given its verdict."""
+    side: int = 3
+    size: int = 300_000_000
+    ends: tuple[str, str] = ("", "")
+    files: int = 1
+
+
+def cells(board: str, symbols: str, gap: str) -> str:
+    spelling = dict(zip("XO.", symbols.split(","), strict=True))
+    return gap.join(spelling[cell] for cell in board)
+
+
+def letters(board: str, verdict: str) -> str:
+    return f"{cells(board, 'x,o,b', ',')},{'positive' if verdict == 'x-wins' else 'negative'}\n"
+
+
+def json_record(board: str) -> str:
+    return f'{{"board": [{cells(board, "1,-1,0", ", ")}], "move": {dice.randrange(9)}}}'
+
+
+HEADER = (",".join(f"c{cell}" for cell in range(9)) + ",last\n", "")
+
+# A text is a shell command that prints the file, in which `@name` stands for another input.
+INPUTS: dict[str, str | Dataset] = {
+    "letters": Dataset(letters, ends=HEADER),
+    "letters-small": Dataset(letters, size=150_000_000),
+    "letters-large": Dataset(letters, size=1_500_000_000),
+    "tables": Dataset(letters, ends=HEADER, files=1000),
+    "numbers": Dataset(lambda board, _: f"{cells(board, '1,-1,0', ',')},{dice.randrange(9)}\n", ends=HEADER),
+    "audited": Dataset(lambda board, verdict: f"{cells(board, 'x,o,b', ',')},{dice.randrange(9)},{verdict}\n"),
+    "spaces": Dataset(lambda board, _: f"{board.replace('.', ' ')},{dice.randrange(9)}\n"),
+    "quoted": Dataset(lambda board, verdict: '"' + cells(board, "x,o,b", '","') + f'","{verdict}"\n'),
+    "blanks": Dataset(lambda board, _: f"{dice.randrange(10**6)};{cells(board, 'X,O,', ';')}\r\n"),
+    "list": Dataset(lambda board, _: f'"[{cells(board, "1,-1,0", ", ")}]",{dice.randrange(9)}\n'),
+    "4-columns": Dataset(lambda board, _: cells(board, "x,o,b", ",") + "\n", side=4),
+    "4-field": Dataset(lambda board, _: board + "\n", side=4),
+    "15-columns": Dataset(lambda board, _: cells(board, "x,o,b", ",") + "\n", side=15),
+    "15-field": Dataset(lambda board, _: board + "\n", side=15),
+    "jsonl": Dataset(lambda board, _: json_record(board) + "\n"),
+    "json": Dataset(lambda board, _: ", " + json_record(board), ends=("[" + json_record("XO......."), "]")),
+    "grids": Dataset(lambda board, _: f"{board[:3]}\n{board[3:6]}\n{board[6:]}\n\n"),
+    "mix": "xojudge gen scaleable --games 4M",
+    "mix-small": "xojudge gen scaleable --games 2M",
+    "mix-large": "xojudge gen scaleable --games 20M",
+    "mix-crlf": r"sed 's/$/\r/' @mix",
+    "mix-dots": "sed '/[0-9]/!y/XO /xo./' @mix",
+    "mix-stripped": "sed 's/ *$//' @mix",
+    "mix.ans": "xojudge @mix | cat",
+    "mix.crlf": r"sed 's/$/\r/' @mix.ans",
+    "mix.stripped": "sed 's/ *$//' @mix.ans",
+    "mix.zst": "zstd -c @mix",
+    "mix-1M": "xojudge gen scaleable --games 1M",
+    "mix-1M.jsonl": "xojudge --output-format jsonl @mix-1M | cat",
+    "mix.gz": "gzip -1 -c @mix-1M",
+    "3x3": "xojudge gen scaleable --games 19M --size 3",
+    "15-40": "xojudge gen scaleable --games 360k --size 15-40",
+    "1024": "xojudge gen scaleable --games 290 --size 1024 --win-length 1024",
+    "complete": "xojudge gen complete --games 17M",
+    "complete-crlf": r"xojudge gen complete --games 11M | sed 's/$/\r/'",
+    "complete-boards": "echo 17000000; xojudge --output-format csv @complete | tail -n +2 | cut -d, -f6 | tr XO 10",
+    "complete-bad": "sed '4500~4500s/./?/' @complete",
+    "complete.ans": "xojudge @complete | cat",
+    "complete.crlf": r"sed 's/$/\r/' @complete.ans",
+    "few": "xojudge gen complete --games 3M",
+    "few.jsonl": "xojudge --output-format jsonl @few | cat",
+    "one-game": "xojudge gen scaleable --games 1",
+}
+
+
+def shell(command: str) -> str:
+    return subprocess.run(["bash", "-o", "pipefail", "-c", command], stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def make(name: str) -> None:
+    recipe = INPUTS[name]
+    if isinstance(recipe, str):
+        shell(f"({recipe.replace('@', '')}) > {name} && sync")
+        return
+    options = f"--size {recipe.side} --win-length {min(recipe.side, 5)} --games {POOL_BYTES // recipe.side**2 // 3}"
+    games = [line.split(",") for line in shell(f"xojudge gen scaleable {options} | xojudge --output-format csv").split()]
+    records = [recipe.record(game[5], game[6]) for game in games[1:]]
+    if recipe.files > 1:
+        Path(name).mkdir()
+        for number in range(recipe.files):
+            Path(name, str(number)).write_text(recipe.ends[0] + "".join(dice.choices(records, k=1000)))
+        return
+    pool = "".join(records).encode()
+    with Path(name).open("wb", buffering=0) as file:
+        file.write(recipe.ends[0].encode())
+        for _ in range(round(recipe.size / len(pool))):
+            for start in range(0, len(pool), PIECE):
+                file.write(pool[start : start + PIECE])
+        file.write(recipe.ends[1].encode())
+    shell("sync")
