@@ -71,7 +71,7 @@ windows() {
   cross build "${target[@]}" --manifest-path "$work/solver/Cargo.toml"
   export XOJUDGE_TEST_SOLVER=$work/target/x86_64-win7-windows-gnu/debug/solver.exe
   # Wine's services would otherwise inherit a test's pipes, and keep them open.
-  mkdir -p "$WINEPREFIX" && wineserver -p600 && wineboot --init >/dev/null 2>&1
+  mkdir -p "$WINEPREFIX" && { wineserver -p600 && wineboot --init; } >/dev/null 2>&1
   cross test --locked "${target[@]}" --test games -- samples:: output_file:: several_files:: compression:: encodings::
   cross test --locked "${target[@]}" --test checking -- windows:: validating:: no_rows
   cross test --locked "${target[@]}" --test datasets -- shapes:: audit::labels

@@ -1,6 +1,7 @@
 //! The main job: games in, the judge's output out.
 
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use crate::batch::Structure;
@@ -53,7 +54,7 @@ pub fn judge_with(
 /// What a run keeps from one input to the next.
 pub struct Judging {
     facts: Option<Facts>,
-    first_structure: Option<Structure>,
+    first_structure: OnceLock<Structure>,
 }
 
 impl Judging {
@@ -62,11 +63,45 @@ impl Judging {
         if options.output_format == OutputFormat::Csv {
             output.write(csv_header(facts.is_some()).as_bytes())?;
         }
-        Ok(Self { facts, first_structure: None })
+        Ok(Self { facts, first_structure: OnceLock::new() })
     }
 
-    pub fn write_results(
-        &mut self,
+    /// Small files are judged side by side, each into memory, unless its output turns out to be large.
+    pub fn write_files(
+        &self,
+        reader: GameReader<'_>,
+        paths: &[PathBuf],
+        output: &mut Output<'_>,
+    ) -> Result<Totals, Error> {
+        // The first file sets the header that `append` holds the others to.
+        let (first, others) = paths.split_at(paths.len().min(1));
+        let aside = |reader: GameReader<'_>, path: &Path| {
+            let mut held = Bounded(Vec::new(), reader.engine.output_limit());
+            let totals =
+                self.write_results(reader, reader.open(path).ok()?, &mut Output::stream("", &mut held));
+            Some((totals.ok()?, held.0))
+        };
+        let mut sink = (output, Totals::default());
+        for paths in [first, others] {
+            reader.each_file(
+                paths,
+                &mut sink,
+                |path| reader.is_small(path),
+                aside,
+                |(output, totals), reader, path, done| {
+                    *totals += match done {
+                        Some((totals, text)) => output.write(&text).map(|()| totals)?,
+                        None => self.write_results(reader, reader.open(path)?, output)?,
+                    };
+                    Ok(())
+                },
+            )?;
+        }
+        Ok(sink.1)
+    }
+
+    fn write_results(
+        &self,
         reader: GameReader<'_>,
         input: Input<'_>,
         output: &mut Output<'_>,
@@ -78,7 +113,7 @@ impl Judging {
         } else {
             Records::json(&name, facts)
         };
-        let appender = Appender { facts, first_structure: self.first_structure.as_ref(), limit };
+        let appender = Appender { facts, first_structure: self.first_structure.get(), limit };
         let structure = OnceLock::new();
         let (totals, _) = reader.read(input, output, |out: &mut Buffer, batches, turn| {
             let mut make_room =
@@ -106,7 +141,7 @@ impl Judging {
         })?;
 
         if let Some(structure) = structure.into_inner()
-            && *self.first_structure.get_or_insert_with(|| structure.clone()) != structure
+            && *self.first_structure.get_or_init(|| structure.clone()) != structure
         {
             let warning = Fault::new(
                 1,
@@ -120,5 +155,22 @@ impl Judging {
             );
         }
         Ok(totals)
+    }
+}
+
+/// Holds bytes up to a limit.
+struct Bounded(Vec<u8>, usize);
+
+impl Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.0.len() + bytes.len() > self.1 {
+            Err(io::ErrorKind::StorageFull.into())
+        } else {
+            self.0.write(bytes)
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -4,9 +4,14 @@
 //! compiled with the features of the [`vectorize!`] arm that calls it.
 
 #[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _mm512_shrdv_epi64, _pdep_u64, _pext_u64};
+use std::arch::x86_64::{
+    _MM_HINT_T0, _mm_prefetch, _mm256_or_si256, _mm256_sllv_epi64, _mm256_srlv_epi64, _mm512_shrdv_epi64,
+    _pdep_u64, _pext_u64,
+};
 
 use fearless_simd::prelude::*;
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::u64x4;
 use fearless_simd::{Level, mask8x64, u8x64, u64x8};
 
 #[derive(Clone, Copy, Debug)]
@@ -178,6 +183,24 @@ pub fn shift_right_across<S: Simd>(low: u64x8<S>, high: u64x8<S>, shift: u64x8<S
             }
         );
         return u64x8::load_array(low.token(), shrdv(avx512, [*low, *high, *shift]));
+    }
+    // AVX2 gives 0 for a shift of 64, which saves a step.
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = low.token().level().as_avx2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn across(avx2: Avx2, words: [[u64; 4]; 3]) -> [u64; 4] {
+                let load = |index: usize| u64x4::load_array(avx2, words[index]);
+                let (low, shift) =
+                    (_mm256_srlv_epi64(load(0).into(), load(2).into()), u64x4::splat(avx2, 64) - load(2));
+                u64x4::simd_from(avx2, _mm256_or_si256(low, _mm256_sllv_epi64(load(1).into(), shift.into())))
+                    .to_array()
+            }
+        );
+        let ((low, high), shift) = ((low.split(), high.split()), shift.split());
+        let halves = [across(avx2, [*low.0, *high.0, *shift.0]), across(avx2, [*low.1, *high.1, *shift.1])];
+        return u64x4::load_array(shift.0.token(), halves[0])
+            .combine(u64x4::load_array(shift.0.token(), halves[1]));
     }
     low >> (shift & 63) | high << 1 << (!shift & 63)
 }

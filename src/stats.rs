@@ -1,16 +1,11 @@
 //! Counts verdicts by board size, in the workers, without rendering any.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::batch::MAX_REPORTED;
-use crate::error::{Error, Fault};
+use crate::error::Error;
 use crate::input::{self, ByteCount, Input};
-use crate::pipeline::{Effort, Engine, GameReader, Observer, Totals};
+use crate::pipeline::{GameReader, Totals};
 use crate::rules::Verdict;
-use crate::sync::lock;
 
 /// Games by verdict, at the index of its discriminant.
 pub type Counts = [u64; Verdict::ALL.len()];
@@ -61,16 +56,17 @@ fn add(sum: &mut Counts, counts: &Counts) {
 
 pub fn tally(reader: GameReader<'_>, paths: &[PathBuf]) -> Result<Tally, Error> {
     let mut all = Tally::default();
-    let is_packed: Vec<bool> = paths.iter().map(|path| paths.len() > 1 && is_packed_file(path)).collect();
-    let mut rest = paths;
-    for alike in is_packed.chunk_by(|&left, &right| left && right) {
-        let group;
-        (group, rest) = rest.split_at(alike.len());
-        match group {
-            [path] => all.merge(&tally_file(reader, path)?),
-            _ => tally_side_by_side(reader, group, &mut all)?,
-        }
-    }
+    // One decoder keeps only one core busy.
+    let is_light = |path: &Path| reader.is_small(path) || is_packed_file(path);
+    reader.each_file(
+        paths,
+        &mut all,
+        is_light,
+        |reader, path| Some(tally_file(reader, path)),
+        |all, reader, path, done| {
+            done.unwrap_or_else(|| tally_file(reader, path)).map(|tally| all.merge(&tally))
+        },
+    )?;
     Ok(all)
 }
 
@@ -94,56 +90,4 @@ fn is_packed_file(path: &Path) -> bool {
     !input::is_stdin(path)
         && path.is_file()
         && open().is_ok_and(|mut input| input::packing(&mut input.start).is_some())
-}
-
-/// One decoder keeps only one core busy, so each of these files is a chunk, with a core to itself.
-fn tally_side_by_side(reader: GameReader<'_>, paths: &[PathBuf], all: &mut Tally) -> Result<(), Error> {
-    let mut engine = Engine::new(NonZeroUsize::new(1), reader.engine.kernel);
-    engine.block_size = Some(reader.engine.block_size());
-    reader.engine.with_room_for(3, 1).run(&mut paths.iter(), all, |(), path, turn| {
-        let held =
-            HeldBack { observer: reader.observer, messages: Mutex::default(), invalid: AtomicU64::new(0) };
-        let tally = tally_file(GameReader { engine: &engine, observer: &held, ..reader }, path);
-        let all = turn.sink()?;
-        lock(&held.messages).drain(..).for_each(|tell| tell(reader.observer));
-        all.merge(&tally?);
-        Ok(())
-    })?;
-    Ok(())
-}
-
-type Message = Box<dyn FnOnce(&dyn Observer) + Send>;
-
-/// Passes progress on at once, and keeps messages until it is their file's turn.
-struct HeldBack<'a> {
-    observer: &'a dyn Observer,
-    messages: Mutex<Vec<Message>>,
-    invalid: AtomicU64,
-}
-
-impl Observer for HeldBack<'_> {
-    fn progress(&self, games: u64) {
-        self.observer.progress(games);
-    }
-
-    fn warning(&self, warning: Fault) {
-        lock(&self.messages).push(Box::new(|observer| observer.warning(warning)));
-    }
-
-    fn invalid(&self, fault: Fault) {
-        if self.invalid.fetch_add(1, Ordering::Relaxed) < MAX_REPORTED {
-            lock(&self.messages).push(Box::new(|observer| observer.invalid(fault)));
-        }
-    }
-
-    fn detected(&self, name: &str, description: &dyn Fn() -> String) {
-        let (name, description) = (name.to_owned(), description());
-        lock(&self.messages)
-            .push(Box::new(move |observer| observer.detected(&name, &|| description.clone())));
-    }
-
-    fn ended(&self, name: &str, effort: Effort) {
-        let name = name.to_owned();
-        lock(&self.messages).push(Box::new(move |observer| observer.ended(&name, effort)));
-    }
 }

@@ -126,7 +126,10 @@ pub fn shell_word(text: &str) -> String {
 
 /// The number of characters in UTF-8 text, which is what columns count.
 pub fn characters(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| starts_character(byte)).count()
+    // A count that fits a byte is vectorised.
+    let count =
+        |piece: &[u8]| piece.iter().map(|&byte| u8::from(starts_character(byte))).fold(0, u8::wrapping_add);
+    text.chunks(192).map(|piece| usize::from(count(piece))).sum()
 }
 
 pub fn starts_character(byte: u8) -> bool {

@@ -10,7 +10,6 @@ use crate::batch::Analyser;
 use crate::error::Error;
 use crate::judge::Judging;
 use crate::options::{Options, OutputFormat};
-use crate::pipeline::Totals;
 use crate::write::Facts;
 
 const OUTPUT_FORMATS: &[(&str, OutputFormat)] = &[
@@ -80,11 +79,8 @@ pub fn run(args: Args) -> Status {
     let (reader, mut output) = (session.reader(), open_output(args.output.as_deref(), &files)?);
 
     let progress = session.show_progress(&args.general, args.output.is_none());
-    let mut judging = Judging::start(reader.options, facts, &mut output)?;
-    let mut totals = Totals::default();
-    for file in &files {
-        totals += judging.write_results(reader, reader.open(file)?, &mut output)?;
-    }
+    let totals =
+        Judging::start(reader.options, facts, &mut output)?.write_files(reader, &files, &mut output)?;
     output.finish()?;
     drop(progress);
     Ok(session.conclude(totals))

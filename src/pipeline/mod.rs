@@ -3,6 +3,7 @@
 //! Each worker takes a chunk, works on it, and waits for its turn at the sink. There is no queue of
 //! results: a slow sink stalls the workers, so memory is one chunk and one buffer per thread.
 
+mod files;
 mod games;
 mod summary;
 mod turn;

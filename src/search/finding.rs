@@ -70,7 +70,9 @@ impl Finding {
     }
 
     pub fn path(self, side: usize) -> Option<Path> {
-        let (row, column) = (self.offset() / (side + 1), self.offset() % (side + 1));
+        // A 32-bit division is the faster one.
+        let row = (self.offset() as u32 / (side as u32 + 1)) as usize;
+        let column = self.offset() - row * (side + 1);
         self.flags().has_path().then(|| Path { row, column, direction: self.direction() })
     }
 

@@ -105,6 +105,9 @@ impl PlaneSearch {
     /// Gives a bit for the first cell of every path in `piece`.
     #[inline(always)]
     fn find_paths<'s, S: Simd>(&self, simd: S, piece: &[u8], scratch: &'s mut Vec<u8>) -> &'s [u8] {
+        if plane_size(self.side) <= 8 {
+            return self.find_paths_within_words(simd, piece, scratch);
+        }
         // A shift is shorter than a plane. What it reads past the piece is masked out.
         let length = piece.len().next_multiple_of(64);
         let room = length + plane_size(self.side).next_multiple_of(64) + 64;
@@ -141,6 +144,39 @@ impl PlaneSearch {
         &paths[..piece.len()]
     }
 
+    /// The same where no plane crosses a word, so that a vector needs nothing from its neighbours.
+    #[inline(always)]
+    fn find_paths_within_words<'s, S: Simd>(
+        &self,
+        simd: S,
+        piece: &[u8],
+        scratch: &'s mut Vec<u8>,
+    ) -> &'s [u8] {
+        scratch.clear();
+        scratch.extend(piece);
+        scratch.resize(piece.len().next_multiple_of(64), 0);
+        // A run of up to eight takes three steps, and a step of 0 changes nothing.
+        let mut steps = doubling(self.win_length).chain(std::iter::repeat(0));
+        let steps = [(); 3].map(|()| steps.next().unwrap_or(0));
+        let shifts =
+            Direction::ALL.map(|direction| steps.map(|step| (step * direction.distance(self.side)) as u32));
+        let starts = [0, 1, 2, 3].map(|direction| &self.starts[direction][..64]);
+        for bytes in scratch.as_chunks_mut::<64>().0 {
+            let marks = load_words(simd, bytes, 0);
+            let mut paths = marks & 0;
+            for ([first, second, third], starts) in shifts.into_iter().zip(starts) {
+                let mut runs = marks & marks >> first;
+                runs &= runs >> second;
+                if self.win_length > 4 {
+                    runs &= runs >> third;
+                }
+                paths |= runs & load_words(simd, starts, 0);
+            }
+            store_words(paths, bytes, 0);
+        }
+        &scratch[..piece.len()]
+    }
+
     #[inline(always)]
     fn summarise(&self, piece: &[u8], paths: &[u8], out: &mut Vec<Flags>) {
         let (size, cells) = (plane_size(self.side), self.side * self.side);
@@ -170,7 +206,11 @@ impl PlaneSearch {
 
     /// The path to mark in one plane. Few outputs show it, so [`Self::judge`] does not keep it.
     pub fn first_path(&self, plane: &[u8]) -> Option<Path> {
-        (0..self.side * self.side).filter(|&at| has(plane, at)).find_map(|at| {
+        let marks = plane.iter().enumerate().flat_map(|(byte, &bits)| {
+            let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(move |rest| 8 * byte + rest.trailing_zeros() as usize)
+        });
+        marks.into_iter().find_map(|at| {
             let holds = |direction: &Direction| {
                 has(&self.starts[*direction as usize], at)
                     && (1..self.win_length).all(|cell| has(plane, at + cell * direction.distance(self.side)))

@@ -33,9 +33,12 @@ pub fn write_answers(
             Store::Text(boards) if with_boards => scaleable::write_boards(boards, games, batch, out),
             Store::Text(boards) => scaleable::write_verdicts(
                 boards.entries[games].iter().map(|entry| entry.finding.flags()),
+                batch.kernel,
                 out,
             ),
-            Store::Planes(boards, _) => scaleable::write_verdicts(boards.flags[games].iter().copied(), out),
+            Store::Planes(boards, _) => {
+                scaleable::write_verdicts(boards.flags[games].iter().copied(), batch.kernel, out)
+            }
         };
     }
     next

@@ -1,11 +1,26 @@
-//! Games as JSON Lines or CSV.
+//! Games as JSON Lines or CSV. The output is several times the input, so its pieces are made once, and
+//! then copied at a fixed width.
+
+use std::sync::OnceLock;
 
 use super::facts::{Facts, Style};
-use crate::batch::{Batch, Cells, View};
-use crate::output::Buffer;
-use crate::rules::complete::count_lines;
-use crate::rules::{Cell, Path};
+use crate::batch::{Batch, Cells, Store, View};
+use crate::output::{Buffer, Padded};
+use crate::rules::complete::{self, BOARDS, FullBoard, count_lines};
+use crate::rules::{Cell, Direction, Path, Verdict};
 use crate::text;
+
+/// The names of all variants, padded.
+macro_rules! names {
+    ($all:expr) => {{
+        let (mut names, mut at) = ([Padded::EMPTY; $all.len()], 0);
+        while at < names.len() {
+            names[at] = Padded::EMPTY.and($all[at].name().as_bytes());
+            at += 1;
+        }
+        names
+    }};
+}
 
 pub fn csv_header(with_facts: bool) -> String {
     let facts: String =
@@ -15,19 +30,33 @@ pub fn csv_header(with_facts: bool) -> String {
 
 /// Writes the records of one file.
 pub struct Records<'a> {
-    /// Everything up to the line number.
-    start: String,
+    /// Everything up to the line number, and zeros up to a multiple of 32 bytes.
+    start: Vec<[u8; 32]>,
+    start_length: usize,
     is_json: bool,
     facts: Option<&'a Facts>,
+    /// For each Complete board, everything after the game's number.
+    full_boards: OnceLock<Vec<Padded<96>>>,
 }
 
 impl<'a> Records<'a> {
     pub fn json(file: &str, facts: Option<&'a Facts>) -> Self {
-        Self { start: format!(r#"{{"file":{},"line":"#, text::json_string(file)), is_json: true, facts }
+        Self::new(format!(r#"{{"file":{},"line":"#, text::json_string(file)), true, facts)
     }
 
     pub fn csv(file: &str, facts: Option<&'a Facts>) -> Self {
-        Self { start: text::csv_file_name(file) + ",", is_json: false, facts }
+        Self::new(text::csv_file_name(file) + ",", false, facts)
+    }
+
+    fn new(start: String, is_json: bool, facts: Option<&'a Facts>) -> Self {
+        let (start_length, padded) = (start.len(), [start.as_bytes(), &[0; 31]].concat());
+        Self {
+            start: padded.as_chunks().0.to_vec(),
+            start_length,
+            is_json,
+            facts,
+            full_boards: OnceLock::new(),
+        }
     }
 
     /// Writes from game `from` on, until `out` holds about `limit` bytes, and returns the first game left.
@@ -39,87 +68,217 @@ impl<'a> Records<'a> {
         out: &mut Buffer,
         limit: usize,
     ) -> usize {
-        let mut next = from;
+        if self.is_json {
+            self.write_as::<true>(batch, from, lines, out, limit)
+        } else {
+            self.write_as::<false>(batch, from, lines, out, limit)
+        }
+    }
+
+    fn write_as<const JSON: bool>(
+        &self,
+        batch: &Batch<'_>,
+        from: usize,
+        lines: &[u64],
+        out: &mut Buffer,
+        limit: usize,
+    ) -> usize {
+        let (mut next, mut line, mut game) = (from, Decimal::default(), Decimal::default());
         while next < batch.len && (out.len() < limit || next == from) {
-            self.write_one(batch, next, lines[next], out);
+            let view = batch.valid_view(next);
+            let side = view.map_or(0, |view| view.cells.side());
+            let mut pen = Pen { spare: out.spare(self.start_length + side * side + 320), at: 0 };
+            pen.spare.as_chunks_mut().0.iter_mut().zip(&self.start).for_each(|(slot, piece)| *slot = *piece);
+            pen.at = self.start_length;
+            line.write(lines[next], &mut pen);
+            pen.text(if JSON { r#","game":"# } else { "," });
+            game.write(batch.first_game + next as u64, &mut pen);
+            match view {
+                Some(View { cells: Cells::Full(board), .. }) => {
+                    pen.padded(
+                        &self.full_boards.get_or_init(|| full_boards::<JSON>(batch))[usize::from(board)],
+                    );
+                }
+                Some(view) => pen.game::<JSON>(view, if JSON { batch.path(next) } else { None }),
+                None => pen.text(if JSON { r#","verdict":"invalid""# } else { ",,,,invalid" }),
+            }
+            let length = pen.at;
+            out.advance(length);
+            if let Some(facts) = self.facts {
+                facts.write(batch.view(next), if JSON { Style::Json } else { Style::CSV }, out);
+            }
+            out.push(if JSON { "}\n" } else { "\n" });
             next += 1;
         }
         next
     }
+}
 
-    fn write_one(&self, batch: &Batch<'_>, index: usize, line: u64, out: &mut Buffer) {
-        out.push(&self.start);
-        out.push_number(line);
-        out.push(if self.is_json { r#","game":"# } else { "," });
-        out.push_number(batch.first_game + index as u64);
-        match (batch.valid_view(index), self.is_json) {
-            (Some(view), true) => write_json(view, batch.path(index), out),
-            (Some(view), false) => write_board(view, [","; 4], out),
-            (None, true) => out.push(r#","verdict":"invalid""#),
-            (None, false) => out.push(",,,,invalid"),
-        }
-        if let Some(facts) = self.facts {
-            facts.write(batch.view(index), if self.is_json { Style::Json } else { Style::CSV }, out);
-        }
-        out.push(if self.is_json { "}\n" } else { "\n" });
+fn full_boards<const JSON: bool>(batch: &Batch<'_>) -> Vec<Padded<96>> {
+    let Store::Full(_, rules) = batch.store else { return Vec::new() };
+    let rest = |board: FullBoard| {
+        let mut pen = Pen { spare: &mut [0; 320], at: 0 };
+        pen.game::<JSON>(
+            View { cells: Cells::Full(board), win_length: 3, verdict: complete::verdict(board, rules) },
+            None,
+        );
+        Padded::EMPTY.and(&pen.spare[..pen.at])
+    };
+    (0..BOARDS as FullBoard).map(rest).collect()
+}
+
+/// Writes rising numbers. Only their last three digits change often, and those come from a table.
+struct Decimal {
+    thousands: u64,
+    text: Padded<24>,
+}
+
+impl Default for Decimal {
+    fn default() -> Self {
+        Self { thousands: 0, text: Padded::EMPTY }
     }
 }
 
-fn write_json(view: View<'_>, path: Option<Path>, out: &mut Buffer) {
-    write_board(view, [r#","n":"#, r#","g":"#, r#","board":""#, r#"","verdict":""#], out);
-    if let Cells::Full(board) = view.cells {
-        let (x_lines, o_lines) = count_lines(board);
-        out.push(r#"","x_lines":"#);
-        out.push([b'0' + x_lines]);
-        out.push(r#","o_lines":"#);
-        out.push([b'0' + o_lines]);
-    } else if let Some(path) = path {
-        out.push(r#"","path":{"row":"#);
-        out.push_number(path.row as u64 + 1);
-        out.push(r#","column":"#);
-        out.push_number(path.column as u64 + 1);
-        out.push(r#","direction":""#);
-        out.push(path.direction.name());
-        out.push(r#""}"#);
-    } else {
-        out.push(r#"","path":null"#);
+/// Each number below 1000 as three digits, and then how many it needs.
+static DIGITS: [[u8; 4]; 1000] = {
+    let (mut digits, mut number) = ([[0; 4]; 1000], 0);
+    while number < digits.len() {
+        let length = 1 + (number > 9) as u8 + (number > 99) as u8;
+        digits[number] = [
+            b'0' + (number / 100) as u8,
+            b'0' + (number / 10 % 10) as u8,
+            b'0' + (number % 10) as u8,
+            length,
+        ];
+        number += 1;
+    }
+    digits
+};
+
+impl Decimal {
+    #[inline(always)]
+    fn write(&mut self, number: u64, pen: &mut Pen<'_>) {
+        if number < 1000 {
+            return pen.small_number(number as usize);
+        } else if number / 1000 != self.thousands {
+            self.thousands = number / 1000;
+            self.text = Padded::EMPTY.and(itoa::Buffer::new().format(self.thousands).as_bytes());
+        }
+        pen.padded(&self.text);
+        pen.put(DIGITS[(number % 1000) as usize], 3);
     }
 }
 
-/// Writes a valid game's `n`, `g`, cells and verdict, each after its label.
-#[inline(always)]
-fn write_board(view: View<'_>, labels: [&str; 4], out: &mut Buffer) {
-    let side = view.cells.side();
-    out.push(labels[0]);
-    out.push_number(side as u64);
-    out.push(labels[1]);
-    out.push_number(view.win_length as u64);
-    out.push(labels[2]);
-    write_cells(view.cells, out);
-    out.push(labels[3]);
-    out.push(view.verdict.name());
+/// Writes into a buffer's spare room, which has more to spare than any one piece needs.
+struct Pen<'b> {
+    spare: &'b mut [u8],
+    at: usize,
 }
 
-/// The cells in reading order, with `.` for an empty one.
-#[inline(always)]
-pub fn write_cells(board: Cells<'_>, out: &mut Buffer) {
-    let side = board.side();
-    let dotted = |cell: u8| if cell == Cell::Empty as u8 { b'.' } else { cell };
-    let cells = out.spare(side * side);
-    match board {
-        Cells::Full(board) => {
-            cells.iter_mut().enumerate().for_each(|(at, cell)| *cell = b"OX"[usize::from(board >> at & 1)]);
+impl Pen<'_> {
+    #[inline(always)]
+    fn text(&mut self, text: &str) {
+        self.spare[self.at..self.at + text.len()].copy_from_slice(text.as_bytes());
+        self.at += text.len();
+    }
+
+    #[inline(always)]
+    fn put<const WIDTH: usize>(&mut self, bytes: [u8; WIDTH], length: usize) {
+        self.spare[self.at..self.at + WIDTH].copy_from_slice(&bytes);
+        self.at += length;
+    }
+
+    #[inline(always)]
+    fn padded<const WIDTH: usize>(&mut self, text: &Padded<WIDTH>) {
+        self.put(text.bytes, text.length);
+    }
+
+    /// A side, a row or a column.
+    #[inline(always)]
+    fn small_number(&mut self, number: usize) {
+        match DIGITS.get(number) {
+            Some(&digits) => self
+                .put((u32::from_le_bytes(digits) >> (8 * (3 - digits[3]))).to_le_bytes(), digits[3].into()),
+            None => self.text(itoa::Buffer::new().format(number)),
         }
-        Cells::Rows(rows) => {
-            for (cells, row) in cells.chunks_exact_mut(side).zip(rows.iter()) {
-                let (written, stripped) = cells.split_at_mut(row.len());
-                written.iter_mut().zip(row).for_each(|(slot, &cell)| *slot = dotted(cell));
-                stripped.fill(b'.');
+    }
+
+    /// A valid game's fields from `n` on.
+    #[inline(always)]
+    fn game<const JSON: bool>(&mut self, view: View<'_>, path: Option<Path>) {
+        static VERDICTS: [Padded<16>; 7] = names!(Verdict::ALL);
+        static DIRECTIONS: [Padded<16>; 4] = names!(Direction::ALL);
+        self.text(if JSON { r#","n":"# } else { "," });
+        self.small_number(view.cells.side());
+        self.text(if JSON { r#","g":"# } else { "," });
+        self.small_number(view.win_length);
+        self.text(if JSON { r#","board":""# } else { "," });
+        self.cells(view.cells);
+        self.text(if JSON { r#"","verdict":""# } else { "," });
+        self.padded(&VERDICTS[view.verdict as usize]);
+        match (view.cells, path) {
+            _ if !JSON => {}
+            (Cells::Full(board), _) => {
+                let (x_lines, o_lines) = count_lines(board);
+                self.text(&format!(r#"","x_lines":{x_lines},"o_lines":{o_lines}"#));
             }
-        }
-        Cells::Planes(planes) => {
-            cells.iter_mut().enumerate().for_each(|(at, cell)| *cell = dotted(planes.cell(at) as u8));
+            (_, Some(path)) => {
+                self.text(r#"","path":{"row":"#);
+                self.small_number(path.row + 1);
+                self.text(r#","column":"#);
+                self.small_number(path.column + 1);
+                self.text(r#","direction":""#);
+                self.padded(&DIRECTIONS[path.direction as usize]);
+                self.text(r#""}"#);
+            }
+            (_, None) => self.text(r#"","path":null"#),
         }
     }
-    out.advance(side * side);
+
+    /// The cells in reading order, with `.` for an empty one.
+    #[inline(always)]
+    fn cells(&mut self, board: Cells<'_>) {
+        let (side, cells) = (board.side(), &mut self.spare[self.at..]);
+        let dotted = |cell: u8| if cell == Cell::Empty as u8 { b'.' } else { cell };
+        match board {
+            // Twelve rows are copied whatever the side, since a loop of its length would mispredict.
+            Cells::Rows(rows) if side <= 12 && !rows.is_stripped && rows.text.len() >= 160 => {
+                for row in 0..12 {
+                    let text: &[u8; 16] =
+                        rows.text[row * (side + 1)..].first_chunk().expect("the text is long enough");
+                    cells[row * side..][..16].copy_from_slice(&text.map(dotted));
+                }
+            }
+            Cells::Rows(rows) => {
+                for (cells, row) in cells.chunks_exact_mut(side).zip(rows.iter()) {
+                    let (written, stripped) = cells.split_at_mut(row.len());
+                    written.iter_mut().zip(row).for_each(|(slot, &cell)| *slot = dotted(cell));
+                    stripped.fill(b'.');
+                }
+            }
+            Cells::Planes(planes) => {
+                // This gives each bit a byte of its own.
+                let spread = |bits: u8| {
+                    (((u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201)
+                        + 0x7f7f_7f7f_7f7f_7f7f)
+                        >> 7
+                        & 0x0101_0101_0101_0101
+                };
+                for ((cells, &xs), &os) in cells.as_chunks_mut().0.iter_mut().zip(planes.xs).zip(planes.os) {
+                    let dots = u64::from_le_bytes([b'.'; 8]);
+                    *cells =
+                        (dots + spread(xs) * u64::from(b'X' - b'.') + spread(os) * u64::from(b'O' - b'.'))
+                            .to_le_bytes();
+                }
+            }
+            Cells::Full(board) => (0..9).for_each(|at| cells[at] = b"OX"[usize::from(board >> at & 1)]),
+        }
+        self.at += side * side;
+    }
+}
+
+pub fn write_cells(board: Cells<'_>, out: &mut Buffer) {
+    let size = board.side().pow(2);
+    Pen { spare: out.spare(size + 160), at: 0 }.cells(board);
+    out.advance(size);
 }

@@ -11,7 +11,7 @@ use crate::output::{Buffer, Padded};
 use crate::rules::{Direction, Puzzle, Verdict};
 use crate::search::lanes::LANE_SIDE;
 use crate::search::{Finding, Flags};
-use crate::simd::{below, vectorize};
+use crate::simd::{Kernel, below, vectorize};
 
 /// The games between two checks of the output's size.
 const ROUND: usize = 64;
@@ -75,12 +75,16 @@ static TINY_ANSWERS: [TinyAnswer; 512] = {
 };
 
 #[inline]
-pub fn write_verdicts(games: impl ExactSizeIterator<Item = Flags>, out: &mut Buffer) -> usize {
+pub fn write_verdicts(
+    games: impl ExactSizeIterator<Item = Flags>,
+    kernel: Kernel,
+    out: &mut Buffer,
+) -> usize {
     const VERDICT_ROUND: usize = 256;
     let round = games.len().min(VERDICT_ROUND);
     let spare = out.spare_array::<{ 32 * VERDICT_ROUND + 32 }>();
     let write = |end, flags: Flags| LINES[flags.index()].write(spare, below::<{ 32 * VERDICT_ROUND }>(end));
-    let end = games.take(round).fold(0, write);
+    let end = vectorize!(kernel, _simd => games.take(round).fold(0, write));
     out.advance(end);
     round
 }

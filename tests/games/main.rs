@@ -9,6 +9,7 @@ mod encodings;
 mod fast_paths;
 #[cfg(target_os = "linux")]
 mod inherited;
+#[cfg(unix)]
 mod io_faults;
 mod keep_going;
 mod kernels;

@@ -62,9 +62,12 @@ impl<'a> Division<'a> {
                 && !text.starts_with(b"```")
                 && (has_boards || rows.is_empty() || !is_rule(text))
             {
-                sheet.push_row(
-                    separator.split(text).map(|(field, quoting)| (unpadded(separator, field), quoting)),
-                );
+                match separator {
+                    Separator::BAR => sheet.push_row(
+                        separator.split(text).map(|(field, quoting)| (unpadded(separator, field), quoting)),
+                    ),
+                    _ => sheet.push_row(separator.split(text)),
+                }
                 has_boards = has_boards || sheet.has_board(rows.len());
                 rows.push(record);
             }

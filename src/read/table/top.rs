@@ -88,8 +88,8 @@ impl Top {
             let (class, _) = layout.classify(record.text, &mut reader);
             let (census, Record { offset, text }) = (&reader.census, record);
             let fits = || layout.is_like_neighbours(text, |_| false);
-            let could_be_row = matches!(class, Class::Game(_)) && writes_dashes() && fits();
-            let is_ruled = is_rule(text) && (follows_title || !census.is_board()) && !could_be_row;
+            let could_be_row = || matches!(class, Class::Game(_)) && writes_dashes() && fits();
+            let is_ruled = is_rule(text) && (follows_title || !census.is_board()) && !could_be_row();
             let titles_before = top.roles.len() + shaped.len();
             match class {
                 _ if is_ruled => {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::masks::LONGEST_CHUNK;
 use super::steps::WINDOW;
 use super::{Example, Framing, Step, Template, Then};
 use crate::read::dataset::Alphabet;
@@ -9,8 +10,8 @@ use crate::rules::Cell;
 use crate::simd::Kernel;
 
 /// A chunk and its masks should fit the first cache, but it must hold several records.
-const SMALLEST_CHUNK: usize = 8 << 10;
-const LONGEST_RECORD: usize = 256 << 10;
+const SMALLEST_CHUNK: usize = (8 << 10) - 64;
+const LONGEST_RECORD: usize = LONGEST_CHUNK / 3;
 
 /// The longest divider, and the most spellings: each costs time for every byte.
 const LONGEST_DIVIDER: usize = 48;
@@ -116,7 +117,7 @@ impl Template {
             side: model.cells.len().isqrt(),
             wanted: model.others.iter().map(|other| other.slots.len()).sum(),
             lines_per_record: lines as i32,
-            chunk_size: (8 * model.text.len()).next_multiple_of(64).max(SMALLEST_CHUNK),
+            chunk_size: (8 * model.text.len()).next_multiple_of(64).clamp(SMALLEST_CHUNK, LONGEST_CHUNK),
             gap: gap.to_vec(),
             framing,
             divider,

@@ -12,67 +12,84 @@
 //! ```
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u64x8};
+use fearless_simd::u8x64;
 
 use super::Template;
 use crate::rules::Cell;
 use crate::simd::{load_words, positions, prefetch_ahead, shifted_words, store_words};
 
-/// Bit `i` of a mask is bit `i % 8` of its byte `i / 8`, so a window can start at any byte.
-#[derive(Default)]
+/// The longest chunk. Every 16-bit offset lies within a mask, so a window needs no bounds check.
+pub const LONGEST_CHUNK: usize = 60 << 10;
+
+/// Bit `i` is bit `i % 8` of byte `i / 8`, so a window can start at any byte.
+pub type Mask = [u8; (1 << 16) / 8 + 192];
+
 pub struct Masks {
     /// One for each of the template's bytes, end to end.
     of_bytes: Vec<u8>,
-    /// The bytes of one mask.
+    /// The bytes of one of those.
     size: usize,
-    pub dividers: Vec<u8>,
-    pub gaps: Vec<u8>,
-    pub cell_ends: Vec<u8>,
+    pub dividers: Mask,
+    pub gaps: Mask,
+    pub cell_ends: Mask,
     /// Where X or an empty cell starts, and where O or an empty cell does. Any cell is in one of them.
-    pub not_o: Vec<u8>,
-    pub not_x: Vec<u8>,
+    pub not_o: Mask,
+    pub not_x: Mask,
+}
+
+impl Default for Masks {
+    fn default() -> Self {
+        Self {
+            of_bytes: Vec::new(),
+            size: 0,
+            dividers: [0; _],
+            gaps: [0; _],
+            cell_ends: [0; _],
+            not_o: [0; _],
+            not_x: [0; _],
+        }
+    }
 }
 
 impl Masks {
-    /// The bits are right for the first `length` bytes of `chunk`, and 64 more.
+    /// Marks the first `length` bytes of `chunk`. No cell is marked after those.
     #[inline(always)]
     pub fn mark<S: Simd>(&mut self, simd: S, template: &Template, chunk: &[u8], length: usize) {
         let used = (length / 8 + 8).next_multiple_of(64);
         self.size = self.size.max(used + 128);
         self.of_bytes.resize(template.bytes.len() * self.size, 0);
-        for mask in
-            [&mut self.dividers, &mut self.gaps, &mut self.cell_ends, &mut self.not_o, &mut self.not_x]
-        {
-            mask.resize(self.size, 0);
-        }
         self.mark_bytes(simd, &template.bytes, chunk);
 
         let (of_bytes, size) = (&self.of_bytes, self.size);
         let of_byte =
             |byte: &u8| &of_bytes[template.bytes.partition_point(|other| other < byte) * size..][..size];
-        let all = u64x8::splat(simd, u64::MAX);
         for (text, mask) in [(&template.divider, &mut self.dividers), (&template.gap, &mut self.gaps)] {
-            (0..used).step_by(64).for_each(|at| mask[at..at + 64].fill(0xff));
-            for (shift, byte) in text.iter().enumerate() {
+            text.first().inspect(|first| mask[..used].copy_from_slice(&of_byte(first)[..used]));
+            for (shift, byte) in text.iter().enumerate().skip(1) {
                 keep_shifted(simd, &mut mask[..used], of_byte(byte), shift);
             }
         }
-        self.cell_ends.fill(if template.gap.is_empty() { 0xff } else { 0 });
+        self.cell_ends[..used + 128].fill(0);
         for byte in &template.cell_ends {
-            self.cell_ends.iter_mut().zip(of_byte(byte)).for_each(|(ends, more)| *ends |= more);
+            self.cell_ends[..used + 128].iter_mut().zip(of_byte(byte)).for_each(|(ends, more)| *ends |= more);
         }
 
-        self.not_o.fill(0);
-        self.not_x.fill(0);
-        let mut sources = [(&[][..], 0); 32];
+        self.not_o[..used].fill(0);
+        self.not_x[..used].fill(0);
+        let mut later = [(&[][..], 0); 32];
         for (text, cell) in &template.spellings {
-            let bytes = text.iter().map(of_byte).chain([&self.cell_ends[..]]);
-            for (shift, (source, mask)) in sources.iter_mut().zip(bytes).enumerate() {
-                *source = (&mask[shift / 8..], shift as u32 % 8);
+            let mut masks = text
+                .iter()
+                .map(of_byte)
+                .chain([&self.cell_ends[..]].into_iter().filter(|_| !template.gap.is_empty()));
+            let (first, mut count) = (masks.next().unwrap_or_default(), 0);
+            for mask in masks {
+                count += 1;
+                later[count - 1] = (&mask[count / 8..], count as u32 % 8);
             }
             for at in (0..used).step_by(64) {
-                let mut starts = all;
-                for &(mask, shift) in &sources[..=text.len()] {
+                let mut starts = load_words(simd, first, at);
+                for &(mask, shift) in &later[..count] {
                     starts &= shifted_words(simd, mask, at, shift);
                 }
                 if *cell != Cell::O {
@@ -83,6 +100,8 @@ impl Masks {
                 }
             }
         }
+        self.not_o[length.div_ceil(8)..used + 64].fill(0);
+        self.not_x[length.div_ceil(8)..used + 64].fill(0);
     }
 
     /// Two bytes share a pass over the text, which saves loads and loop steps.

@@ -105,7 +105,7 @@ enum Then {
 /// The chunk that was last matched. It outlasts the records that the forgiving parser takes from it.
 #[derive(Default)]
 pub struct Matcher {
-    masks: Masks,
+    masks: Box<Masks>,
     rows: Rows,
     /// Where the chunk starts in the text, and its first record that has not been passed.
     start: usize,

@@ -20,12 +20,12 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
 
-use super::masks::Masks;
+use super::masks::{Mask, Masks};
 use super::{Syntax, Template, Then};
 use crate::batch::Span;
 use crate::batch::bits::low_bits;
 use crate::search::planes::plane_size;
-use crate::simd::{deposit_bits, extract_few_bits};
+use crate::simd::{below, deposit_bits, extract_few_bits};
 
 /// The bits of a mask that one unaligned load is sure to give.
 pub const WINDOW: usize = 57;
@@ -69,8 +69,8 @@ fn word(bytes: &[u8], at: usize) -> u64 {
 }
 
 #[inline(always)]
-fn window(mask: &[u8], at: usize) -> u64 {
-    word(mask, at / 8) >> (at % 8)
+fn window(mask: &Mask, at: usize) -> u64 {
+    word(mask, below::<{ 1 << 16 }>(at) / 8) >> (at % 8)
 }
 
 /// The cursor after a step that ends at `end`. `failed` is the chunk's end.
@@ -198,7 +198,7 @@ impl Rows {
         if template.framing.doubts_empty_boards {
             let size = 2 * plane_size(template.side);
             for (cursor, planes) in self.cursors.iter_mut().zip(self.planes.chunks_exact(size)) {
-                if planes.as_chunks::<4>().0.iter().all(|&bytes| bytes == [0; 4]) {
+                if planes[..4] == [0; 4] && planes.iter().all(|&byte| byte == 0) {
                     *cursor = failed as u32;
                 }
             }
@@ -220,19 +220,16 @@ impl<S: Simd> CellStep<'_, S> {
     #[inline(always)]
     fn run<const HAS_TEXT: bool, const HAS_GAPS: bool>(&self, rows: &mut Rows, side: usize) {
         let (size, first) = (plane_size(side), self.cells.start);
-        // Masks of one length share one bounds check.
-        let Masks { not_o, not_x, cell_ends, gaps, .. } = self.masks;
-        let masks = [not_o, not_x, cell_ends, gaps].map(|mask| &mask[..not_o.len()]);
         if size == 2 {
             for (cursor, planes) in rows.cursors.iter_mut().zip(rows.planes.as_chunks_mut::<4>().0) {
-                let (xs, os) = self.read::<HAS_TEXT, HAS_GAPS>(masks, cursor);
+                let (xs, os) = self.read::<HAS_TEXT, HAS_GAPS>(cursor);
                 *planes = (u32::from_le_bytes(*planes) | ((xs | os << 16) as u32) << first).to_le_bytes();
             }
             return;
         }
         let boards = rows.planes.as_chunks_mut::<8>().0.chunks_exact_mut(size / 4);
         for (cursor, words) in rows.cursors.iter_mut().zip(boards) {
-            let (xs, os) = self.read::<HAS_TEXT, HAS_GAPS>(masks, cursor);
+            let (xs, os) = self.read::<HAS_TEXT, HAS_GAPS>(cursor);
             for (word, bits) in [(first / 64, xs), (size / 8 + first / 64, os)] {
                 words[word] = (u64::from_le_bytes(words[word]) | bits << (first % 64)).to_le_bytes();
             }
@@ -241,22 +238,18 @@ impl<S: Simd> CellStep<'_, S> {
 
     /// The bits of X and of O among one record's cells.
     #[inline(always)]
-    fn read<const HAS_TEXT: bool, const HAS_GAPS: bool>(
-        &self,
-        masks: [&[u8]; 4],
-        cursor: &mut u32,
-    ) -> (u64, u64) {
+    fn read<const HAS_TEXT: bool, const HAS_GAPS: bool>(&self, cursor: &mut u32) -> (u64, u64) {
         let (mut at, mut mismatch, all) = (*cursor as usize, 0, low_bits(self.cells.len()));
         if HAS_TEXT {
             mismatch = self.fixed.mismatch(self.text, at);
             at += self.fixed.length;
         }
-        let (mut not_o, mut not_x) = (window(masks[0], at), window(masks[1], at));
+        let (mut not_o, mut not_x) = (window(&self.masks.not_o, at), window(&self.masks.not_x, at));
         if HAS_GAPS {
-            let ends = window(masks[2], at);
+            let ends = window(&self.masks.cell_ends, at);
             let inner_ends = deposit_bits(self.simd, all >> 1, ends);
             let starts = inner_ends << self.gap | 1;
-            mismatch |= inner_ends & !window(masks[3], at);
+            mismatch |= inner_ends & !window(&self.masks.gaps, at);
             not_o = extract_few_bits(self.simd, not_o, starts);
             not_x = extract_few_bits(self.simd, not_x, starts);
             at += (ends ^ inner_ends).trailing_zeros() as usize;
@@ -265,7 +258,8 @@ impl<S: Simd> CellStep<'_, S> {
             not_x &= all;
             at += self.cells.len();
         }
-        *cursor = moved(mismatch | (not_o | not_x) ^ all, at, self.failed);
+        // No cell is marked past the chunk, so a match cannot carry the cursor far beyond it.
+        *cursor = select_unpredictable(mismatch | (not_o | not_x) ^ all == 0, at, self.failed) as u32;
         (not_x ^ all, not_o ^ all)
     }
 }
@@ -280,9 +274,9 @@ fn skip_fields<S: Simd>(
     text: &[u8],
     failed: usize,
 ) {
-    let (separator, other, shortest) = match syntax {
-        Syntax::Separated(separator) => (separator, separator, 0),
-        Syntax::Spaced => (b' ', b'\t', 1),
+    let (separator, may_be_empty) = match syntax {
+        Syntax::Separated(separator) => (separator, true),
+        Syntax::Spaced => (b' ', false),
         Syntax::Json(length) => {
             for cursor in cursors {
                 let start = *cursor as usize + fixed.length;
@@ -293,31 +287,49 @@ fn skip_fields<S: Simd>(
         }
     };
     for cursor in cursors {
-        let start = *cursor as usize + fixed.length;
-        let mut end = find(simd, text, start..failed, [separator, other, b'"', b'\r', b'\n']);
-        // A doubled quote closes the field and opens it again.
-        if text[start] == b'"' {
-            while end < failed && text[end] == b'"' {
-                end = find(simd, text, end + 1..failed, [b'"', b'\n']);
-                end = if text[end] == b'"' { end + 1 } else { failed };
-            }
-        }
-        *cursor =
-            moved(fixed.mismatch(text, *cursor as usize) | u64::from(end < start + shortest), end, failed);
+        let window: &[u8; 40] = text[*cursor as usize..].first_chunk().expect("a chunk has slack");
+        let (start, mismatch) = (*cursor as usize + fixed.length, fixed.mismatch(window, 0));
+        let field = &window[fixed.length.min(8)..][..32];
+        let length = stops(u8x32::from_slice(simd, field), separator).trailing_zeros() as usize;
+        // Most fields are short and bare.
+        let end = if (1..32).contains(&length) {
+            start + length
+        } else {
+            field_end(simd, text, start..failed, separator, may_be_empty)
+        };
+        *cursor = moved(mismatch, end, failed);
     }
 }
 
-/// The first of the `stops` in `range`. If there is none, a place up to 32 bytes past its end.
+/// The bytes that end a bare field, or that only the forgiving parser may have in one.
 #[inline(always)]
-fn find<S: Simd, const STOPS: usize>(simd: S, text: &[u8], range: Range<usize>, stops: [u8; STOPS]) -> usize {
+fn stops<S: Simd>(bytes: u8x32<S>, separator: u8) -> u32 {
+    (bytes.simd_eq(separator) | bytes.simd_eq(b'"') | bytes.min(b'\r').simd_eq(bytes)).to_bitmask() as u32
+}
+
+/// Where the field at the start of `range` ends, or the range's end if it is not whole.
+#[inline(always)]
+fn field_end<S: Simd>(simd: S, text: &[u8], range: Range<usize>, separator: u8, may_be_empty: bool) -> usize {
+    let mut end = range.start;
+    if text[end] != b'"' {
+        end = find(simd, text, range.clone(), separator);
+        return if may_be_empty || end > range.start { end } else { range.end };
+    }
+    // A doubled quote closes the field and opens it again.
+    while end < range.end && text[end] == b'"' {
+        end = find(simd, text, end + 1..range.end, b'"');
+        end = if text[end] == b'"' { end + 1 } else { range.end };
+    }
+    end
+}
+
+/// The first of the [`stops`] in `range`. If there is none, a place up to 32 bytes past its end.
+#[inline(always)]
+fn find<S: Simd>(simd: S, text: &[u8], range: Range<usize>, separator: u8) -> usize {
     let mut at = range.start;
     loop {
-        let bytes = u8x32::from_slice(simd, &text[at..at + 32]);
-        let mut is_stop = bytes.simd_eq(stops[0]);
-        for &stop in &stops[1..] {
-            is_stop |= bytes.simd_eq(stop);
-        }
-        let distance = (is_stop.to_bitmask() as u32).trailing_zeros() as usize;
+        let distance =
+            stops(u8x32::from_slice(simd, &text[at..at + 32]), separator).trailing_zeros() as usize;
         at += distance;
         if distance < 32 || at >= range.end {
             return at;

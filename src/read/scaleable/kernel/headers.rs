@@ -1,23 +1,27 @@
 //! The canonical headers of small boards, looked up rather than parsed.
 //!
 //! There are only 66. A header's bytes, read as one number and multiplied by a constant, pick a slot
-//! that holds that very header, so one comparison both validates it and gives `g`.
-
-use std::hint::select_unpredictable;
+//! that holds that very header, so one comparison both validates it and gives the sizes.
 
 use crate::search::lanes::LANE_SIDE;
-use crate::simd::below;
 
 const SLOTS: usize = 512;
 
+/// All that the walk through a block needs to know of a game.
 #[derive(Clone, Copy)]
-struct Slot {
+pub struct SmallHeader {
     line: u64,
-    win_length: usize,
+    pub side: u16,
+    pub win_length: u16,
+    /// The bytes of the header, and those of the whole game.
+    pub length: u8,
+    pub game_length: u8,
+    /// The words of bits that its board needs, less one.
+    pub class: u8,
 }
 
 /// A multiplier that sends each header to a slot of its own, and the slots.
-const TABLE: (u64, [Slot; SLOTS]) = {
+const TABLE: (u64, [SmallHeader; SLOTS]) = {
     let mut multiplier = 1_u64;
     loop {
         multiplier = multiplier.wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -27,20 +31,15 @@ const TABLE: (u64, [Slot; SLOTS]) = {
     }
 };
 
-/// The side, the win length and the length of the canonical header that `text` starts with.
+/// The canonical header that `text` starts with.
 #[inline(always)]
-pub fn small_header(text: [u8; 8]) -> Option<(usize, usize, usize)> {
-    static FILLED: [Slot; SLOTS] = TABLE.1;
-    // The next game cannot be found before this one's side and header length are known, and a lookup
-    // is slow. So both are guessed from single bits, and the table only confirms the guess: of a
-    // header's bytes, only the line end lacks 0x20, and a second byte with 0x10 is a digit.
+pub fn small_header(text: [u8; 8]) -> Option<&'static SmallHeader> {
+    static FILLED: [SmallHeader; SLOTS] = TABLE.1;
+    // Of a header's bytes, only the line end lacks 0x20.
     let text = u64::from_le_bytes(text);
     let line_ends = !text & 0x2020_2020_2020;
-    let length = line_ends.trailing_zeros() as usize / 8 + 1;
-    let side = select_unpredictable(text & 0x1000 != 0, (text >> 8) + 10, text) as usize & 0xf;
     let line = text & (line_ends << 2 ^ (line_ends << 2).wrapping_sub(1));
-    let slot = &FILLED[slot(line, TABLE.0)];
-    (slot.line == line).then(|| (side, slot.win_length, below::<8>(length)))
+    Some(&FILLED[slot(line, TABLE.0)]).filter(|header| header.line == line)
 }
 
 pub fn starts_small_game(text: &[u8]) -> bool {
@@ -52,7 +51,7 @@ const fn slot(line: u64, multiplier: u64) -> usize {
     (line.wrapping_mul(multiplier) >> (64 - SLOTS.ilog2())) as usize
 }
 
-const fn fill_slots(multiplier: u64) -> Option<[Slot; SLOTS]> {
+const fn fill_slots(multiplier: u64) -> Option<[SmallHeader; SLOTS]> {
     const fn before(rest: u64, number: usize) -> u64 {
         if number < 10 {
             rest << 8 | 0x30 | number as u64
@@ -61,7 +60,9 @@ const fn fill_slots(multiplier: u64) -> Option<[Slot; SLOTS]> {
         }
     }
     // An unused slot holds a line that cannot be: it goes on after its line end.
-    let mut slots = [Slot { line: u64::MAX << 8, win_length: 0 }; SLOTS];
+    let mut slots =
+        [SmallHeader { line: u64::MAX << 8, side: 0, win_length: 0, length: 0, game_length: 0, class: 0 };
+            SLOTS];
     let mut pair = 0;
     while pair < 16 * 16 {
         let (side, win_length) = (pair / 16, pair % 16);
@@ -71,7 +72,15 @@ const fn fill_slots(multiplier: u64) -> Option<[Slot; SLOTS]> {
             if slot.win_length != 0 {
                 return None;
             }
-            *slot = Slot { line, win_length };
+            let (length, size) = (line.ilog2() as u8 / 8 + 1, (side * (side + 1)) as u8);
+            *slot = SmallHeader {
+                line,
+                side: side as u16,
+                win_length: win_length as u16,
+                length,
+                game_length: length + size,
+                class: (size - 1) / 64,
+            };
         }
         pair += 1;
     }

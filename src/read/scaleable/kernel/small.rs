@@ -29,24 +29,22 @@ use crate::simd::{below, prefetch_ahead, vectorize};
 /// The most games in a round. Their text and their planes fit the first cache.
 pub const ROUND: usize = 256;
 
-/// The words that a board of each side needs, less one.
-const CLASSES: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 2];
-
 /// The games of one round. A lane that has not been filled holds an old board, which is harmless.
 #[repr(align(64))]
 pub struct Round {
-    /// By class: for each game its side, its win length, its index in the round and where its rows
-    /// start, from the low byte up.
-    games: [[u64; ROUND]; 3],
+    /// For the class in hand: each game's side, and 16 bits above that its win length.
+    sizes: [u64; ROUND],
     /// For the class in hand, by word: where the rows are like Xs or spaces, and like Os or spaces.
     matches: [[[u64; ROUND]; 2]; 3],
     /// Where each game starts in the text.
     starts: [u32; ROUND],
+    /// By class: the indexes of its games.
+    games: [[u8; ROUND]; 4],
 }
 
 impl Default for Round {
     fn default() -> Self {
-        Self { games: [[0; ROUND]; 3], matches: [[[0; ROUND]; 2]; 3], starts: [0; ROUND] }
+        Self { sizes: [0; ROUND], games: [[0; ROUND]; 4], matches: [[[0; ROUND]; 2]; 3], starts: [0; ROUND] }
     }
 }
 
@@ -95,8 +93,8 @@ pub fn judge<S: Simd>(
     win_length: usize,
     round: &mut Round,
 ) -> Finding {
-    let mut entry = [Entry::invalid(0)];
-    round.games[2][0] = (side | win_length << 8) as u64;
+    let mut entry = [Entry::new(0, 0, 0, side, win_length, Finding::INVALID)];
+    round.games[2][0] = 0;
     round.judge::<S, 3>(simd, 1, rows, &mut entry);
     entry[0].finding
 }
@@ -116,45 +114,43 @@ impl Round {
         let (first, mut line, copies_before) = (entries.len(), out.line, copies.len());
         entries.resize(first + width, Entry::invalid(0));
         let spare = copies.spare(if SPELLING == copy::CANONICAL { 0 } else { (width + 1) * SPAN });
-        // The three counts share a word, 16 bits each, so that they stay in a register.
-        let (taken, mut counts, mut count, mut copied) = (&mut entries[first..], 0, 0, 0);
-        while let (Some(entry), Some(window)) =
-            (taken.get_mut(count), text[at..].first_chunk::<{ 8 + ROWS_WINDOW }>())
-        {
+        let (taken, mut counts, mut count, mut copied) = (&mut entries[first..], [0_u32; 4], 0, 0);
+        let end = text.len().saturating_sub(8 + ROWS_WINDOW);
+        while count < width && at < end {
+            let window: &[u8; 8 + ROWS_WINDOW] = text[at..].first_chunk().expect("it starts before the end");
             prefetch_ahead(simd, window, 0);
             prefetch_ahead(simd, window, 64);
-            let Some((side, win_length, length)) =
-                window.first_chunk().and_then(|&header| small_header(header))
-            else {
+            let Some(header) = window.first_chunk().and_then(|&header| small_header(header)) else {
                 if window[0] != b'\n' {
                     break;
                 }
                 (at, line) = (at + 1, line + 1);
                 continue;
             };
+            let (side, length) = (usize::from(header.side), below::<8>(header.length.into()));
             self.starts[below::<ROUND>(count)] = at as u32;
-            let (mut rows, mut flags, mut size) = (at + length, 0, side * (side + 1));
+            let (mut rows, mut flags) = (at + length, 0);
             if SPELLING != copy::CANONICAL
                 && let (Some(source), Some(copy)) =
                     (window[length..].first_chunk(), spare[copied..].first_chunk_mut())
             {
+                at = rows + copy::rows::<S, SPELLING>(simd, source, side, copy);
                 (rows, flags) = (copies_before + copied, Entry::COPIED);
-                copied += size;
-                size = copy::rows::<S, SPELLING>(simd, source, side, copy);
+                copied += side * (side + 1);
+            } else {
+                at += usize::from(header.game_length);
             }
-            *entry = Entry::new(line, rows, flags, side, win_length, Finding::INVALID);
-            let class = usize::from(CLASSES[below::<16>(side)]).min(2);
-            self.games[class][usize::from((counts >> (16 * class)) as u8)] =
-                (side | win_length << 8 | count << 16) as u64 | (rows as u64) << 32;
-            counts += 1_u64 << (16 * class);
-            at += length + size;
+            taken[count] = Entry::new(line, rows, flags, side, header.win_length.into(), Finding::INVALID);
+            let class = below::<4>(header.class.into());
+            self.games[class][below::<ROUND>(counts[class] as usize)] = count as u8;
+            counts[class] += 1;
             line += side as i32 + 1;
             count += 1;
         }
         entries.truncate(first + count);
         copies.advance(copied);
         out.line = line;
-        (at, [0, 16, 32].map(|shift| usize::from((counts >> shift) as u16)))
+        (at, [0, 1, 2].map(|class| counts[class] as usize))
     }
 
     /// Judges the class of `WORDS`, and gives the index of its first game that is not canonical or not
@@ -168,16 +164,16 @@ impl Round {
         entries: &mut [Entry],
     ) -> usize {
         vectorize!(@with simd, {
-            self.compare::<S, WORDS>(simd, count, rows);
+            self.compare::<S, WORDS>(simd, count, rows, entries);
             let mut refused = usize::MAX;
             for first in (0..count).step_by(LANES) {
                 let (findings, bad_lanes) = self.search::<S, WORDS>(simd, first);
                 let games = &self.games[WORDS - 1][first..count.min(first + LANES)];
                 for (&game, finding) in games.iter().zip(findings) {
-                    entries[usize::from((game >> 16) as u8)].finding = Finding(finding as u32);
+                    entries[usize::from(game)].finding = Finding(finding as u32);
                 }
                 if let Some(&game) = games.get(bad_lanes.trailing_zeros() as usize) {
-                    refused = usize::from((game >> 16) as u8);
+                    refused = usize::from(game);
                     break;
                 }
             }
@@ -186,10 +182,18 @@ impl Round {
     }
 
     #[inline(always)]
-    fn compare<S: Simd, const WORDS: usize>(&mut self, simd: S, count: usize, rows: &[u8]) {
+    fn compare<S: Simd, const WORDS: usize>(
+        &mut self,
+        simd: S,
+        count: usize,
+        rows: &[u8],
+        entries: &[Entry],
+    ) {
         for (lane, &game) in self.games[WORDS - 1][..count].iter().enumerate() {
-            let (rows, [xs, os, spaces]) =
-                (&rows[(game >> 32) as usize..][..64 * WORDS], &UNIFORM.0[game as usize & 0xf]);
+            let Entry { rows: start, side, win_length, .. } = entries[usize::from(game)];
+            self.sizes[lane] = u64::from(side) | u64::from(win_length) << 16;
+            let rows = &rows[(start & !Entry::COPIED) as usize..][..64 * WORDS];
+            let [xs, os, spaces] = &UNIFORM.0[below::<16>(side.into())];
             for word in 0..WORDS {
                 let bytes = u8x64::from_slice(simd, &rows[64 * word..][..64]);
                 let like_spaces = bytes.simd_eq(u8x64::from_slice(simd, &spaces[64 * word..][..64]));
@@ -205,7 +209,7 @@ impl Round {
     /// The findings of eight lanes, and a bit for each that is not canonical or not valid.
     #[inline(always)]
     fn search<S: Simd, const WORDS: usize>(&self, simd: S, first: usize) -> ([u64; LANES], u64) {
-        let games = u64x8::from_slice(simd, &self.games[WORDS - 1][first..first + LANES]);
+        let games = u64x8::from_slice(simd, &self.sizes[first..first + LANES]);
         let (side, zero) = (games & 0xff, u64x8::splat(simd, 0));
         let size = as_halves(side) * as_halves(side + 1);
         let (mut xs, mut os, mut strange, mut blanks) = ([zero; WORDS], [zero; WORDS], zero, zero);
@@ -219,7 +223,7 @@ impl Round {
             (xs[word], os[word]) = (board & !not_x, board & !not_o);
         }
         // The line ends are like spaces too.
-        let findings = lanes::judge(xs, os, blanks ^ side, side, games >> 8 & 0xff);
+        let findings = lanes::judge(xs, os, blanks ^ side, side, games >> 16);
         let both = u64::from(Finding::INVALID.0);
         (findings.to_array(), (!strange.simd_eq(0) | (findings & both).simd_eq(both)).to_bitmask())
     }
