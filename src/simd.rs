@@ -130,6 +130,33 @@ pub fn extract_bits<S: Simd>(simd: S, bits: u64, mask: u64) -> u64 {
     bytes.compress(mask8x64::from_bitmask(simd, mask)).simd_lt(0).to_bitmask()
 }
 
+/// Whether [`extract_bits`] is one instruction.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn has_bit_extraction<S: Simd>(simd: S) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return simd.level().as_avx2().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
+/// Writes the `bytes` that have a bit in `kept` to the start of `out`, and anything after them.
+#[inline(always)]
+pub fn keep_bytes<S: Simd>(simd: S, bytes: &[u8; 64], kept: u64, out: &mut [u8; 64]) {
+    // AVX2 has no instruction for it, and eight bytes at a time in a register beat emulating one.
+    #[cfg(target_arch = "x86_64")]
+    if has_bit_extraction(simd) && simd.level().as_avx512().is_none() {
+        for (index, &word) in bytes.as_chunks::<8>().0.iter().enumerate() {
+            let mask = deposit_bits(simd, kept >> (8 * index), 0x0101_0101_0101_0101) * 0xff;
+            let at = (kept & ((1 << (8 * index)) - 1)).count_ones() as usize;
+            out[at..at + 8]
+                .copy_from_slice(&extract_bits(simd, u64::from_le_bytes(word), mask).to_le_bytes());
+        }
+        return;
+    }
+    u8x64::from_slice(simd, bytes).compress(mask8x64::from_bitmask(simd, kept)).store_slice(out);
+}
+
 /// The low bits of `bits`, spread out over the places that `mask` selects.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
@@ -155,10 +182,8 @@ pub fn deposit_bits<S: Simd>(simd: S, mut bits: u64, mut mask: u64) -> u64 {
 
 /// `extract_bits` for a mask with few bits. Without an instruction for it, they are taken one by one.
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub fn extract_few_bits<S: Simd>(simd: S, bits: u64, mut mask: u64) -> u64 {
-    #[cfg(target_arch = "x86_64")]
-    if simd.level().as_avx2().is_some() {
+    if has_bit_extraction(simd) {
         return extract_bits(simd, bits, mask);
     }
     let (mut packed, mut count) = (0, 0);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::masks::LONGEST_CHUNK;
+use super::plain::Columns;
 use super::steps::WINDOW;
 use super::{Example, Framing, Step, Template, Then};
 use crate::read::dataset::Alphabet;
@@ -112,12 +113,15 @@ impl Template {
         bytes.dedup();
         let fixed = pieces.iter().flat_map(|piece| if let Piece::Text(text) = piece { *text } else { &[] });
         let lines = fixed.chain(&framing.between).filter(|&&byte| byte == b'\n').count();
+        let chunk_size = (8 * model.text.len()).next_multiple_of(64).clamp(SMALLEST_CHUNK, LONGEST_CHUNK);
         (divider.len() <= LONGEST_DIVIDER).then(|| Self {
             kernel,
             side: model.cells.len().isqrt(),
             wanted: model.others.iter().map(|other| other.slots.len()).sum(),
             lines_per_record: lines as i32,
-            chunk_size: (8 * model.text.len()).next_multiple_of(64).clamp(SMALLEST_CHUNK, LONGEST_CHUNK),
+            chunk_size,
+            plain: Columns::of(&steps, framing.syntax, gap, &framing.between, chunk_size),
+            starts_comment: std::array::from_fn(|byte| framing.comment_signs.contains(&(byte as u8))),
             gap: gap.to_vec(),
             framing,
             divider,

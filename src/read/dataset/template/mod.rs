@@ -10,10 +10,12 @@
 //!
 //! Some kilobytes are read at a time, in two stages. [`masks`] marks with a bit for each byte where
 //! records end and cells start. [`steps`] then takes all those records through the template, a step
-//! at a time. A record that fails a step is left to the forgiving parser.
+//! at a time. A record that fails a step is left to the forgiving parser. [`plain`] is a shortcut
+//! through the steps.
 
 mod learn;
 mod masks;
+mod plain;
 mod steps;
 
 use std::ops::Range;
@@ -75,6 +77,8 @@ pub struct Template {
     /// `framing.between` with its context.
     divider: Vec<u8>,
     steps: Vec<Step>,
+    /// The same as columns, if that is all they are.
+    plain: Option<plain::Columns>,
     /// The usual text between two cells. It is empty where each cell is one byte.
     gap: Vec<u8>,
     /// The bytes that can follow a cell, if there is a gap.
@@ -82,6 +86,8 @@ pub struct Template {
     spellings: Vec<(Vec<u8>, Cell)>,
     /// The different bytes in all of those.
     bytes: Vec<u8>,
+    /// `framing.comment_signs`, by byte.
+    starts_comment: [bool; 256],
     wanted: usize,
     lines_per_record: i32,
     chunk_size: usize,
@@ -123,6 +129,18 @@ impl Matcher {
         &mut self,
         template: &Template,
         text: &[u8],
+        at: usize,
+        out: &mut Part<PlaneBoards>,
+    ) -> usize {
+        vectorize!(template.kernel, simd => self.read_with(simd, template, text, at, out))
+    }
+
+    #[inline(always)]
+    fn read_with<S: Simd>(
+        &mut self,
+        simd: S,
+        template: &Template,
+        text: &[u8],
         mut at: usize,
         out: &mut Part<PlaneBoards>,
     ) -> usize {
@@ -135,7 +153,7 @@ impl Matcher {
                     return at;
                 };
                 (self.start, self.next) = (at, 0);
-                vectorize!(template.kernel, simd => self.match_chunk(simd, template, chunk));
+                self.match_chunk(simd, template, chunk);
             }
             let matched = self.next..self.rows.first_mismatch(self.next);
             if matched.is_empty() || self.start + self.rows.start(self.next) != at {
@@ -158,6 +176,7 @@ impl Matcher {
 
 impl Rows {
     /// Adds matched records to `out`. The chunk starts `offset` bytes into its text.
+    #[inline(always)]
     fn hand_over(&self, rows: Range<usize>, offset: usize, template: &Template, out: &mut Part<PlaneBoards>) {
         let (boards, offset) = (&mut out.boards, offset as u32);
         let size = 2 * plane_size(template.side);

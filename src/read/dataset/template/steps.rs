@@ -21,7 +21,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
 
 use super::masks::{Mask, Masks};
-use super::{Syntax, Template, Then};
+use super::plain::Streams;
+use super::{Step, Syntax, Template, Then};
 use crate::batch::Span;
 use crate::batch::bits::low_bits;
 use crate::search::planes::plane_size;
@@ -37,6 +38,7 @@ pub struct Rows {
     count: usize,
     cursors: Vec<u32>,
     between: u32,
+    streams: Streams,
     pub planes: Vec<u8>,
     pub fields: Vec<Span>,
 }
@@ -64,12 +66,12 @@ impl Fixed {
 }
 
 #[inline(always)]
-fn word(bytes: &[u8], at: usize) -> u64 {
+pub fn word(bytes: &[u8], at: usize) -> u64 {
     u64::from_le_bytes(bytes[at..at + 8].try_into().expect("the slice has eight bytes"))
 }
 
 #[inline(always)]
-fn window(mask: &Mask, at: usize) -> u64 {
+pub fn window(mask: &Mask, at: usize) -> u64 {
     word(mask, below::<{ 1 << 16 }>(at) / 8) >> (at % 8)
 }
 
@@ -88,6 +90,7 @@ impl Rows {
         self.starts[row] as usize
     }
 
+    #[inline(always)]
     pub fn first_mismatch(&self, from: usize) -> usize {
         let pairs =
             |rows: Range<usize>| self.cursors[rows.clone()].iter().zip(&self.starts[rows.start + 1..]);
@@ -134,22 +137,53 @@ impl Rows {
         text: &[u8],
         failed: usize,
     ) {
-        self.cursors.clear();
-        self.cursors.extend(&self.starts[..self.count]);
+        let size = 2 * plane_size(template.side);
         self.planes.clear();
-        self.planes.resize(self.count * 2 * plane_size(template.side), 0);
-        self.fields.resize(self.count * template.wanted, Span::default());
-        if let [step, ..] = &template.steps[..]
-            && step.text.is_empty()
-            && matches!(step.then, Then::Field { .. })
-        {
-            let signs = template.framing.comment_signs.iter().fold(0_u128, |signs, sign| signs | 1 << sign);
-            for cursor in &mut self.cursors {
-                if let sign @ (b'#' | b'%' | b'@') = text[*cursor as usize] {
-                    *cursor = moved((signs >> sign & 1) as u64, *cursor as usize, failed);
+        self.planes.resize(self.count * size, 0);
+        self.cursors.clear();
+        if self.streams.read(
+            simd,
+            template,
+            masks,
+            (text, self.starts[self.count] as usize),
+            &mut self.planes,
+        ) {
+            self.cursors.extend(self.starts[1..=self.count].iter().map(|next| next - self.between));
+        } else {
+            self.planes.fill(0);
+            self.cursors.extend(&self.starts[..self.count]);
+            self.take_steps(simd, masks, template, text, failed);
+        }
+
+        // Two kinds of record match, and are still for the forgiving parser to decide on.
+        if matches!(&template.steps[0], Step { text, then: Then::Field { .. } } if text.is_empty()) {
+            for (cursor, &start) in self.cursors.iter_mut().zip(&self.starts) {
+                if template.starts_comment[usize::from(text[start as usize])] {
+                    *cursor = failed as u32;
                 }
             }
         }
+        if template.framing.doubts_empty_boards && size == 4 {
+            for (cursor, &planes) in self.cursors.iter_mut().zip(self.planes.as_chunks::<4>().0) {
+                *cursor = (*cursor).max(u32::from(planes == [0; 4]) * failed as u32);
+            }
+        } else if template.framing.doubts_empty_boards {
+            let rows = self.cursors.iter_mut().zip(self.planes.chunks_exact(size));
+            rows.filter(|(_, planes)| planes.iter().all(|&byte| byte == 0))
+                .for_each(|(cursor, _)| *cursor = failed as u32);
+        }
+    }
+
+    #[inline(always)]
+    fn take_steps<S: Simd>(
+        &mut self,
+        simd: S,
+        masks: &Masks,
+        template: &Template,
+        text: &[u8],
+        failed: usize,
+    ) {
+        self.fields.resize(self.count * template.wanted, Span::default());
         for step in &template.steps {
             let fixed = Fixed::new(&step.text);
             match &step.then {
@@ -192,14 +226,6 @@ impl Rows {
                             fields[slot].end = cursor;
                         }
                     }
-                }
-            }
-        }
-        if template.framing.doubts_empty_boards {
-            let size = 2 * plane_size(template.side);
-            for (cursor, planes) in self.cursors.iter_mut().zip(self.planes.chunks_exact(size)) {
-                if planes[..4] == [0; 4] && planes.iter().all(|&byte| byte == 0) {
-                    *cursor = failed as u32;
                 }
             }
         }

@@ -1,11 +1,11 @@
 //! Copies rows that are written in other ways as canonical ones, so that one kernel judges them all.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x16, u8x32, u8x64};
+use fearless_simd::{u8x16, u8x32, u8x64};
 
 use crate::output::Buffer;
 use crate::search::lanes::LANE_SIDE;
-use crate::simd::{below, positions, prefetch_ahead};
+use crate::simd::{below, keep_bytes, positions, prefetch_ahead};
 
 /// How a game's rows are written. An enum cannot be a constant parameter yet.
 pub type Spelling = u8;
@@ -104,7 +104,8 @@ pub fn without_crs<S: Simd>(simd: S, text: &[u8], out: &mut Buffer) {
         let bytes = u8x64::from_slice(simd, &window[..64]);
         let kept = !(positions(bytes, b'\r')
             & (positions(bytes, b'\n') >> 1 | u64::from(window[64] == b'\n') << 63));
-        bytes.compress(mask8x64::from_bitmask(simd, kept)).store_slice(&mut spare[end..end + 64]);
+        let (Some(bytes), Some(copy)) = (window.first_chunk(), spare[end..].first_chunk_mut()) else { break };
+        keep_bytes(simd, bytes, kept, copy);
         at += 64;
         end += kept.count_ones() as usize;
     }

@@ -1,0 +1,169 @@
+//! A shortcut through the second stage for the commonest tables: a cell in each column, and no quotes.
+//!
+//! Taking the masks' bits at the starts of fields gives streams with one bit for each field. If every
+//! record has as many fields, a board is the same stretch of each record's bits, and needs no cursor:
+//!
+//! ```text
+//! text             7 , x , o , b \n 1 2 , o , b , x \n
+//! starts a record  1   0   0   0    1     0   0   0
+//! X or empty       0   1   0   1    0     0   1   1
+//! O or empty       0   0   1   1    0     1   1   0
+//! ```
+//!
+//! It takes a chunk whole or not at all. The steps take one that has anything else in it.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
+use super::masks::{Mask, Masks};
+use super::steps::{window, word};
+use super::{Step, Syntax, Template, Then};
+use crate::batch::bits::low_bits;
+use crate::search::planes::plane_size;
+use crate::simd::{below, extract_bits, has_bit_extraction};
+
+/// The fields of a record, and which of them are cells.
+pub struct Columns {
+    width: usize,
+    cells: Range<usize>,
+    /// The stream of first fields that whole records give.
+    firsts: Vec<u8>,
+}
+
+impl Columns {
+    /// `None` unless the steps are only fields and cells with the separator between them.
+    pub fn of(steps: &[Step], syntax: Syntax, gap: &[u8], between: &[u8], chunk_size: usize) -> Option<Self> {
+        let Syntax::Separated(separator) = syntax else { return None };
+        let (mut width, mut cells) = (0, None::<Range<usize>>);
+        for (index, Step { text, then }) in steps.iter().enumerate() {
+            match then {
+                _ if text[..] != [separator][..index.min(1)] => return None,
+                Then::Cells(run) => {
+                    width += run.len();
+                    cells = Some(width - run.end..width);
+                }
+                Then::Field { slots } if slots.is_empty() => width += 1,
+                Then::Field { .. } | Then::Nothing => return None,
+            }
+        }
+        let cells = cells.filter(|_| gap == [separator] && between.len() <= 2)?;
+        let mut firsts = vec![0; chunk_size / 8 + 1];
+        (0..chunk_size).step_by(width).for_each(|field| firsts[field / 8] |= 1 << (field % 8));
+        Some(Self { width, cells, firsts })
+    }
+}
+
+/// Whether a field starts a record, is X or empty, and is O or empty.
+pub struct Streams(Box<[Mask; 3]>);
+
+impl Default for Streams {
+    fn default() -> Self {
+        Self(Box::new([[0; _]; 3]))
+    }
+}
+
+impl Streams {
+    /// Fills the planes of the `records` that make up `text`, which has slack after it in `chunk`.
+    /// False if one of them is not plain.
+    #[inline(always)]
+    pub fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        template: &Template,
+        masks: &Masks,
+        (chunk, length): (&[u8], usize),
+        planes: &mut [u8],
+    ) -> bool {
+        let Some(columns) = template.plain.as_ref().filter(|_| has_bit_extraction(simd) && length > 0) else {
+            return false;
+        };
+        let (size, between) = (plane_size(template.side), template.framing.between.len());
+        let (width, cells, records) = (columns.width, columns.cells.clone(), planes.len() / (2 * size));
+        let fields = records * width;
+        if count_quotes_and_line_ends(simd, chunk, length) != records * between
+            || self.gather(simd, masks, length, between) != fields
+        {
+            return false;
+        }
+        // A record has nine fields or more, so the last one starts before the last byte of the stream.
+        let [is_first, not_o, not_x] = &*self.0;
+        if is_first[..fields / 8] != columns.firsts[..fields / 8] {
+            return false;
+        }
+        let mut known = u64::MAX;
+        if size == 2 {
+            let (all, mut at) = (low_bits(cells.len()), cells.start);
+            for planes in planes.as_chunks_mut::<4>().0 {
+                let (not_o, not_x) = (window(not_o, at), window(not_x, at));
+                known &= not_o | not_x;
+                *planes = ((!not_x & all | (!not_o & all) << 16) as u32).to_le_bytes();
+                at += width;
+            }
+            return known & all == all;
+        }
+        for (record, planes) in planes.chunks_exact_mut(2 * size).enumerate() {
+            let (xs, os) = planes.split_at_mut(size);
+            // Seven bytes at a time, since that is what a window is sure to hold.
+            for (byte, first) in (0..size).step_by(7).zip(cells.clone().step_by(56)) {
+                let (at, all) = (record * width + first, low_bits((cells.end - first).min(56)));
+                let (not_o, not_x) = (window(not_o, at), window(not_x, at));
+                known &= not_o | not_x | !all;
+                put(xs, byte, !not_x & all);
+                put(os, byte, !not_o & all);
+            }
+        }
+        known == u64::MAX
+    }
+
+    /// Makes the streams for the first `length` bytes, and returns the number of fields.
+    #[inline(always)]
+    fn gather<S: Simd>(&mut self, simd: S, masks: &Masks, length: usize, between: usize) -> usize {
+        let streams = &mut *self.0;
+        let (mut fields, mut unfinished, mut carried) = (0, [0; 3], [0, 1]);
+        for index in 0..length.div_ceil(64) {
+            let of = |mask: &Mask| word(mask, 8 * below::<1024>(index));
+            let (gaps, dividers) = (of(&masks.gaps), of(&masks.dividers));
+            let firsts = dividers << between | carried[1];
+            let starts = (gaps << 1 | carried[0] | firsts) & low_bits(length - 64 * index);
+            carried = [gaps >> 63, dividers >> (64 - between)];
+            // A stream is written a word at a time, and the bits of its last word are kept at hand.
+            let (at, used, count) =
+                (below::<{ 1 << 16 }>(fields) / 64 * 8, fields % 64, starts.count_ones() as usize);
+            for ((stream, last), bits) in
+                streams.iter_mut().zip(&mut unfinished).zip([firsts, of(&masks.not_o), of(&masks.not_x)])
+            {
+                let bits = extract_bits(simd, bits, starts);
+                let low = *last | bits << used;
+                stream[at..at + 8].copy_from_slice(&low.to_le_bytes());
+                *last = std::hint::select_unpredictable(used + count < 64, low, bits >> 1 >> (63 - used));
+            }
+            fields += count;
+        }
+        for (stream, last) in streams.iter_mut().zip(unfinished) {
+            stream[fields / 64 * 8..][..8].copy_from_slice(&last.to_le_bytes());
+        }
+        fields
+    }
+}
+
+/// Writes as much of `bits` as the plane has room for.
+#[inline(always)]
+fn put(plane: &mut [u8], at: usize, bits: u64) {
+    match plane[at..].first_chunk_mut() {
+        Some(bytes) => *bytes = bits.to_le_bytes(),
+        None => plane[at..].iter_mut().zip(bits.to_le_bytes()).for_each(|(slot, byte)| *slot = byte),
+    }
+}
+
+#[inline(always)]
+fn count_quotes_and_line_ends<S: Simd>(simd: S, chunk: &[u8], length: usize) -> usize {
+    let (mut count, mut last) = (0, 0);
+    for bytes in &chunk.as_chunks::<64>().0[..=length / 64] {
+        let bytes = u8x64::from_slice(simd, bytes);
+        last = (bytes.simd_eq(b'"') | bytes.simd_eq(b'\r') | bytes.simd_eq(b'\n')).to_bitmask();
+        count += last.count_ones();
+    }
+    (count - (last >> (length % 64)).count_ones()) as usize
+}
