@@ -32,8 +32,20 @@ fn every_example_prints_what_the_readme_shows() {
 #[test]
 fn every_command_has_examples_completions_and_a_section_in_the_manual() {
     let (manual, completions) = (shell("xojudge man"), shell("xojudge completions bash"));
-    for command in ["judge", "stats", "show", "gen", "check", "test", "validate", "as", "completions", "man"]
-    {
+    for command in [
+        "judge",
+        "stats",
+        "audit",
+        "show",
+        "gen",
+        "check",
+        "test",
+        "grade",
+        "validate",
+        "as",
+        "completions",
+        "man",
+    ] {
         assert!(shell(&format!("xojudge {command} --help")).contains("Examples:\n  "), "{command}");
         assert!(manual.contains(&format!("XOJUDGE {}", command.to_uppercase())), "{command}");
         assert!(completions.contains(&format!("xojudge,{command})")), "{command}");

@@ -51,9 +51,14 @@ fn read_lines(start: &mut Peek<'_>, request: &Request<'_>, comment_signs: &[u8])
     let may_be_grid =
         named != Some(InputFormat::Table) && table.as_ref().is_none_or(|table| table.could_be_grid(request));
     let grid = may_be_grid.then(|| Grid::infer(&sample, &request.alphabet)).flatten();
+    let is_one_field = |table: &Division<'_>| table.found.places[0].columns.len() == 1;
     let (table, grid) = match (table, grid) {
         // ` X | O | X ` is a drawn row, and not three rows of three characters.
-        (Some(table), Some(grid)) if grid.side == table.found.places[0].side => {
+        (Some(table), Some(grid))
+            if grid.line == Line::By(b'|')
+                && grid.side == table.found.places[0].side
+                && is_one_field(&table) =>
+        {
             return grid.into_dataset(&sample, request);
         }
         (Some(table), Some(grid)) if grid.fit == 100 => (table, grid),
@@ -65,7 +70,10 @@ fn read_lines(start: &mut Peek<'_>, request: &Request<'_>, comment_signs: &[u8])
     // Every line is both a board and a row of a larger one.
     let (side, is_sure) = (table.found.places[0].side, table.found.places.len() == 1);
     let is_in_blocks = !grid.blocks.is_empty() && grid.blocks.iter().all(|&rows| rows == grid.side);
-    let is_spaced_out = grid.line == Line::Spaced && grid.side < side * side && grid.has_whole_blocks();
+    let is_spaced_out = grid.line == Line::Spaced
+        && is_one_field(&table)
+        && grid.side < side * side
+        && grid.has_whole_blocks();
     if is_spaced_out
         || request.options.win_length.is_some_and(|length| length > side)
         || !is_sure && grid.blocks.len() > 1 && is_in_blocks
@@ -95,7 +103,9 @@ fn read_lines(start: &mut Peek<'_>, request: &Request<'_>, comment_signs: &[u8])
 fn refuse_scaleable(sample: &Sample<'_, '_>, first_board: usize, options: &Options) -> Result<(), Fault> {
     let lines_and_next = sample.lines().zip(sample.lines().skip(1).map(|(_, line)| Some(line)).chain([None]));
     let is_header = |line: &[u8], next: Option<&[u8]>| {
-        let header = Header::parse(line).filter(Header::is_likely);
+        // Two numbers after many tabs are a row whose board is empty.
+        let header = Header::parse(line)
+            .filter(|header| header.is_likely() && memchr::memchr_iter(b'\t', line).count() < 8);
         header.is_some_and(|header| !header.may_be_complete(line) || next.is_some_and(is_row))
     };
     let mut skipped = lines_and_next.take_while(|&((offset, _), _)| offset < first_board);

@@ -18,13 +18,15 @@ fn follow(mut recipe: Unstructured<'_>) -> Result<()> {
     let largest_block = *recipe.choose(&[64, 1000, 30_000, 30_000])?;
     let block_size = recipe.int_in_range(largest_block / 64..=largest_block)?;
     let edits = (0..recipe.int_in_range(0..=3)?).map(|_| recipe.arbitrary()).collect::<Result<Vec<_>>>()?;
-    let write_run = *recipe.choose(&[complete, scaleable, scaleable, table])?;
+    let write_run = *recipe.choose(&[complete, scaleable, table, table, json, grid])?;
 
     let (mut text, mut games) = (String::new(), 0);
     while !recipe.is_empty() && text.len() < ENOUGH_TEXT {
         games += write_run(&mut recipe, &mut text)?;
     }
-    if text.starts_with(['0', '1']) && !text.contains([' ', 'X', 'O']) {
+    if text.contains("-1") {
+        options.symbols = Some(["1", "-1", "0"].map(String::from));
+    } else if text.starts_with(['0', '1']) && !text.contains([' ', 'X', 'O', 'b']) {
         options.no_count = games % 3 == 0;
         if !options.no_count {
             text.insert_str(0, &format!("{games}\n"));
@@ -88,15 +90,48 @@ fn scaleable(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> 
     Ok(games)
 }
 
-fn table(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
+/// The cells of some boards, each board with `gap` between them.
+fn boards(recipe: &mut Unstructured<'_>, gap: &str, quote: &str) -> Result<Vec<String>> {
     let games = recipe.int_in_range(1..=200)?;
-    let gap = *recipe.choose(&[",", ",", "", "\t"])?;
+    let alphabet = *recipe.choose(&[["x", "o", "b"], ["X", "O", "."], ["x", "o", ""], ["X", "O", " "], ["1", "-1", "0"]])?;
+    let shares = *recipe.choose(&["012", "0122222"])?;
+    let mut cell = cells(recipe, shares)?;
+    let mut spelled = || format!("{quote}{}{quote}", alphabet[cell() as usize - '0' as usize]);
+    Ok((0..games).map(|_| [(); 9].map(|()| spelled()).join(gap)).collect())
+}
+
+fn table(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
+    let (opening, gap, quote, closing) = *recipe.choose(&[
+        ("", ",", "", ""),
+        ("", "", "", ""),
+        ("", "\t", "", ""),
+        ("", " ", "", ""),
+        ("", ",", "\"", ""),
+        ("| ", " | ", "", " |"),
+        ("\"[", ", ", "'", "]\""),
+    ])?;
+    let start = *recipe.choose(&["", "", "7,", "\"a\nb\","])?;
     let end = *recipe.choose(&["\n", "\r\n", ",positive\n", ",\"a,b\"\n"])?;
-    let alphabet = *recipe.choose(&["xob", "XO.", "xbb"])?;
-    let mut cell = cells(recipe, alphabet)?;
-    for _ in 0..games {
-        *text += &[(); 9].map(|()| cell().to_string()).join(gap);
-        *text += end;
+    let boards = boards(recipe, gap, quote)?;
+    text.extend(boards.iter().map(|board| format!("{start}{opening}{board}{closing}{end}")));
+    Ok(boards.len())
+}
+
+fn json(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
+    let (opening, gap, quote, closing) = *recipe.choose(&[("[", ",", "\"", "]"), ("[", ", ", "", "]"), ("\"", "", "", "\"")])?;
+    let (before, after) = *recipe.choose(&[("", ""), ("{\"a\":", "}"), ("{\"n\":-0.5,\"a\":{\"b\":", "},\"c\":[\"\\\"},{\"]}")])?;
+    let (start, between, end) = *recipe.choose(&[("", "\n", "\n"), ("[", ",", "]"), ("[\n ", ",\n ", "\n]\n")])?;
+    let records: Vec<_> = boards(recipe, gap, quote)?.iter().map(|board| format!("{before}{opening}{board}{closing}{after}")).collect();
+    *text += &format!("{start}{}{end}", records.join(between));
+    Ok(records.len())
+}
+
+fn grid(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
+    let (gap, rule, end) = *recipe.choose(&[("", "\n", "\n"), (" ", "\n", "\n\n"), ("|", "\n-+-+-\n", "\n\n")])?;
+    let boards = boards(recipe, "/", "")?;
+    for board in &boards {
+        let cells: Vec<_> = board.split('/').collect();
+        *text += &(cells.chunks(3).map(|row| row.join(gap)).collect::<Vec<_>>().join(rule) + end);
     }
-    Ok(games)
+    Ok(boards.len())
 }

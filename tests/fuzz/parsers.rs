@@ -10,6 +10,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let &[choice, kernel, block, ref input @ ..] = data else { return };
     let mut options = compare::options(choice);
     match choice >> 4 {
+        4 => options.input_format = Some(InputFormat::Json),
+        5 => options.input_format = Some(InputFormat::Grid),
+        6 => options.column_titles = Some("a..b".into()),
+        7 => options.columns = Some(2..=2),
         8 | 9 => options.input_format = Some(InputFormat::Complete),
         10 | 11 => options.input_format = Some(InputFormat::Scaleable),
         12 => options.input_format = Some(InputFormat::Table),

@@ -19,7 +19,8 @@ impl fmt::Display for Report {
         if self.unlisted() > 0 && !self.failures.is_empty() {
             writeln!(out, "… and {} more; --max-shown shows more of them\n", text::grouped(self.unlisted()))?;
         }
-        let groups = self.groups();
+        // A saved output that passes is no one's grade, and stays one line.
+        let groups = if self.passed() && self.rerun.is_none() { Vec::new() } else { self.groups() };
         let width = groups.iter().map(|group| text::grouped(group.games).len()).max().unwrap_or(0);
         for Grade { name, games, right } in &groups {
             let (style, mark) = if right == games { (GOOD, '✓') } else { (BAD, '✗') };

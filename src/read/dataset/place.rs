@@ -197,10 +197,16 @@ impl Votes<'_> {
         }
 
         let written = self.trim(run.clone(), |_| true);
-        let (has_header, writes_empties) = (!self.titles.0.is_empty(), self.writes_empties(written.clone()));
+        // A line with a title or two above the boards says nothing of their columns.
+        let has_header = 2 * run.clone().filter(|&column| self.titles.has_title(column)).count() > run.len();
+        let writes_empties = self.writes_empties(written.clone());
         let unpadded =
             self.trim(run.clone(), |column| writes_empties || has_header && !self.titles.has_title(column));
-        let run = if unpadded.len() >= 9 { unpadded } else { run };
+        let run = if unpadded.len() >= 9 && (writes_empties || side_for(run.len()).is_none()) {
+            unpadded
+        } else {
+            run
+        };
 
         let size = run.len().isqrt().min(MAX_SIDE).pow(2);
         let window = |start: usize, size: usize| Place::of_cells(start..start + size);

@@ -28,8 +28,12 @@ pub struct Division<'a> {
 impl<'a> Division<'a> {
     /// The division that the sample bears out best, if any shows boards.
     pub fn best(sample: &Sample<'a, '_>, request: &'a Request<'_>, comment_signs: &'a [u8]) -> Option<Self> {
-        let mut best: Option<Self> = None;
-        for separator in Separator::ALL.into_iter().filter(|&separator| applies(separator, sample, request)) {
+        let (mut best, mut separators) = (None::<Self>, Separator::ALL);
+        // Quotes beside a `|` show that it divides fields, so it goes before the readings with no separator.
+        if [b"\"|", b"|\""].iter().any(|pair| memchr::memmem::find(sample.text, *pair).is_some()) {
+            separators[3..].rotate_right(1);
+        }
+        for separator in separators.into_iter().filter(|&separator| applies(separator, sample, request)) {
             let Some(division) = Self::new(separator, sample, request, comment_signs) else { continue };
             // Another separator would not see the quotes, and take the lines of one board for boards.
             let spans_lines = || {

@@ -134,14 +134,18 @@ impl Layout {
 
 /// `|` tables put a space before a board, and more after it. If the board is not whole without its
 /// spaces, some of those are cells: it is then the largest square that follows the first space.
+#[inline]
 pub fn unpadded(separator: Separator, field: Field<'_>) -> Field<'_> {
     if separator != Separator::BAR
+        || field.margins != (0, 0)
         || !field.text.starts_with(b" ")
         || side_for(trim(field.text).len()).is_some()
     {
         return field;
     }
     let (length, size) = (field.text.len(), field.text.len().isqrt().pow(2));
-    let is_padded = length > size && field.text.trim_ascii_end().len() <= size + 1 && field.text.is_ascii();
+    let is_padded = length > size
+        && field.text.trim_ascii_end().len() <= size + 1
+        && field.text.iter().all(|byte| byte.is_ascii() && !b"/[(,;\\".contains(byte));
     if is_padded { field.inside(1, length - size - 1) } else { field }
 }

@@ -246,12 +246,20 @@ fn each_file_gives_exactly_its_boards_or_a_message() {
         let (text, mut options) = (habits.write(&boards, &mut dice), habits.options());
         options.output_format = OutputFormat::Csv;
         let (records, result) = judge(&text, &options, *Kernel::available().last().unwrap(), None);
-        let is_whole = records.lines().skip(1).map(|record| record.split(',').nth(5).unwrap()).eq(&boards);
+        let found: Vec<_> = records.lines().skip(1).map(|record| record.split(',').nth(5).unwrap()).collect();
+        let (is_whole, wrong) =
+            (found == boards, boards.iter().zip(&found).position(|(board, found)| board != found));
         let has_message =
             result.as_ref().map_or(true, |summary| summary.invalid > 0 || !summary.warnings.is_empty());
-        assert!(is_whole || has_message, "{habits:?}\n{text:.600}\n{records:.600}");
+        assert!(
+            is_whole || has_message,
+            "{habits:?}\n{wrong:?} {:?}\n{text:.300}",
+            wrong.map(|at| &boards[at])
+        );
+        // An empty board among blank fields could be a spreadsheet's empty row.
+        let has_empty = boards.iter().any(|board| !board.contains(['X', 'O']));
         let is_telling = habits.before.is_empty() && habits.after.is_empty() || habits.header == Some("c");
-        assert!(is_whole || !is_telling || count < 20, "{habits:?}\n{text:.600}\n{result:?}");
+        assert!(is_whole || !is_telling || count < 20 || has_empty, "{habits:?}\n{text:.300}\n{result:?}");
         files += 1;
         read_whole += usize::from(is_whole);
     }
@@ -284,7 +292,7 @@ fn kernels_block_sizes_and_threads_change_nothing() {
             assert_eq!(
                 (difference, output.len(), &result),
                 (None, plain.0.len(), &plain.1),
-                "{kernel:?} {block:?} {habits:?}\n{text}"
+                "{kernel:?} {block:?} {habits:?}\n{text:?}"
             );
         }
     }
@@ -308,7 +316,7 @@ fn regular_records_of_every_habit_take_the_fast_path() {
             testing::fast_bytes(text.as_bytes(), &habits.options(), kernel).unwrap().on(FastPath::Records);
         assert!(
             10 * bytes > 7 * text.len() as u64,
-            "{bytes} of {} bytes: {habits:?}\n{text:.600}",
+            "{bytes} of {} bytes: {habits:?}\n{text:.300}",
             text.len()
         );
     }

@@ -16,6 +16,8 @@ fn the_header_the_content_and_the_spelling_narrow_down_the_board() {
     assert_boards(NUMBERS, "1,1,1,-1,-1,0,0,0,0,1.0\n", &[BOARD]);
     let moves = ["0", "0", "1", "7", "8"].map(|cell| format!("1,1,1,-1,-1,0,0,0,0,{cell}\n")).concat();
     assert_boards(NUMBERS, &moves, &[BOARD; 5]);
+    assert_boards("", &"x\tx\tx\t\t\t\t\t\t\n".repeat(3), &["XXX......"; 3]);
+    assert_boards("--win-length 3", "Week 3\nx,x,x,o,,,,,o,,,,,,,\n", &["XXXO....O......."]);
     read("", "x,x,x,o,o,,,,,\n").exits(0).complains("could also be at --columns 2-10").prints_exactly(BOARD);
     read("", "a,b,c,d,e,f,g,h,i,j\no,x,x,x,o,o,,,,\n")
         .exits(2)
