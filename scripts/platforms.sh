@@ -55,6 +55,7 @@ neon() {
   cross run "${target[@]}" -- --version | grep "kernel: neon"
   cross test "${target[@]}" --lib
   cross test "${target[@]}" --test games -- kernels:: rules:: spellings:: corruption::
+  cross test "${target[@]}" --test datasets -- habits::kernels habits::regular
 }
 
 # The target is Windows 7's, since that of Windows 10 needs a library that Debian's Wine lacks.

@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 COMMANDS = [
     "xojudge gen complete --games 50M | xojudge stats",
-    "xojudge show 1 samples/scaleable/sample.in",
+    "xojudge audit --move move --max-shown 2 samples/table/planted.csv",
     "xojudge test scaleable -- python3 samples/solvers/buggy.py",
 ]
 BACKGROUND, FOREGROUND, FAINT = "#1d2027", "#d8dee9", "#7f8898"
