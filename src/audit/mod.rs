@@ -220,9 +220,9 @@ impl Run<'_> {
 
     /// Adds the batch's findings, up to the number wanted. `invalid` games of its input come before it.
     fn list(&self, batch: &Batch<'_>, name: &str, mut invalid: u64, findings: &mut Vec<Finding>) {
-        let (audit, lines) = (self.audit, batch.lines());
+        let audit = self.audit;
         let meanings = self.meanings.get().cloned().unwrap_or_default();
-        for index in 0..batch.len {
+        for (index, line) in batch.lines().into_iter().enumerate() {
             if findings.len() == audit.max_shown {
                 return self.has_enough_findings.store(true, Relaxed);
             }
@@ -263,7 +263,7 @@ impl Run<'_> {
                 )
             };
             let (place, board) =
-                (Place { file: name.to_owned(), line: lines[index] }, view.map(|view| view.cells.to_board()));
+                (Place { file: name.to_owned(), line }, view.map(|view| view.cells.to_board()));
             findings.push(Finding { kind, place, game: batch.first_game + index as u64, board, message });
         }
     }

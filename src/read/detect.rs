@@ -5,7 +5,6 @@ use memchr::memrchr;
 use super::choice;
 use super::complete::Complete;
 use super::dataset::Dataset;
-use super::lines::ByLine;
 use super::numbers::{integer, is_binary};
 use super::scaleable::{self, Header, Scaleable};
 use crate::error::{Error, Fault};
@@ -20,7 +19,7 @@ const GLANCE: usize = 64 << 10;
 
 pub enum Detected {
     Complete(Complete),
-    Scaleable(ByLine<Scaleable>),
+    Scaleable(Scaleable),
     Dataset(Box<Dataset>),
 }
 
@@ -65,7 +64,7 @@ fn recognise(
         InputFormat::Complete => {
             Detected::Complete(Complete { kernel, rules: options.rules, has_count: !options.no_count })
         }
-        InputFormat::Scaleable => Detected::Scaleable(ByLine { format: Scaleable { kernel }, kernel }),
+        InputFormat::Scaleable => Detected::Scaleable(Scaleable { kernel }),
         InputFormat::Table | InputFormat::Json | InputFormat::Grid => {
             Detected::Dataset(Box::new(choice::choose(start, options, kernel)?))
         }

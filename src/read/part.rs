@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
+use memchr::memrchr;
+
 use crate::batch::{Batch, Entry, FastBytes, Lines, Notes, PlaneBoards, Store, TextBoards};
 use crate::error::Fault;
 use crate::options::InputFormat;
 use crate::rules::BoardError;
 use crate::search::planes::PlaneSearch;
 use crate::simd::Kernel;
+use crate::text::characters;
 
 /// The games that end in some text. Lines count from that text's first, until it has its place.
 #[derive(Default)]
@@ -87,10 +90,16 @@ impl Part<PlaneBoards> {
         self.boards.push_unreadable(self.line, record);
     }
 
-    /// Searches the boards, once all have been pushed.
-    pub fn judge(&mut self, search: &PlaneSearch) {
+    /// Searches the boards, once all have been pushed from `text`.
+    pub fn judge(&mut self, search: &PlaneSearch, text: &[u8]) {
         let both_won: Vec<_> = self.boards.judge(search).collect();
-        self.notes.insert_invalid(&both_won, |index| both_have_paths(self.boards.line(index)));
+        self.notes.insert_invalid(&both_won, |index| {
+            // Records of JSON can share a line.
+            let before = &text[..self.boards.records[index].start as usize];
+            let mut fault = both_have_paths(self.boards.line(index));
+            fault.indent(characters(&before[memrchr(b'\n', before).map_or(0, |end| end + 1)..]) as u64);
+            fault
+        });
     }
 }
 

@@ -163,7 +163,7 @@ impl PlaneSearch {
         let starts = [0, 1, 2, 3].map(|direction| &self.starts[direction][..64]);
         for bytes in scratch.as_chunks_mut::<64>().0 {
             let marks = load_words(simd, bytes, 0);
-            let mut paths = marks & 0;
+            let mut paths = fearless_simd::u64x8::splat(simd, 0);
             for ([first, second, third], starts) in shifts.into_iter().zip(starts) {
                 let mut runs = marks & marks >> first;
                 runs &= runs >> second;

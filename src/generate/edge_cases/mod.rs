@@ -148,8 +148,11 @@ impl Planner {
     fn plan_wins(&mut self, number: usize, setting: Setting) {
         // At each corner and edge, and in the middle.
         for spot in 0..9 {
-            let win =
-                Win { spot: Some(spot), stubs: if (spot + number) % 3 == 0 { 0 } else { 3 }, ..Win::ALONE };
+            let win = Win {
+                spot: Some(spot),
+                stubs: if (spot + number).is_multiple_of(3) { 0 } else { 3 },
+                ..Win::ALONE
+            };
             self.add(setting, Trap::Win(win), (spot + number) % 3 == 1, |side, length| {
                 length + (spot % 2) < side
             });

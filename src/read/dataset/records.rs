@@ -159,7 +159,7 @@ impl Format for Dataset {
         scan.body_start = guess.unwrap_or(block.len());
         let (mut stage, body) = (Stage::Among, &mut scan.parts[1]);
         self.read(&mut stage, &block[scan.body_start..], Ending::Cut, &mut scan.matcher, body);
-        body.part.judge(&self.search);
+        body.part.judge(&self.search, &block[scan.body_start..]);
         scan.stage_after_body = guess.and(Some(stage));
     }
 
@@ -188,7 +188,7 @@ impl Format for Dataset {
                     if seam.length == 0 { mem::take(&mut text) } else { text.split_off(seam.length) };
             }
         }
-        seam.part.judge(&self.search);
+        seam.part.judge(&self.search, &text);
         if let Some(message) = self.format.unfinished(carry.stage).filter(|_| ending == Ending::Input) {
             let fault = Fault::new(seam.part.line as u64, seam.last_line + 1, message);
             seam.part.notes.fatal_in_file(seam.part.len(), fault.with_hint("the file may be cut short"));

@@ -1,5 +1,6 @@
 //! The Scaleable format: games of a header `n g` and `n` rows.
 
+mod blocks;
 mod header;
 mod kernel;
 mod parser;
@@ -9,10 +10,8 @@ use memchr::{memchr, memrchr};
 pub use header::Header;
 pub use parser::is_row;
 
-use super::lines::LineFormat;
 use super::part::Part;
-use crate::batch::{Store, TextBoards};
-use crate::options::InputFormat;
+use crate::batch::TextBoards;
 use crate::output::Buffer;
 use crate::simd::{Kernel, vectorize};
 use parser::Parser;
@@ -21,33 +20,23 @@ pub struct Scaleable {
     pub kernel: Kernel,
 }
 
-impl LineFormat for Scaleable {
-    type State = Parser;
-    type Boards = TextBoards;
-
-    const FORMAT: InputFormat = InputFormat::Scaleable;
-
-    fn describe(&self) -> String {
-        "Scaleable games".to_owned()
-    }
-
-    fn start(&self) -> Parser {
-        Parser::at_start()
-    }
-
-    /// A header always starts a game, even in the middle of another.
-    fn first_game(&self, text: &[u8]) -> usize {
-        let mut from = 0;
-        while let Some(digit) = text[from..].iter().position(u8::is_ascii_digit).map(|at| from + at) {
-            let start = memrchr(b'\n', &text[..digit]).map_or(0, |end| end + 1);
-            from = memchr(b'\n', &text[digit..]).map_or(text.len(), |end| digit + end + 1);
-            if Header::parse(&text[start..from]).is_some() {
-                return start;
+impl Scaleable {
+    fn read(&self, parser: &mut Parser, text: &[u8], out: &mut Part<TextBoards>) {
+        let mut at = 0;
+        while at < text.len() {
+            if !self.kernel.is_plain() {
+                at = self.read_tidy(parser, text, at, out);
             }
+            let end = memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end + 1);
+            if at < end {
+                parser.read_line(&text[at..end], self.kernel, out);
+                out.line += 1;
+            }
+            at = end;
         }
-        text.len()
     }
 
+    /// `text`, or a copy of it that reads the same and suits the fast path better.
     fn tidied<'a>(&self, text: &'a [u8], copy: &'a mut Buffer) -> &'a [u8] {
         let has_crlf = memchr(b'\n', text).is_some_and(|end| text[..end].ends_with(b"\r"));
         if !has_crlf || self.kernel.is_plain() {
@@ -57,10 +46,7 @@ impl LineFormat for Scaleable {
         copy
     }
 
-    fn allows_fresh_start(&self, _parser: &Parser) -> bool {
-        true
-    }
-
+    /// The fast path: reads as many games from `text[at]` on as it can, and returns where it stopped.
     fn read_tidy(&self, parser: &mut Parser, text: &[u8], at: usize, out: &mut Part<TextBoards>) -> usize {
         if parser.is_in_game() {
             return at;
@@ -72,16 +58,17 @@ impl LineFormat for Scaleable {
             at
         }
     }
+}
 
-    fn read_line(&self, parser: &mut Parser, line: &[u8], _at: usize, out: &mut Part<TextBoards>) {
-        parser.read_line(line, self.kernel, out);
+/// Where the first header is in some whole lines. It starts a game even in the middle of another.
+fn first_game(text: &[u8]) -> usize {
+    let mut from = 0;
+    while let Some(digit) = text[from..].iter().position(u8::is_ascii_digit).map(|at| from + at) {
+        let start = memrchr(b'\n', &text[..digit]).map_or(0, |end| end + 1);
+        from = memchr(b'\n', &text[digit..]).map_or(text.len(), |end| digit + end + 1);
+        if Header::parse(&text[start..from]).is_some() {
+            return start;
+        }
     }
-
-    fn end_game(&self, parser: &mut Parser, at_end_of_input: bool, out: &mut Part<TextBoards>) {
-        parser.end_game(at_end_of_input, out);
-    }
-
-    fn store<'a>(&'a self, boards: &'a TextBoards) -> Store<'a> {
-        Store::Text(boards)
-    }
+    text.len()
 }

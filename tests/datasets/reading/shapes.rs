@@ -130,6 +130,7 @@ fn bad_json_costs_a_line_or_ends_an_array() {
             .prints_exactly(&format!("{BOARD} ? {BOARD}"));
     }
     read("", format!("[{good},{{\"id\":2}}]")).exits(1).complains(":1:24:");
+    read("", format!("[{good},{{\"board\":\"XXXOOO...\"}}]")).exits(1).complains(":1:24:");
     for end in ["", ",", ",{\"board\":\"XO.."] {
         read("", format!("[{good}{end}"))
             .exits(2)
