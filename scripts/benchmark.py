@@ -80,7 +80,9 @@ OTHERS = [
     Row("`check` of Scaleable ÷ `judge` into `cmp`", check("mix", "ans"), f"{XO} @mix | cmp - @mix.ans"),
     Row("1,000 tables of 1,000 rows ÷ `wc -l`", f"{XO} @tables/*", "wc -l @tables/*"),
     Row("Complete with a bad cell in every 9 KB ÷ clean", f"{XO} --keep-going @complete-bad", f"{XO} @complete"),
-    Row("`audit` of a label and a move ÷ `judge`", "xojudge audit -j 2 --label 11 --move 10 @audited", f"{XO} @audited"),
+    Row(
+        "`audit` of a label and a move ÷ `judge`", "xojudge audit -j 2 --label 11 --move 10 @audited", f"{XO} @audited"
+    ),
     Row("`stats` ÷ `judge`, Scaleable", "xojudge stats -j 2 @mix", f"{XO} @mix"),
     Row("`gen scaleable` ÷ `judge`", "xojudge gen scaleable --games 4M -j 2", f"{XO} @mix"),
     Row("Scaleable, `--kernel scalar` ÷ `auto`", f"{XO} --kernel scalar @mix", f"{XO} @mix"),
@@ -93,7 +95,11 @@ OTHERS = [
 
 # MEASURE goes before the process whose memory counts.
 TENFOLD = [
-    Row(f"{name}, ten times the size{how}", command.replace("FILE", f"@{file}-large"), command.replace("FILE", f"@{file}-small"))
+    Row(
+        f"{name}, ten times the size{how}",
+        command.replace("FILE", f"@{file}-large"),
+        command.replace("FILE", f"@{file}-small"),
+    )
     for name, file in [("Table", "letters"), ("Scaleable", "mix")]
     for how, command in [("", f"MEASURE {XO} FILE"), (", from a pipe", f"cat FILE | MEASURE {XO}")]
 ]
@@ -117,7 +123,9 @@ def prepared(*commands: str) -> list[str]:
 def words_of(command: str) -> list[str]:
     if "|" in command or "<" in command:
         return ["bash", "-o", "pipefail", "-c", command]
-    return [str(path) for word in shlex.split(command) for path in (sorted(Path().glob(word)) if "*" in word else [word])]
+    return [
+        str(path) for word in shlex.split(command) for path in (sorted(Path().glob(word)) if "*" in word else [word])
+    ]
 
 
 def seconds(command: str, repeats: int = 1) -> float:
@@ -169,7 +177,9 @@ def print_others(rows: list[Row], runs: int) -> None:
 def print_peers(environment: Path, runs: int) -> None:
     subprocess.run([sys.executable, "-m", "venv", environment], check=True)
     packages = ["polars", "duckdb", "numba", str(ROOT / "python")]
-    subprocess.run([environment / "bin/pip", "install", "--quiet", "--disable-pip-version-check", *packages], check=True)
+    subprocess.run(
+        [environment / "bin/pip", "install", "--quiet", "--disable-pip-version-check", *packages], check=True
+    )
     prepared("@letters @numbers")
     subprocess.run([environment / "bin/python", ROOT / "scripts/benchmark_peers.py", str(runs)], check=True)
 

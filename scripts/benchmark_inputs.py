@@ -87,7 +87,9 @@ INPUTS: dict[str, str | Dataset] = {
 
 
 def shell(command: str) -> str:
-    return subprocess.run(["bash", "-o", "pipefail", "-c", command], stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.run(
+        ["bash", "-o", "pipefail", "-c", command], stdout=subprocess.PIPE, text=True, check=True
+    ).stdout
 
 
 def make(name: str) -> None:
@@ -96,7 +98,9 @@ def make(name: str) -> None:
         shell(f"({recipe.replace('@', '')}) > {name} && sync")
         return
     options = f"--size {recipe.side} --win-length {min(recipe.side, 5)} --games {POOL_BYTES // recipe.side**2 // 3}"
-    games = [line.split(",") for line in shell(f"xojudge gen scaleable {options} | xojudge --output-format csv").split()]
+    games = [
+        line.split(",") for line in shell(f"xojudge gen scaleable {options} | xojudge --output-format csv").split()
+    ]
     records = [recipe.record(game[5], game[6]) for game in games[1:]]
     if recipe.files > 1:
         Path(name).mkdir()

@@ -93,11 +93,15 @@ def print_row(name: str, ways: list[Callable[[], Any]], runs: int) -> None:
 
 def main() -> None:
     runs = min(int(sys.argv[1]), 5)
-    print(f"\n| counting verdicts | xojudge | polars {pl.__version__} ÷ xojudge | DuckDB {duckdb.__version__} ÷ xojudge |")
+    print(
+        f"\n| counting verdicts | xojudge | polars {pl.__version__} ÷ xojudge | DuckDB {duckdb.__version__} ÷ xojudge |"
+    )
     print("|---|---|---|---|")
     tables: list[tuple[str, Symbols]] = [("letters", ("x", "o", "b")), ("numbers", (1, -1, 0))]
     for file, symbols in tables:
-        ways: list[Callable[[], Any]] = [partial(way, file, symbols) for way in (with_xojudge, with_polars, with_duckdb)]
+        ways: list[Callable[[], Any]] = [
+            partial(way, file, symbols) for way in (with_xojudge, with_polars, with_duckdb)
+        ]
         print_row(f"Nine columns of {file}", ways, runs)
 
     print(f"\n| random int8 boards | `xojudge.judge` | Numba {numba.__version__} ÷ xojudge |\n|---|---|---|")

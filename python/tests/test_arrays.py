@@ -19,7 +19,10 @@ ALL = np.array(list(itertools.product([1, -1, 0], repeat=9)), np.int8)
 def lines(board, player, length):
     side = len(board)
     return sum(
-        all(0 <= c + right * at < side and r + down * at < side and board[r + down * at][c + right * at] == player for at in range(length))
+        all(
+            0 <= c + right * at < side and r + down * at < side and board[r + down * at][c + right * at] == player
+            for at in range(length)
+        )
         for r, c, (down, right) in itertools.product(range(side), range(side), [(0, 1), (1, 0), (1, 1), (1, -1)])
     )
 
@@ -85,7 +88,9 @@ def test_complete_boards():
     counts = [(lines(board, 1, 3), lines(board, 0, 3)) for board in boards.reshape(-1, 3, 3).tolist()]
     verdicts = {(1, 0): Verdict.X_WINS, (0, 1): Verdict.O_WINS, (1, 1): Verdict.BOTH_WIN}
     for kind in [np.int8, bool]:
-        assert xojudge.judge_complete(boards.astype(kind)).tolist() == [verdicts.get(pair, Verdict.NO_ONE_WINS) for pair in counts]
+        assert xojudge.judge_complete(boards.astype(kind)).tolist() == [
+            verdicts.get(pair, Verdict.NO_ONE_WINS) for pair in counts
+        ]
     ordinary = [verdicts.get((min(x, 1), min(o, 1)), Verdict.NO_ONE_WINS) for x, o in counts]
     assert xojudge.judge_complete(boards, rules="at-least-one").tolist() == ordinary
 

@@ -27,7 +27,9 @@ def test_every_format_and_option(read):
     for text in ["3 3\nXXX\nOO\n\n", "id,board\n1,XXXOO....\n", '{"board":"XXXOO...."}\n', "XXX\nOO.\n...\n"]:
         assert read(text).tolist() == [BOARD]
     for columns in ["b..j", "2-10", (2, 10)]:
-        assert read("a,b,c,d,e,f,g,h,i,j\n2,1,1,1,2,2,0,0,0,0\n", symbols=(1, 2, 0), columns=columns).tolist() == [BOARD]
+        assert read("a,b,c,d,e,f,g,h,i,j\n2,1,1,1,2,2,0,0,0,0\n", symbols=(1, 2, 0), columns=columns).tolist() == [
+            BOARD
+        ]
     assert read("1,101010110\n", input_format="complete").tolist() == [[[1, -1, 1], [-1, 1, -1], [1, 1, -1]]]
     assert read("0\n").shape == (0, 3, 3)
 

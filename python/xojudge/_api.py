@@ -151,7 +151,9 @@ def read(
 
 def _counted(symbols: Sequence[object], count: int) -> list[object]:
     if len(symbols) != count:
-        raise ValueError(f"expected symbols for {'X, O and an empty cell' if count == 3 else 'X and O'}, found {symbols!r}")
+        raise ValueError(
+            f"expected symbols for {'X, O and an empty cell' if count == 3 else 'X and O'}, found {symbols!r}"
+        )
     return [symbol.item() if isinstance(symbol, np.generic) else symbol for symbol in symbols]
 
 

@@ -67,7 +67,9 @@ class Boards:
                 board, cell = stray.args
                 value = np.ravel(piece[board])[cell : cell + 1].tolist()[0]
                 place = f"board {start + board}, cell {cell} (row {cell // self.side}, column {cell % self.side})"
-                raise ValueError(f"expected one of the symbols {tuple(self.symbols)} in {place}, found {value!r}") from None
+                raise ValueError(
+                    f"expected one of the symbols {tuple(self.symbols)} in {place}, found {value!r}"
+                ) from None
 
     def _stacked(self, rows: slice) -> NDArray[Any]:
         for index, board in enumerate(self.array[rows], rows.start):
