@@ -93,7 +93,13 @@ fn scaleable(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> 
 /// The cells of some boards, each board with `gap` between them.
 fn boards(recipe: &mut Unstructured<'_>, gap: &str, quote: &str) -> Result<Vec<String>> {
     let games = recipe.int_in_range(1..=200)?;
-    let alphabet = *recipe.choose(&[["x", "o", "b"], ["X", "O", "."], ["x", "o", ""], ["X", "O", " "], ["1", "-1", "0"]])?;
+    let alphabet = *recipe.choose(&[
+        ["x", "o", "b"],
+        ["X", "O", "."],
+        ["x", "o", ""],
+        ["X", "O", " "],
+        ["1", "-1", "0"],
+    ])?;
     let shares = *recipe.choose(&["012", "0122222"])?;
     let mut cell = cells(recipe, shares)?;
     let mut spelled = || format!("{quote}{}{quote}", alphabet[cell() as usize - '0' as usize]);
@@ -118,16 +124,26 @@ fn table(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
 }
 
 fn json(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
-    let (opening, gap, quote, closing) = *recipe.choose(&[("[", ",", "\"", "]"), ("[", ", ", "", "]"), ("\"", "", "", "\"")])?;
-    let (before, after) = *recipe.choose(&[("", ""), ("{\"a\":", "}"), ("{\"n\":-0.5,\"a\":{\"b\":", "},\"c\":[\"\\\"},{\"]}")])?;
-    let (start, between, end) = *recipe.choose(&[("", "\n", "\n"), ("[", ",", "]"), ("[\n ", ",\n ", "\n]\n")])?;
-    let records: Vec<_> = boards(recipe, gap, quote)?.iter().map(|board| format!("{before}{opening}{board}{closing}{after}")).collect();
+    let (opening, gap, quote, closing) =
+        *recipe.choose(&[("[", ",", "\"", "]"), ("[", ", ", "", "]"), ("\"", "", "", "\"")])?;
+    let (before, after) = *recipe.choose(&[
+        ("", ""),
+        ("{\"a\":", "}"),
+        ("{\"n\":-0.5,\"a\":{\"b\":", "},\"c\":[\"\\\"},{\"]}"),
+    ])?;
+    let (start, between, end) =
+        *recipe.choose(&[("", "\n", "\n"), ("[", ",", "]"), ("[\n ", ",\n ", "\n]\n")])?;
+    let records: Vec<_> = boards(recipe, gap, quote)?
+        .iter()
+        .map(|board| format!("{before}{opening}{board}{closing}{after}"))
+        .collect();
     *text += &format!("{start}{}{end}", records.join(between));
     Ok(records.len())
 }
 
 fn grid(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
-    let (gap, rule, end) = *recipe.choose(&[("", "\n", "\n"), (" ", "\n", "\n\n"), ("|", "\n-+-+-\n", "\n\n")])?;
+    let (gap, rule, end) =
+        *recipe.choose(&[("", "\n", "\n"), (" ", "\n", "\n\n"), ("|", "\n-+-+-\n", "\n\n")])?;
     let boards = boards(recipe, "/", "")?;
     for board in &boards {
         let cells: Vec<_> = board.split('/').collect();
