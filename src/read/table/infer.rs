@@ -196,10 +196,14 @@ fn applies(separator: Separator, sample: &Sample<'_, '_>, request: &Request<'_>)
             && row.len() % 2 == 1
             && row.iter().enumerate().all(|(at, &byte)| (byte == b' ') == (at % 2 == 1))
     };
+    let is_decimal = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
+    let is_spaced_decimals = |row: &[u8]| {
+        str::from_utf8(row).is_ok_and(|row| row.split(' ').all(is_decimal) && row.split(' ').count() >= 9)
+    };
     match separator {
         Separator::Byte(byte) => memchr::memchr(byte, sample.text).is_some(),
         // 25 cells with spaces between them are not a 7×7 board, and nine are not one list.
-        Separator::None => !sample.lines().any(|(_, line)| is_spaced_out(line)),
+        Separator::None => !sample.lines().any(|(_, line)| is_spaced_out(line) || is_spaced_decimals(line)),
         // `1 | XXXOO....` has two columns and not three, unless the user has numbered them so.
         Separator::Spaces => {
             let has_bar = |(_, line): &(usize, &[u8])| {

@@ -178,6 +178,14 @@ fn grids_are_read_as_people_draw_them() {
 }
 
 #[test]
+fn spaced_decimals_are_columns_and_not_one_list() {
+    let row = "1.0e+00 1.0e+00 1.0e+00 -1.0e+00 -1.0e+00 0.0e+00 0.0e+00 0.0e+00 0.0e+00";
+    xojudge("judge --symbols 1,-1,0 --output-format append", format!("{row}\n"))
+        .succeeds()
+        .prints_exactly(&format!("{row} x-wins\n"));
+}
+
+#[test]
 fn append_writes_one_table() {
     for (input, output) in [
         ("id,board\n1,XXXOO....,\n", "id,board,,verdict\n1,XXXOO....,,x-wins\n"),
