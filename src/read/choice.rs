@@ -80,9 +80,12 @@ fn read_lines(start: &mut Peek<'_>, request: &Request<'_>, comment_signs: &[u8])
     {
         return grid.into_dataset(&sample, request);
     }
-    let as_grid = format!("--input-format grid --win-length {}", request.options.win_length.unwrap_or(5));
+    let as_grid = format!(
+        "--input-format grid --win-length {}",
+        request.options.win_length.unwrap_or(grid.side.min(5))
+    );
     match table.into_dataset(&sample, request) {
-        Ok(mut dataset) if is_in_blocks => {
+        Ok(mut dataset) if is_in_blocks && grid.side > side => {
             let message = format!(
                 "each line is judged as a board, but each {0} lines could be one {0}×{0} grid",
                 grid.side
