@@ -209,11 +209,16 @@ impl Packer {
         let (size, board_size) = (side * side, 2 * plane_size(side));
         let length = cells.len() / size * board_size;
         self.planes.clear();
-        let planes = self.planes.spare(length);
+        let planes = self.planes.spare(if board_size == 4 { length.next_multiple_of(16) } else { length });
         if board_size == 4 {
-            for (board, both) in planes.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-                let (x, o) = (self.xs.window(board * size), self.os.window(board * size));
-                *both = ((x & low_bits(size) | (o & low_bits(size)) << 16) as u32).to_le_bytes();
+            // Four small boards fit in one window.
+            for (group, bytes) in planes.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+                let (mut x, mut o) = (self.xs.window(4 * group * size), self.os.window(4 * group * size));
+                for both in bytes.as_chunks_mut::<4>().0 {
+                    *both = ((x & low_bits(size) | (o & low_bits(size)) << 16) as u32).to_le_bytes();
+                    x >>= size;
+                    o >>= size;
+                }
             }
         } else {
             for (number, plane) in planes.chunks_exact_mut(board_size / 2).enumerate() {
