@@ -66,7 +66,13 @@ python3:
 END
     # Every part but the statement, which needs LaTeX and has nothing to do with xojudge.
     XDG_CONFIG_HOME=$work/run/config "$venv/bin/verifyproblem" "$package" --werror \
-        --parts config data graders submissions validators
+        --parts config data graders submissions validators >"$work/run/verify.log" 2>&1 && return
+    # Its notice that the newer format is a draft counts as an error. No other is allowed.
+    if ! grep -q 'ERROR Support for version' "$work/run/verify.log" ||
+        ! grep -q 'tested: 1 error, 0 warnings' "$work/run/verify.log"; then
+        cat "$work/run/verify.log"
+        exit 1
+    fi
 }
 
 # `oj` asks the network for a newer release each time it starts, and has no option against that.
