@@ -52,9 +52,6 @@ struct Tally {
     /// Each label's number, and a bit for each verdict that it does not allow.
     label_memo: FieldMemo<(Option<u16>, u8)>,
     move_memo: FieldMemo<Move>,
-    /// For each row of the batch in hand: its move, and what was known of that board and move.
-    moves: Vec<Move>,
-    recalled: Vec<u16>,
 }
 
 impl Default for Tally {
@@ -66,8 +63,6 @@ impl Default for Tally {
             labels: Labels::default(),
             label_memo: FieldMemo::new((None, 0)),
             move_memo: FieldMemo::new(Move::Other),
-            moves: Vec::new(),
-            recalled: Vec::new(),
         }
     }
 }
@@ -163,23 +158,15 @@ impl Run<'_> {
             Store::Planes(boards, _) => &boards.fields[..],
             Store::Full(..) | Store::Text(_) => &[],
         };
-        tally.moves.clear();
-        tally.moves.extend((0..batch.len).map(|index| {
-            move_slot.map_or(Move::Unchecked, |slot| {
+        let (positions, mut has_findings) = (batch.positions(), false);
+        for index in 0..batch.len {
+            let played = move_slot.map_or(Move::Unchecked, |slot| {
                 tally.move_memo.get(batch.text, fields[index * shape.wanted + slot], |field| {
                     Move::parse(&shape.text(field))
                 })
-            })
-        }));
-        // The table outgrows the cache. In a loop of their own, many loads wait at the same time.
-        tally.recalled.clear();
-        tally.recalled.extend(
-            (batch.positions().iter().zip(&tally.moves))
-                .map(|(&planes, &played)| self.slot(Position::from_planes(planes), played).load(Relaxed)),
-        );
-        let mut has_findings = false;
-        for (index, &played) in tally.moves.iter().enumerate() {
-            let mut code = match tally.recalled.get(index).copied() {
+            });
+            let position = positions.get(index).map(|&planes| Position::from_planes(planes));
+            let mut code = match position.map(|position| self.slot(position, played).load(Relaxed)) {
                 Some(known @ 1..) => usize::from(known - 1),
                 _ => {
                     let Some(view) = batch.view(index) else {
