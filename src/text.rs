@@ -116,8 +116,8 @@ pub fn listed(items: &[impl ToString], conjunction: &str) -> String {
 
 /// Printable text as one argument, ready to paste into a shell.
 pub fn shell_word(text: &str) -> String {
-    let is_plain = |character: char| character.is_alphanumeric() || "+-.,_=/:".contains(character);
-    if !text.is_empty() && text.chars().all(is_plain) {
+    let is_safe = |character: char| character.is_alphanumeric() || "+-.,_=/:".contains(character);
+    if !text.is_empty() && text.chars().all(is_safe) {
         text.to_owned()
     } else {
         format!("'{}'", text.replace('\'', r"'\''"))

@@ -10,7 +10,7 @@ use crate::text::{listed, plural, printable};
 
 /// In the order in which they apply.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum FindingKind {
     Invalid,
     Unreachable,
     Label,
@@ -18,7 +18,7 @@ pub enum Kind {
     WorseMove,
 }
 
-impl Kind {
+impl FindingKind {
     pub const NAMED: &[(&str, Self)] = &[
         ("invalid", Self::Invalid),
         ("unreachable", Self::Unreachable),
@@ -43,7 +43,7 @@ impl Kind {
 }
 
 pub struct Finding {
-    pub kind: Kind,
+    pub kind: FindingKind,
     pub place: Place,
     pub game: u64,
     /// `None` if the row could not be read.

@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU16, Ordering::Relaxed};
 
 pub use assess::{Assessor, MoveClass};
-pub use finding::{Finding, Kind, why_unreachable};
+pub use finding::{Finding, FindingKind, why_unreachable};
 pub use labels::Meanings;
 pub use report::Report;
 
@@ -37,7 +37,7 @@ pub struct Audit {
     pub label_slot: Option<usize>,
     pub move_slot: Option<usize>,
     pub meanings: Meanings,
-    pub allowed: Vec<Kind>,
+    pub allowed: Vec<FindingKind>,
     pub assessor: Assessor,
     pub max_shown: usize,
 }
@@ -74,7 +74,7 @@ struct Run<'a> {
     /// For each 3×3 board and move that has occurred, one more than its assessment's code.
     known: Vec<AtomicU16>,
     /// By code, as in [`Tally::codes`]: the first kind of finding that is not allowed.
-    kinds: Box<[Option<Kind>; 2 * Assessment::CODES]>,
+    kinds: Box<[Option<FindingKind>; 2 * Assessment::CODES]>,
     has_enough_findings: AtomicBool,
 }
 
@@ -82,7 +82,7 @@ impl Audit {
     pub fn run(&self, reader: GameReader<'_>, paths: &[PathBuf]) -> Result<Report, Error> {
         let kind = |code: usize| {
             let assessment = Assessment::from_code(code % Assessment::CODES)?;
-            Kind::of(assessment, code >= Assessment::CODES).find(|kind| !self.allowed.contains(kind))
+            FindingKind::of(assessment, code >= Assessment::CODES).find(|kind| !self.allowed.contains(kind))
         };
         let run = Run {
             audit: self,
@@ -234,30 +234,30 @@ impl Run<'_> {
                 let assessment = audit
                     .assessor
                     .assess(view, audit.move_slot.map_or(Move::Unchecked, |_| Move::parse(&played)));
-                let kind = Kind::of(assessment, !meanings.allows(&label, view.verdict))
+                let kind = FindingKind::of(assessment, !meanings.allows(&label, view.verdict))
                     .find(|kind| !audit.allowed.contains(kind));
                 let analyser = &audit.assessor.analyser;
                 match kind {
                     None => continue,
-                    Some(kind @ Kind::Label) => {
+                    Some(kind @ FindingKind::Label) => {
                         (kind, finding::why_wrong_label(&label, view.verdict, &meanings))
                     }
-                    Some(kind @ (Kind::IllegalMove | Kind::WorseMove)) => {
+                    Some(kind @ (FindingKind::IllegalMove | FindingKind::WorseMove)) => {
                         (kind, finding::why_wrong_move(view, &played, &audit.assessor))
                     }
-                    Some(kind @ (Kind::Unreachable | Kind::Invalid)) => (
+                    Some(kind @ (FindingKind::Unreachable | FindingKind::Invalid)) => (
                         kind,
                         why_unreachable(&view.cells.to_board(), analyser.analyse(view), analyser.turns)
                             .unwrap_or_default(),
                     ),
                 }
-            } else if audit.allowed.contains(&Kind::Invalid) {
+            } else if audit.allowed.contains(&FindingKind::Invalid) {
                 continue;
             } else {
                 // Later faults are kept only if their block has few, and blocks must not change a report.
                 let fault = batch.fault(index).filter(|_| invalid <= MAX_REPORTED);
                 (
-                    Kind::Invalid,
+                    FindingKind::Invalid,
                     "The row cannot be read".to_owned()
                         + &fault.map(|fault| format!(": {}", fault.message())).unwrap_or_default(),
                 )

@@ -2,7 +2,7 @@
 
 use super::assess::{Assessment, Change, MoveClass};
 use super::labels::{Counts, Labels, Meanings};
-use super::{Audit, Finding, Kind};
+use super::{Audit, Finding, FindingKind};
 use crate::error::Error;
 use crate::rules::{Player, Verdict};
 
@@ -11,8 +11,8 @@ pub struct Report {
     /// The rows with a finding that is not allowed.
     pub wrong: u64,
     /// The rows with each kind of finding, allowed or not. A row can have several.
-    pub kinds: [u64; Kind::NAMED.len()],
-    pub allowed: Vec<Kind>,
+    pub kinds: [u64; FindingKind::NAMED.len()],
+    pub allowed: Vec<FindingKind>,
     pub verdicts: Counts,
     pub distinct: Option<u64>,
     pub unreachable: [u64; 3],
@@ -49,10 +49,10 @@ impl Report {
 
     /// Adds one worker's counts.
     pub(super) fn add(&mut self, codes: &[u64], unreadable: u64, labels: &Labels) -> Result<(), Error> {
-        self.add_rows(unreadable, Verdict::Invalid, [Kind::Invalid].into_iter());
+        self.add_rows(unreadable, Verdict::Invalid, [FindingKind::Invalid].into_iter());
         for (code, &rows) in codes.iter().enumerate().filter(|&(_, &rows)| rows > 0) {
             let Some(assessment) = Assessment::from_code(code % Assessment::CODES) else { continue };
-            self.add_rows(rows, assessment.verdict, Kind::of(assessment, code >= Assessment::CODES));
+            self.add_rows(rows, assessment.verdict, FindingKind::of(assessment, code >= Assessment::CODES));
             if let Some(reason) = assessment.unreachable {
                 self.unreachable[reason as usize] += rows;
             }
@@ -67,7 +67,7 @@ impl Report {
         self.labels.iter_mut().try_for_each(|all| all.merge(labels))
     }
 
-    fn add_rows(&mut self, rows: u64, verdict: Verdict, kinds: impl Iterator<Item = Kind>) {
+    fn add_rows(&mut self, rows: u64, verdict: Verdict, kinds: impl Iterator<Item = FindingKind>) {
         self.games += rows;
         self.verdicts[verdict as usize] += rows;
         let mut is_wrong = false;
@@ -81,7 +81,7 @@ impl Report {
     /// One change with which no move would be wrong, if some are.
     pub fn pattern(&self) -> Option<String> {
         let has_wrong_moves =
-            self.kinds[Kind::IllegalMove as usize] + self.kinds[Kind::WorseMove as usize] > 0;
+            self.kinds[FindingKind::IllegalMove as usize] + self.kinds[FindingKind::WorseMove as usize] > 0;
         let change =
             Change::ALL.into_iter().find(|&change| has_wrong_moves && !self.refuted[change as usize])?;
         let (player, cell) = (self.to_move.other(), 1 - self.first_cell);

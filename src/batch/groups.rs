@@ -3,7 +3,7 @@
 use super::{Batch, Game, Store};
 use crate::rules::complete::{self, FullBoard, Rules, count_lines};
 use crate::rules::{Direction, Puzzle, Verdict};
-use crate::search::Finding;
+use crate::search::Judgement;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Group(u8);
@@ -78,14 +78,14 @@ impl Batch<'_> {
                 });
             }
             Store::Text(boards) => {
-                // A finding's low five bits are its flags and its direction.
-                let mut findings = [0; 32];
+                // A judgement's low five bits are its flags and its direction.
+                let mut judgements = [0; 32];
                 boards.entries[..self.len]
                     .iter()
-                    .for_each(|entry| findings[entry.finding.0 as usize % 32] += 1);
-                for (finding, games) in (0..).map(Finding).zip(findings) {
-                    let direction = finding.flags().has_path().then(|| finding.direction());
-                    counts[Group::scaleable(finding.flags().verdict(), direction).index()] += games;
+                    .for_each(|entry| judgements[entry.judgement.0 as usize % 32] += 1);
+                for (judgement, games) in (0..).map(Judgement).zip(judgements) {
+                    let direction = judgement.flags().has_path().then(|| judgement.direction());
+                    counts[Group::scaleable(judgement.flags().verdict(), direction).index()] += games;
                 }
             }
             Store::Planes(boards, _) => {

@@ -8,7 +8,7 @@ use memchr::memchr;
 use super::{Cells, View};
 use crate::output::Buffer;
 use crate::rules::{Board, Cell, Path, Verdict};
-use crate::search::{Finding, Flags};
+use crate::search::{Flags, Judgement};
 use crate::simd::below;
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ pub struct Entry {
     /// 0 for an invalid game.
     pub side: u16,
     pub win_length: u16,
-    pub finding: Finding,
+    pub judgement: Judgement,
 }
 
 impl Entry {
@@ -40,18 +40,25 @@ impl Entry {
 
     #[inline(always)]
     pub fn invalid(line: i32) -> Self {
-        Self::new(line, 0, 0, 0, 0, Finding::INVALID)
+        Self::new(line, 0, 0, 0, 0, Judgement::INVALID)
     }
 
     #[inline(always)]
-    pub fn new(line: i32, rows: usize, flags: u32, side: usize, win_length: usize, finding: Finding) -> Self {
+    pub fn new(
+        line: i32,
+        rows: usize,
+        flags: u32,
+        side: usize,
+        win_length: usize,
+        judgement: Judgement,
+    ) -> Self {
         debug_assert!(rows < Self::STRIPPED as usize);
-        Self { line, rows: rows as u32 | flags, side: side as u16, win_length: win_length as u16, finding }
+        Self { line, rows: rows as u32 | flags, side: side as u16, win_length: win_length as u16, judgement }
     }
 
     #[inline]
     pub(super) fn path(&self) -> Option<Path> {
-        self.finding.path(self.side.into())
+        self.judgement.path(self.side.into())
     }
 }
 
@@ -88,7 +95,7 @@ impl TextBoards {
         if entry.side == 0 {
             entry = &self.both_won[self.both_won.binary_search_by_key(&index, |&(at, _)| at).ok()?].1;
         }
-        let (cells, verdict) = (Cells::Rows(self.rows(entry, text)), entry.finding.flags().verdict());
+        let (cells, verdict) = (Cells::Rows(self.rows(entry, text)), entry.judgement.flags().verdict());
         Some(View { cells, win_length: entry.win_length.into(), verdict })
     }
 
@@ -96,10 +103,10 @@ impl TextBoards {
     pub(super) fn count(&self, len: usize, mut add: impl FnMut(usize, usize, Verdict, u64)) {
         // Counting small boards into a fixed table first is what keeps `stats` ahead of `judge`.
         let mut small = [[[0_u32; 8]; 16]; 16];
-        for &Entry { side, win_length, finding, .. } in &self.entries[..len] {
+        for &Entry { side, win_length, judgement, .. } in &self.entries[..len] {
             match small.get_mut(usize::from(side)) {
-                Some(counts) => counts[below::<16>(win_length.into())][finding.flags().index()] += 1,
-                None => add(side.into(), win_length.into(), finding.flags().verdict(), 1),
+                Some(counts) => counts[below::<16>(win_length.into())][judgement.flags().index()] += 1,
+                None => add(side.into(), win_length.into(), judgement.flags().verdict(), 1),
             }
         }
         for (side, by_win_length) in small.iter().enumerate() {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
 use std::sync::{PoisonError, RwLock};
 
 use super::pattern::Patterns;
-use super::report::{Failure, Kind, Report};
+use super::report::{Failure, FailureKind, Report};
 use super::rounds::{Round, Supply};
 use super::shrink;
 use super::solver::{Ending, Nursery};
@@ -71,10 +71,10 @@ impl Hunt {
                     return Ok(());
                 };
                 // The other solvers' load must not fail a right one.
-                if trial.kind == Some(Kind::Timeout) && !is_timeout_confirmed.load(Ordering::Relaxed) {
+                if trial.kind == Some(FailureKind::Timeout) && !is_timeout_confirmed.load(Ordering::Relaxed) {
                     let _alone = machine.write().unwrap_or_else(PoisonError::into_inner);
                     trial = self.examiner.try_games(&round.games, timeout, &|| false)?;
-                    is_timeout_confirmed.store(trial.kind == Some(Kind::Timeout), Ordering::Relaxed);
+                    is_timeout_confirmed.store(trial.kind == Some(FailureKind::Timeout), Ordering::Relaxed);
                 }
                 if let Ending::CannotStart(reason) = trial.run.ending {
                     if !self.gives_up {
@@ -87,7 +87,7 @@ impl Hunt {
                     return Ok(());
                 }
                 let lost: Vec<_> = round.games.iter().map(is_given_up).collect();
-                if self.gives_up && trial.kind == Some(Kind::Timeout) {
+                if self.gives_up && trial.kind == Some(FailureKind::Timeout) {
                     for group in
                         Group::all().filter(|&group| round.games.iter().any(|game| Group::of(game) == group))
                     {
@@ -125,7 +125,7 @@ impl Hunt {
             weight: first.weight,
             ..failure
         };
-        if report.stopped_early && failure.kind != Kind::WrongAnswer {
+        if report.stopped_early && failure.kind != FailureKind::WrongAnswer {
             // Shrinking has found the game at which the run ended.
             report.games -= round.games.len().saturating_sub(index + 1) as u64;
             report.right += right_at_first.min(index) as u64;
@@ -141,7 +141,7 @@ impl Hunt {
         let games = round.games.len();
         match trial.kind {
             None => score.count(&round.games, |index| !lost[index]),
-            Some(Kind::WrongAnswer) => {
+            Some(FailureKind::WrongAnswer) => {
                 let wrong = if self.keep_going { &trial.wrong[..] } else { &trial.wrong[..1] };
                 score.report.failures.extend(wrong.iter().take(room).map(|(index, actual)| {
                     let game = round.games.get(*index).or(round.games.last());
@@ -201,7 +201,7 @@ impl Hunt {
             )),
             _ => None,
         };
-        let kind = trial.kind.unwrap_or(Kind::WrongAnswer);
+        let kind = trial.kind.unwrap_or(FailureKind::WrongAnswer);
         let failure =
             Failure::new(kind, round.first_game + index as u64, self.examiner.puzzle, games, actual);
         let is_extra = index > 0 && index == round.games.len();

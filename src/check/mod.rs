@@ -39,7 +39,7 @@ use crate::sync::lock;
 use crate::write::write_answers;
 use answers::{Answers, Form};
 use pattern::Patterns;
-use report::{Failure, Kind, Report};
+use report::{Failure, FailureKind, Report};
 use style::Style;
 
 /// How to compare, and how much to keep of what is wrong.
@@ -174,7 +174,7 @@ impl Checker<'_> {
                     place: Some(Place { file: self.input_name.clone(), line }),
                     output_place: Some(Place { file: self.output_name.clone(), line: output_line }),
                     verdict_only: self.standard.verdict_only,
-                    ..Failure::new(Kind::WrongAnswer, number, game.puzzle(), vec![game], actual)
+                    ..Failure::new(FailureKind::WrongAnswer, number, game.puzzle(), vec![game], actual)
                 });
             }
         }

@@ -28,18 +28,18 @@ pub struct Report {
     /// For a test: why the solver could not be started.
     pub cannot_start: Option<String>,
     /// That of the first failure, listed or not.
-    pub first_kind: Option<Kind>,
+    pub first_kind: Option<FailureKind>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FailureKind {
     WrongAnswer,
     Crash,
     Timeout,
     OutputLimit,
 }
 
-impl Kind {
+impl FailureKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::WrongAnswer => "wrong-answer",
@@ -52,7 +52,7 @@ impl Kind {
 
 #[derive(Clone)]
 pub struct Failure {
-    pub kind: Kind,
+    pub kind: FailureKind,
     /// The game's number in its file, or among a test's games.
     pub game: u64,
     /// `None` for a generated game and for extra output.
@@ -79,7 +79,7 @@ impl Failure {
     /// More than the answer to the largest game.
     const MAX_ACTUAL: usize = 2 << 20;
 
-    pub fn new(kind: Kind, game: u64, puzzle: Puzzle, games: Vec<Game>, actual: &[u8]) -> Self {
+    pub fn new(kind: FailureKind, game: u64, puzzle: Puzzle, games: Vec<Game>, actual: &[u8]) -> Self {
         let room = 4096 + 2 * games.iter().map(|game| game.board.cells().len() + 8).sum::<usize>();
         Self {
             kind,
@@ -92,7 +92,7 @@ impl Failure {
     pub fn extra_output(game: u64, actual: &[u8]) -> Self {
         let actual = actual[..actual.len().min(Self::MAX_ACTUAL)].to_vec();
         Self {
-            kind: Kind::WrongAnswer,
+            kind: FailureKind::WrongAnswer,
             game,
             place: None,
             output_place: None,

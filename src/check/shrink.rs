@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
-use super::report::Kind;
+use super::report::FailureKind;
 use super::smaller::{cropped, rearranged};
 use super::trial::{Examiner, Trial};
 use crate::batch::Game;
@@ -29,7 +29,7 @@ pub(super) fn shrink(examiner: &Examiner, games: &[Game], trial: Trial) -> Resul
     let (timeout, kind, symptom) = (examiner.solver.timeout, trial.kind, trial.symptom());
     // Every step towards a hang costs a wait. So the waits are short, and only the result gets a full one.
     let (patience, budget) = match kind {
-        Some(Kind::Timeout) => {
+        Some(FailureKind::Timeout) => {
             ((timeout / 10).max(Duration::from_millis(100)).min(timeout), timeout.saturating_mul(2))
         }
         _ => (timeout, MAX_TIME),
@@ -56,17 +56,18 @@ pub(super) fn shrink(examiner: &Examiner, games: &[Game], trial: Trial) -> Resul
     let (shrunk, recurs) = match search.trial {
         // A short wait may have ended a run that was only slow.
         Some(_) if patience < timeout => (Some(again(&smaller)?).filter(|trial| trial.kind == kind), true),
-        None if kind == Some(Kind::Timeout) => (None, true),
+        None if kind == Some(FailureKind::Timeout) => (None, true),
         shrunk => (shrunk, again(&smaller)?.kind.is_some()),
     };
-    let culprit = indexes.last().copied().filter(|_| shrunk.is_some() && kind != Some(Kind::WrongAnswer));
+    let culprit =
+        indexes.last().copied().filter(|_| shrunk.is_some() && kind != Some(FailureKind::WrongAnswer));
     let (is_smaller, games) = if shrunk.is_some() { (true, smaller) } else { (false, games.to_vec()) };
     Ok(Shrunk { games, trial: shrunk.unwrap_or(trial), is_smaller, recurs, culprit })
 }
 
 struct Search<'a> {
     examiner: &'a Examiner,
-    symptom: (Option<Kind>, bool),
+    symptom: (Option<FailureKind>, bool),
     patience: Duration,
     budget: Duration,
     started: Instant,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Standard;
 use super::answers::Answers;
 use super::pattern::Patterns;
-use super::report::Kind;
+use super::report::FailureKind;
 use super::solver::{Ending, Limits, Run, Solver};
 use crate::batch::Game;
 use crate::error::Error;
@@ -26,7 +26,7 @@ pub struct Examiner {
 pub(super) struct Trial {
     pub run: Run,
     /// `None` if it passed.
-    pub kind: Option<Kind>,
+    pub kind: Option<FailureKind>,
     /// The index and the answer of each game that its output gets wrong. Extra output comes last,
     /// with the index after the last game's, and with the answer that it follows. After a wrong
     /// Scaleable answer it is no failure of its own.
@@ -37,8 +37,8 @@ pub(super) struct Trial {
 
 impl Trial {
     /// How it fails: its kind, and whether extra output is all that is wrong.
-    pub fn symptom(&self) -> (Option<Kind>, bool) {
-        (self.kind, self.kind == Some(Kind::WrongAnswer) && self.right_at_first() == self.games)
+    pub fn symptom(&self) -> (Option<FailureKind>, bool) {
+        (self.kind, self.kind == Some(FailureKind::WrongAnswer) && self.right_at_first() == self.games)
     }
 
     /// The number of games before the first one that its output gets wrong.
@@ -94,12 +94,14 @@ impl Examiner {
         drop(answers);
 
         let kind = match &run.ending {
-            Ending::Exited(status) if status.success() => (!wrong.is_empty()).then_some(Kind::WrongAnswer),
-            Ending::Exited(_) | Ending::Cancelled | Ending::CannotStart(_) => Some(Kind::Crash),
-            Ending::Timeout => Some(Kind::Timeout),
-            Ending::OutputLimit => Some(Kind::OutputLimit),
+            Ending::Exited(status) if status.success() => {
+                (!wrong.is_empty()).then_some(FailureKind::WrongAnswer)
+            }
+            Ending::Exited(_) | Ending::Cancelled | Ending::CannotStart(_) => Some(FailureKind::Crash),
+            Ending::Timeout => Some(FailureKind::Timeout),
+            Ending::OutputLimit => Some(FailureKind::OutputLimit),
         };
-        if kind.is_some_and(|kind| kind != Kind::WrongAnswer) {
+        if kind.is_some_and(|kind| kind != FailureKind::WrongAnswer) {
             patterns = Patterns::none_fits();
         }
         Ok(Trial { run, kind, wrong, games: games.len(), patterns })

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::options::{General, Play, Reading};
+use super::options::{DatasetOptions, General, Play};
 use super::report::Reporting;
 use super::session::Session;
 use super::values::{self, choice};
 use super::{Status, short_help, terminal};
-use crate::audit::{Assessor, Audit, Kind, Meanings};
+use crate::audit::{Assessor, Audit, FindingKind, Meanings};
 use crate::options::Options;
 use crate::rules::Verdict;
 
@@ -40,8 +40,8 @@ pub struct Args {
     played: Option<String>,
 
     /// Count these kinds of finding, but do not fail on them or list them
-    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = choice(Kind::NAMED))]
-    allow: Vec<Kind>,
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = choice(FindingKind::NAMED))]
+    allow: Vec<FindingKind>,
 
     #[command(flatten)]
     play: Play,
@@ -50,7 +50,7 @@ pub struct Args {
     reporting: Reporting,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: DatasetOptions,
 
     #[command(flatten)]
     general: General,

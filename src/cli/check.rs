@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{General, Reading};
+use super::options::{DatasetOptions, General};
 use super::report::Reporting;
 use super::session::{self, Session};
 use super::{Status, terminal};
@@ -34,7 +34,7 @@ pub struct Args {
     reporting: Reporting,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: DatasetOptions,
 
     #[command(flatten)]
     general: General,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{General, Play, Reading};
+use super::options::{DatasetOptions, General, Play};
 use super::session::{Session, open_output};
 use super::values::choice;
 use super::{Status, short_help, terminal};
@@ -53,7 +53,7 @@ pub struct Args {
     play: Play,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: DatasetOptions,
 
     #[command(flatten)]
     general: General,

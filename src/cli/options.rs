@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use clap::{Args, ValueEnum};
 
-use super::values::{self, Columns, choice};
+use super::values::{self, ColumnsValue, choice};
 use crate::error::Error;
 use crate::generate::Sizes;
 use crate::options::{InputFormat, Options};
@@ -95,7 +95,7 @@ pub struct InputOptions {
 
     /// The columns that hold the board: 2-10 (from 1), a title or JSON key, or FIRST..LAST by title
     #[arg(long, value_parser = values::columns)]
-    pub columns: Option<Columns>,
+    pub columns: Option<ColumnsValue>,
 
     /// Read files instead of mapping them
     #[arg(long)]
@@ -109,8 +109,8 @@ pub struct InputOptions {
 impl InputOptions {
     pub fn options(&self) -> Options {
         let (columns, column_titles) = match self.columns.clone() {
-            Some(Columns::Numbers(numbers)) => (Some(numbers), None),
-            Some(Columns::Titles(titles)) => (None, Some(titles)),
+            Some(ColumnsValue::Numbers(numbers)) => (Some(numbers), None),
+            Some(ColumnsValue::Titles(titles)) => (None, Some(titles)),
             None => (None, None),
         };
         Options {
@@ -127,7 +127,7 @@ impl InputOptions {
 }
 
 #[derive(Args)]
-pub struct Reading {
+pub struct DatasetOptions {
     #[command(flatten)]
     pub source: InputOptions,
 
@@ -136,7 +136,7 @@ pub struct Reading {
     win_length: Option<usize>,
 }
 
-impl Reading {
+impl DatasetOptions {
     pub fn options(&self) -> Options {
         Options { win_length: self.win_length, ..self.source.options() }
     }

@@ -36,8 +36,8 @@ pub fn command(solver: &[OsString], submissions: &[OsString]) -> String {
 /// One word for a POSIX shell, on one line and with no control character in it.
 fn shell_word(word: &OsStr) -> String {
     let bytes = word.as_encoded_bytes();
-    let is_plain = |text: &&str| text::printable(text.as_bytes(), usize::MAX) == **text;
-    if let Some(quoted) = word.to_str().filter(is_plain).and_then(|text| shlex::try_quote(text).ok()) {
+    let is_safe = |text: &&str| text::printable(text.as_bytes(), usize::MAX) == **text;
+    if let Some(quoted) = word.to_str().filter(is_safe).and_then(|text| shlex::try_quote(text).ok()) {
         return quoted.into_owned();
     }
     let escaped = bytes.iter().map(|&byte| match byte {

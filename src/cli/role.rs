@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::options::{General, Reading};
-use super::report::{Findings, plain};
+use super::options::{DatasetOptions, General};
+use super::report::{Findings, unstyled};
 use super::session::{Session, refuse_to_overwrite};
 use super::{TROUBLE, terminal};
 use crate::check::report::Report;
@@ -44,7 +44,7 @@ pub struct Args {
     words: Vec<OsString>,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: DatasetOptions,
 
     #[command(flatten)]
     general: General,
@@ -208,6 +208,6 @@ fn kattis_output_validator(session: &Session, paths: &[PathBuf]) -> Result<u8, E
     };
     let report = compare(session, input, session.reader().open(Path::new("-"))?)?;
     let path = feedback.join("judgemessage.txt");
-    fs::write(&path, plain(&report)).map_err(|cause| Error::write(path.display(), cause))?;
+    fs::write(&path, unstyled(&report)).map_err(|cause| Error::write(path.display(), cause))?;
     Ok(if report.passed() { KATTIS_ACCEPT } else { KATTIS_REJECT })
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anstyle::AnsiColor;
 
-use super::options::{General, Reading};
+use super::options::{DatasetOptions, General};
 use super::session::Session;
 use super::terminal::{self, BOLD, FAINT};
 use super::{Status, short_help};
@@ -35,7 +35,7 @@ pub struct Args {
     keep_going: bool,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: DatasetOptions,
 
     #[command(flatten)]
     general: General,

@@ -54,16 +54,16 @@ pub fn range(text: &str) -> Result<RangeInclusive<usize>, String> {
 }
 
 #[derive(Clone)]
-pub enum Columns {
+pub enum ColumnsValue {
     Numbers(RangeInclusive<usize>),
     Titles(String),
 }
 
-pub fn columns(text: &str) -> Result<Columns, String> {
+pub fn columns(text: &str) -> Result<ColumnsValue, String> {
     if text.chars().all(|character| character.is_ascii_digit() || " +-".contains(character)) {
-        range(text).map(Columns::Numbers)
+        range(text).map(ColumnsValue::Numbers)
     } else {
-        Ok(Columns::Titles(text.to_owned()))
+        Ok(ColumnsValue::Titles(text.to_owned()))
     }
 }
 

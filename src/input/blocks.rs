@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use super::block::{Block, Spares};
-use super::parts::{Part, Parts};
+use super::parts::{FileRange, Parts};
 use super::{Input, Peek, RegularFile};
 use crate::error::Error;
 
@@ -16,21 +16,21 @@ const PATIENCE: Duration = Duration::from_millis(20);
 /// The right to the next block. Claims are made in order, and can then be fetched in parallel.
 pub enum Claim {
     Read(Block),
-    Part(Part),
+    FileRange(FileRange),
 }
 
 impl Claim {
     pub fn fetch(self) -> Result<Block, Error> {
         match self {
             Self::Read(block) => Ok(block),
-            Self::Part(part) => part.fetch(),
+            Self::FileRange(part) => part.fetch(),
         }
     }
 
     fn len(&self) -> usize {
         match self {
             Self::Read(block) => block.len(),
-            Self::Part(part) => part.range.len(),
+            Self::FileRange(part) => part.range.len(),
         }
     }
 }
@@ -84,7 +84,7 @@ impl Blocks<'_> {
     /// The next block, or `None` after the empty one, after an error, or once `cancelled` says so.
     pub fn claim(&mut self, cancelled: impl Fn() -> bool) -> Option<Result<Claim, Error>> {
         let block = match &mut self.source {
-            Supplier::Parts(parts) => Ok(Claim::Part(parts.next(self.size))),
+            Supplier::Parts(parts) => Ok(Claim::FileRange(parts.next(self.size))),
             Supplier::Stream(stream) => stream.next().map(Claim::Read),
             Supplier::Ahead(blocks) => loop {
                 match blocks.recv_timeout(PATIENCE) {

@@ -34,7 +34,7 @@ struct Shared {
 }
 
 /// A block that has its place in the order, but has not been fetched.
-pub struct Part {
+pub struct FileRange {
     shared: Arc<Shared>,
     pub range: Range<usize>,
     /// An earlier part of the file that no block needs any more.
@@ -67,18 +67,18 @@ impl Parts {
         self.shared.map.is_some()
     }
 
-    pub fn next(&mut self, size: usize) -> Part {
+    pub fn next(&mut self, size: usize) -> FileRange {
         let used_up = self.released..self.next.saturating_sub(size * self.held) / RELEASE_STEP * RELEASE_STEP;
         let range = self.next..self.length.min(self.next + size);
         self.released = used_up.end;
         self.next = range.end;
         self.count.fetch_add(range.end.saturating_sub(self.counted) as u64, Ordering::Relaxed);
         self.counted = self.counted.max(range.end);
-        Part { shared: self.shared.clone(), range, used_up }
+        FileRange { shared: self.shared.clone(), range, used_up }
     }
 }
 
-impl Part {
+impl FileRange {
     pub fn fetch(self) -> Result<Block, Error> {
         let Shared { name, file, map, spares } = &*self.shared;
         if let Some(map) = map {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use memchr::memmem;
 
 use super::dataset::{
-    Alphabet, BoardReader, Dataset, Ending, Field, Line, RecordFormat, Refusal, Request, Rest, Sample, Stage,
-    is_rule,
+    Alphabet, BoardReader, Dataset, Field, Line, RecordFormat, Refusal, Request, Rest, Sample, Stage,
+    TextEnd, is_rule,
 };
 use super::part::Part;
 use crate::batch::{PlaneBoards, Shape};
@@ -186,7 +186,7 @@ impl RecordFormat for Grid {
     ) -> Option<usize> {
         let (mut end, mut rows) = (0, 0);
         reader.clear();
-        while rows < self.side && (end < rest.text.len() || rest.ending == Ending::Cut) {
+        while rows < self.side && (end < rest.text.len() || rest.ending == TextEnd::Cut) {
             let next = rest.line_end(end)?;
             if Rest::refuses(&rest.text[..next], out) {
                 return Some(next);

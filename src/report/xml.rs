@@ -9,6 +9,6 @@ pub fn escape(text: &str) -> String {
 
 /// For a document that declares another encoding: ASCII reads the same in all of them.
 pub fn escape_to_ascii(text: &str) -> String {
-    let is_plain = |c: char| c.is_ascii() && !"<>&\"".contains(c);
-    text.chars().map(|c| if is_plain(c) { c.to_string() } else { format!("&#{};", c as u32) }).collect()
+    let is_safe = |c: char| c.is_ascii() && !"<>&\"".contains(c);
+    text.chars().map(|c| if is_safe(c) { c.to_string() } else { format!("&#{};", c as u32) }).collect()
 }

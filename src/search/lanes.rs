@@ -9,7 +9,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x32, u64x8};
 
-use super::{Finding, Flags};
+use super::{Flags, Judgement};
 use crate::simd::shift_right_across;
 
 pub const LANES: usize = 8;
@@ -20,7 +20,7 @@ pub const LANE_SIDE: usize = 12;
 /// A bit string of one to three words in each lane.
 type Words<S, const WORDS: usize> = [u64x8<S>; WORDS];
 
-/// Each lane's [`Finding`]. `empty` is not 0 where the board has an empty cell.
+/// Each lane's [`Judgement`]. `empty` is not 0 where the board has an empty cell.
 #[inline(always)]
 pub fn judge<S: Simd, const WORDS: usize>(
     xs: Words<S, WORDS>,
@@ -54,7 +54,7 @@ pub fn judge<S: Simd, const WORDS: usize>(
     let direction = if_any(is_odd & lowest_bit, 1) | if_any(is_slanted & lowest_bit, 2);
     let path = (offset + (lowest_bit - 1).count_ones()) << 2 | direction;
     let wins = if_any(x_paths, Flags::X_PATH) | if_any(o_paths, Flags::O_PATH);
-    path << Finding::FLAG_BITS | wins | if_any(empty, Flags::FULL) ^ u64::from(Flags::FULL)
+    path << Judgement::FLAG_BITS | wins | if_any(empty, Flags::FULL) ^ u64::from(Flags::FULL)
 }
 
 /// One pair grows to `g - 1` pairs by up to 1, 2, 4 and 3 more, as far as each lane needs.

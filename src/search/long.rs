@@ -12,7 +12,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::{Finding, Flags, doubling};
+use super::{Flags, Judgement, doubling};
 use crate::rules::Direction;
 use crate::simd::shift_right_across;
 
@@ -43,7 +43,7 @@ impl LongBoard {
     }
 
     #[inline(always)]
-    pub fn judge<S: Simd>(&mut self, simd: S, win_length: usize, is_full: bool) -> Finding {
+    pub fn judge<S: Simd>(&mut self, simd: S, win_length: usize, is_full: bool) -> Judgement {
         debug_assert!((2..=self.side).contains(&win_length));
         let (words, plane_size) = self.sizes();
         let (xs, rest) = self.words.split_at_mut(plane_size);
@@ -79,7 +79,7 @@ impl LongBoard {
                 }
             }
         }
-        Finding::new(Flags::new(x_wins, o_wins, is_full), path)
+        Judgement::new(Flags::new(x_wins, o_wins, is_full), path)
     }
 }
 

@@ -14,14 +14,14 @@
 //! A run must not wrap round the board's edge. [`planes`] masks out the cells where no path can
 //! start. [`lanes`], [`long`] and [`tiny`] take *guarded* planes, with a clear bit after each row.
 
-mod finding;
 pub mod full;
+mod judgement;
 pub mod lanes;
 pub mod long;
 pub mod planes;
 pub mod tiny;
 
-pub use finding::{Finding, Flags};
+pub use judgement::{Flags, Judgement};
 
 /// The steps that grow runs of one into runs of `length`, by doubling as far as that goes.
 #[inline(always)]

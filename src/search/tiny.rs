@@ -6,18 +6,18 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 
-use super::{Finding, Flags};
+use super::{Flags, Judgement};
 use crate::rules::Direction;
 
 /// A board's bits, at `4 * row + column`.
 pub const CELLS: u16 = 0x777;
 
-/// Each path's cells and its part of a [`Finding`], the preferred one first.
+/// Each path's cells and its part of a [`Judgement`], the preferred one first.
 const PATHS: [(u16, u16); 8] = {
     use Direction::{AntiDiagonal, Column, Diagonal, Row};
     const fn path(offset: usize, direction: Direction) -> (u16, u16) {
         let distance = direction.distance(4);
-        let code = (4 * offset + direction as usize) << Finding::FLAG_BITS;
+        let code = (4 * offset + direction as usize) << Judgement::FLAG_BITS;
         ((1 | 1 << distance | 1 << (2 * distance)) << offset, code as u16)
     }
     [
@@ -32,7 +32,7 @@ const PATHS: [(u16, u16); 8] = {
     ]
 };
 
-/// A [`Finding`] for each lane, unless both players have a path in one of them.
+/// A [`Judgement`] for each lane, unless both players have a path in one of them.
 #[inline(always)]
 pub fn judge<S: Simd>(xs: u16x32<S>, os: u16x32<S>) -> Option<[u16; 32]> {
     let simd = xs.token();
@@ -42,6 +42,6 @@ pub fn judge<S: Simd>(xs: u16x32<S>, os: u16x32<S>) -> Option<[u16; 32]> {
         o_path = (os & cells).simd_eq(cells).select(u16x32::splat(simd, code | Flags::O_PATH as u16), o_path);
     }
     let paths = x_path | o_path;
-    let findings = (xs | os).simd_eq(CELLS).select(paths | Flags::FULL as u16, paths);
-    x_path.min(o_path).simd_eq(0).all_true().then_some(findings.to_array())
+    let judgements = (xs | os).simd_eq(CELLS).select(paths | Flags::FULL as u16, paths);
+    x_path.min(o_path).simd_eq(0).all_true().then_some(judgements.to_array())
 }

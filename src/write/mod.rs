@@ -32,7 +32,7 @@ pub fn write_answers(
             Store::Full(boards, rules) => complete::write_verdicts(boards, games, rules, batch.kernel, out),
             Store::Text(boards) if with_boards => scaleable::write_boards(boards, games, batch, out),
             Store::Text(boards) => scaleable::write_verdicts(
-                boards.entries[games].iter().map(|entry| entry.finding.flags()),
+                boards.entries[games].iter().map(|entry| entry.judgement.flags()),
                 batch.kernel,
                 out,
             ),

@@ -10,7 +10,7 @@ use crate::batch::{Batch, Entry, Rows, TextBoards};
 use crate::output::{Buffer, Padded};
 use crate::rules::{Direction, Puzzle, Verdict};
 use crate::search::lanes::LANE_SIDE;
-use crate::search::{Finding, Flags};
+use crate::search::{Flags, Judgement};
 use crate::simd::{Kernel, below, vectorize};
 
 /// The games between two checks of the output's size.
@@ -19,7 +19,7 @@ const ROUND: usize = 64;
 /// Five vectors hold the largest small board.
 const SMALL_SIZE: usize = 160;
 
-/// The verdict line for each value of a finding's flags.
+/// The verdict line for each value of a judgement's flags.
 static LINES: [Padded<32>; 8] = {
     let mut lines = [Padded::EMPTY; 8];
     let mut flags = 0;
@@ -57,17 +57,17 @@ struct TinyAnswer {
     line: Padded<32>,
 }
 
-/// One for each value of a finding's low nine bits. On a 3×3 board with a path, the others are 0.
+/// One for each value of a judgement's low nine bits. On a 3×3 board with a path, the others are 0.
 static TINY_ANSWERS: [TinyAnswer; 512] = {
     let mut answers = [TinyAnswer { changes: [0; 16], line: Padded::EMPTY }; 512];
     let mut at = 0;
     while at < 3 * answers.len() {
-        let (answer, finding, cell) = (&mut answers[at / 3], Finding(at as u32 / 3), at % 3);
-        answer.line = LINES[finding.flags().index()];
-        if finding.flags().has_path() {
-            let winner = if matches!(finding.flags().verdict(), Verdict::XWins) { b'X' } else { b'O' };
-            answer.changes[(finding.offset() + cell * finding.direction().distance(4)) % 16] =
-                winner ^ finding.direction().mark();
+        let (answer, judgement, cell) = (&mut answers[at / 3], Judgement(at as u32 / 3), at % 3);
+        answer.line = LINES[judgement.flags().index()];
+        if judgement.flags().has_path() {
+            let winner = if matches!(judgement.flags().verdict(), Verdict::XWins) { b'X' } else { b'O' };
+            answer.changes[(judgement.offset() + cell * judgement.direction().distance(4)) % 16] =
+                winner ^ judgement.direction().mark();
         }
         at += 1;
     }
@@ -115,7 +115,8 @@ fn write_tiny<S: Simd>(simd: S, round: &[Entry], text: &[u8], out: &mut Buffer) 
         let (3, 3, Some(rows)) = (entry.side, entry.win_length, text.get(start..start + 16)) else {
             break;
         };
-        let TinyAnswer { changes, line } = &TINY_ANSWERS[entry.finding.0 as usize & (TINY_ANSWERS.len() - 1)];
+        let TinyAnswer { changes, line } =
+            &TINY_ANSWERS[entry.judgement.0 as usize & (TINY_ANSWERS.len() - 1)];
         let answer = &mut spare[below::<{ 64 * ROUND }>(end)..][..64];
         (u8x16::from_slice(simd, rows) ^ u8x16::load_array_ref(simd, changes)).store_slice(&mut answer[..16]);
         end += line.write(answer, 12);
@@ -131,19 +132,19 @@ fn write_small<S: Simd>(simd: S, round: &[Entry], text: &[u8], copies: &[u8], ou
     let spare = out.spare_array::<{ 256 * ROUND + 256 }>();
     let (mut end, mut written) = (0, 0);
     for entry in round {
-        let (side, finding) = (usize::from(entry.side), entry.finding);
+        let (side, judgement) = (usize::from(entry.side), entry.judgement);
         let source = if entry.rows & Entry::COPIED == 0 { text } else { copies };
         let start = (entry.rows & !Entry::COPIED) as usize;
         let (2..=LANE_SIDE, Some(rows)) = (side, source.get(start..start + SMALL_SIZE)) else {
             break;
         };
 
-        let direction = finding.direction();
+        let direction = judgement.direction();
         let distance = const { &distances() }[side][direction as usize];
         // With no path the offset is anything, and a length of 0 marks nothing.
-        let offset = usize::from(finding.offset() as u8);
+        let offset = usize::from(judgement.offset() as u8);
         let path = &PATH_CELLS[below::<16>(distance.into())][256 - offset..][..SMALL_SIZE];
-        let length = select_unpredictable(finding.flags().has_path(), entry.win_length as i8, 0);
+        let length = select_unpredictable(judgement.flags().has_path(), entry.win_length as i8, 0);
         let (mark, answer) =
             (u8x32::splat(simd, direction.mark()), &mut spare[below::<{ 256 * ROUND }>(end)..][..256]);
         for at in (0..SMALL_SIZE).step_by(32) {
@@ -152,7 +153,7 @@ fn write_small<S: Simd>(simd: S, round: &[Entry], text: &[u8], copies: &[u8], ou
                 .select(mark, u8x32::from_slice(simd, &rows[at..at + 32]))
                 .store_slice(&mut answer[at..at + 32]);
         }
-        end += LINES[finding.flags().index()].write(answer, side * (side + 1));
+        end += LINES[judgement.flags().index()].write(answer, side * (side + 1));
         written += 1;
     }
     out.advance(end);
@@ -160,7 +161,7 @@ fn write_small<S: Simd>(simd: S, round: &[Entry], text: &[u8], copies: &[u8], ou
 }
 
 fn write_any_size(rows: Rows<'_>, entry: &Entry, out: &mut Buffer) {
-    let finding = entry.finding;
+    let judgement = entry.judgement;
     let (side, size) = (rows.side, rows.side * (rows.side + 1));
     let spare = out.spare(size + 32);
     if rows.is_stripped {
@@ -172,11 +173,11 @@ fn write_any_size(rows: Rows<'_>, entry: &Entry, out: &mut Buffer) {
     } else {
         spare[..size].copy_from_slice(&rows.text[..size]);
     }
-    if finding.flags().has_path() {
-        let path = spare[finding.offset()..].iter_mut().step_by(finding.direction().distance(side + 1));
-        path.take(entry.win_length.into()).for_each(|cell| *cell = finding.direction().mark());
+    if judgement.flags().has_path() {
+        let path = spare[judgement.offset()..].iter_mut().step_by(judgement.direction().distance(side + 1));
+        path.take(entry.win_length.into()).for_each(|cell| *cell = judgement.direction().mark());
     }
-    let end = LINES[finding.flags().index()].write(spare, size);
+    let end = LINES[judgement.flags().index()].write(spare, size);
     out.advance(end);
 }
 

@@ -91,12 +91,12 @@ fn watch(mut group: Group, limits: &Limits<'_>) -> io::Result<Run> {
     let started = Instant::now();
     // Both outputs are drained at once, or a full pipe would deadlock. Nobody joins these threads:
     // a process that escaped the group could hold a pipe open.
-    let (sender, pieces) = mpsc::sync_channel(16);
+    let (sender, spills) = mpsc::sync_channel(16);
     if let (Some(stdout), Some(stderr)) = (group.leader.stdout.take(), group.leader.stderr.take()) {
         drain(stdout, false, sender.clone())?;
         drain(stderr, true, sender)?;
     }
-    let mut outputs = Outputs { pieces, stdout: Vec::new(), stderr: Vec::new(), limit: limits.output };
+    let mut outputs = Outputs { spills, stdout: Vec::new(), stderr: Vec::new(), limit: limits.output };
 
     let ending = loop {
         // Short at first, since most runs take a millisecond or two.
@@ -124,15 +124,15 @@ fn watch(mut group: Group, limits: &Limits<'_>) -> io::Result<Run> {
 }
 
 /// Some bytes, and whether they are from standard error.
-type Piece = (bool, Vec<u8>);
+type Spill = (bool, Vec<u8>);
 
-fn drain(mut pipe: impl Read + Send + 'static, is_stderr: bool, pieces: SyncSender<Piece>) -> io::Result<()> {
+fn drain(mut pipe: impl Read + Send + 'static, is_stderr: bool, spills: SyncSender<Spill>) -> io::Result<()> {
     let forward = move || {
         let mut buffer = [0; 16 << 10];
         loop {
             match pipe.read(&mut buffer) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Ok(length @ 1..) if pieces.send((is_stderr, buffer[..length].to_vec())).is_ok() => {}
+                Ok(length @ 1..) if spills.send((is_stderr, buffer[..length].to_vec())).is_ok() => {}
                 _ => break,
             }
         }
@@ -141,7 +141,7 @@ fn drain(mut pipe: impl Read + Send + 'static, is_stderr: bool, pieces: SyncSend
 }
 
 struct Outputs {
-    pieces: Receiver<Piece>,
+    spills: Receiver<Spill>,
     stdout: Vec<u8>,
     stderr: Vec<u8>,
     limit: usize,
@@ -158,7 +158,7 @@ impl Outputs {
         while let Some(left) =
             deadline.checked_duration_since(Instant::now()).filter(|_| !self.is_over_limit())
         {
-            match self.pieces.recv_timeout(left) {
+            match self.spills.recv_timeout(left) {
                 Ok((false, bytes)) => self.stdout.extend(bytes),
                 Ok((true, bytes)) => {
                     self.stderr.extend(bytes);

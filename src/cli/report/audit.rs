@@ -4,8 +4,8 @@
 use serde_json::{Map, Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use super::{BAD, Findings, GOOD, plain};
-use crate::audit::{Finding, Kind, MoveClass, Report};
+use super::{BAD, Findings, GOOD, unstyled};
+use crate::audit::{Finding, FindingKind, MoveClass, Report};
 use crate::cli::terminal::{BOLD, FAINT};
 use crate::report::github;
 use crate::report::junit::{Case, Suite};
@@ -77,7 +77,7 @@ impl Findings for Report {
             name: format!("game {} of {}", finding.game, text::file_name(&finding.place.file)),
             kind: finding.kind.name(),
             message: finding.message.clone(),
-            details: plain(&draw(finding)),
+            details: unstyled(&draw(finding)),
         };
         let mut cases: Vec<_> = self.findings.iter().map(case).collect();
         if self.unlisted() > 0 {
@@ -96,7 +96,7 @@ impl Findings for Report {
 
     fn github_annotations(&self) -> String {
         let annotation = |finding: &Finding| {
-            github::annotation(Some(&finding.place), &title(finding), &plain(&draw(finding)))
+            github::annotation(Some(&finding.place), &title(finding), &unstyled(&draw(finding)))
         };
         self.findings.iter().map(annotation).collect()
     }
@@ -126,10 +126,10 @@ impl Report {
             let counts = names.iter().zip(counts).filter(|&(_, &count)| count > 0);
             counts.map(|(name, &count)| format!("{} {name}", grouped(count))).collect::<Vec<_>>().join(", ")
         };
-        let kind = |(name, kind): &(&str, Kind)| {
+        let kind = |(name, kind): &(&str, FindingKind)| {
             format!("{name}{}", if self.allowed.contains(kind) { " (allowed)" } else { "" })
         };
-        let kinds: Vec<_> = Kind::NAMED.iter().map(kind).collect();
+        let kinds: Vec<_> = FindingKind::NAMED.iter().map(kind).collect();
         let lines = [
             ("verdicts", line(&Verdict::ALL.map(Verdict::name), &self.verdicts)),
             ("unreachable", line(&Unreachable::ALL.map(Unreachable::name), &self.unreachable)),
@@ -194,11 +194,11 @@ impl Report {
 
 fn title(finding: &Finding) -> String {
     let what = match finding.kind {
-        Kind::Invalid => "Invalid row",
-        Kind::Unreachable => "Unreachable position",
-        Kind::Label => "Wrong label",
-        Kind::IllegalMove => "Illegal move",
-        Kind::WorseMove => "Worse move",
+        FindingKind::Invalid => "Invalid row",
+        FindingKind::Unreachable => "Unreachable position",
+        FindingKind::Label => "Wrong label",
+        FindingKind::IllegalMove => "Illegal move",
+        FindingKind::WorseMove => "Worse move",
     };
     format!("{what} in game {}", finding.game)
 }

@@ -74,7 +74,7 @@ impl Findings for Class {
             let details = report
                 .cannot_start
                 .clone()
-                .or(report.failures.first().map(super::plain))
+                .or(report.failures.first().map(super::unstyled))
                 .unwrap_or_else(|| report.totals());
             github::annotation(None, &format!("{}: {}", text::file_name(name), report.status()), &details)
         };

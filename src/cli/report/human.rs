@@ -3,9 +3,9 @@
 
 use std::fmt;
 
-use super::columns::Columns;
+use super::side_by_side::SideBySide;
 use super::{BAD, Findings, GOOD};
-use crate::check::report::{Failure, Grade, Kind, Report};
+use crate::check::report::{Failure, FailureKind, Grade, Report};
 use crate::cli::terminal::{BOLD, FAINT};
 use crate::rules::Puzzle;
 use crate::text::{self, plural};
@@ -63,7 +63,7 @@ impl fmt::Display for Failure {
             [game] if game.puzzle() == Puzzle::Scaleable => writeln!(out, "  shrunk to this board:")?,
             games => writeln!(out, "  shrunk to {}:", plural(games.len() as u64, "game"))?,
         }
-        write!(out, "{}", Columns::of(self))?;
+        write!(out, "{}", SideBySide::of(self))?;
         if self.did_not_recur {
             writeln!(
                 out,
@@ -84,18 +84,20 @@ impl Failure {
     /// One line that says what is wrong, and in which game.
     pub fn title(&self) -> String {
         let what = match self.kind {
-            Kind::WrongAnswer if self.is_extra => {
+            FailureKind::WrongAnswer if self.is_extra => {
                 return format!("Extra output after {}", plural(self.game - 1, "game"));
             }
-            Kind::WrongAnswer if self.actual.is_empty() => "No answer",
-            Kind::WrongAnswer => "Wrong answer",
-            Kind::Crash => "Crash",
-            Kind::Timeout => "Timeout",
-            Kind::OutputLimit => "Too much output",
+            FailureKind::WrongAnswer if self.actual.is_empty() => "No answer",
+            FailureKind::WrongAnswer => "Wrong answer",
+            FailureKind::Crash => "Crash",
+            FailureKind::Timeout => "Timeout",
+            FailureKind::OutputLimit => "Too much output",
         };
         let subject = match self.games().len() as u64 {
             0 => "a count of 0".to_owned(),
-            games @ 2.. if self.kind != Kind::WrongAnswer => format!("a batch of {}", plural(games, "game")),
+            games @ 2.. if self.kind != FailureKind::WrongAnswer => {
+                format!("a batch of {}", plural(games, "game"))
+            }
             _ => format!("game {}", self.game),
         };
         format!(
@@ -106,8 +108,8 @@ impl Failure {
 
     /// The title and the first line that differs, for places that have room for one line.
     pub fn summary(&self) -> String {
-        match Columns::of(self).describe_difference() {
-            Some(difference) if self.kind == Kind::WrongAnswer => {
+        match SideBySide::of(self).describe_difference() {
+            Some(difference) if self.kind == FailureKind::WrongAnswer => {
                 format!("{}: {difference}", self.title())
             }
             _ => self.title(),

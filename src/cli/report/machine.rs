@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Findings, plain};
+use super::{Findings, unstyled};
 use crate::check::report::{Failure, Grade, Report};
 use crate::report::github;
 use crate::report::junit::{Case, Suite};
@@ -71,8 +71,9 @@ impl Findings for Report {
     }
 
     fn github_annotations(&self) -> String {
-        let annotation =
-            |failure: &Failure| github::annotation(failure.best_place(), &failure.title(), &plain(failure));
+        let annotation = |failure: &Failure| {
+            github::annotation(failure.best_place(), &failure.title(), &unstyled(failure))
+        };
         self.failures.iter().map(annotation).collect()
     }
 }
@@ -83,7 +84,7 @@ fn failure_case(failure: &Failure) -> Case {
         name: format!("game {}{}", failure.game, file.unwrap_or_default()),
         kind: failure.kind.name(),
         message: failure.summary(),
-        details: plain(failure),
+        details: unstyled(failure),
     }
 }
 

@@ -2,9 +2,9 @@
 
 mod audit;
 mod class;
-mod columns;
 mod human;
 mod machine;
+mod side_by_side;
 
 use std::path::PathBuf;
 
@@ -84,6 +84,6 @@ impl Reporting {
 }
 
 /// The text of `styled` without its terminal styles.
-pub fn plain(styled: &impl ToString) -> String {
+pub fn unstyled(styled: &impl ToString) -> String {
     anstream::adapter::strip_str(&styled.to_string()).to_string()
 }

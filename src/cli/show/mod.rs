@@ -6,7 +6,7 @@ mod reason;
 use std::cmp::Ordering;
 use std::path::PathBuf;
 
-use super::options::{General, Play, Reading};
+use super::options::{DatasetOptions, General, Play};
 use super::session::Session;
 use super::terminal::{self, BOLD};
 use super::{FOUND_WRONG, SUCCESS, Status, short_help, values};
@@ -44,7 +44,7 @@ pub struct Args {
     play: Play,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: DatasetOptions,
 
     #[command(flatten)]
     general: General,

@@ -17,7 +17,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x16, u8x64, u16x32};
 use memchr::memrchr;
 
-use super::parser::is_separator;
+use super::word::is_separator;
 use crate::batch::FastPath;
 use crate::batch::bits::{Bits, low_bits};
 use crate::simd::{extract_bits, positions, prefetch_ahead};

@@ -22,8 +22,8 @@ use crate::rules::complete::Rules;
 use crate::simd::{Kernel, PREFETCH_DISTANCE, prefetch_ahead, vectorize};
 use found::Found;
 use kernel::{Piece, SMALLEST_PIECE};
-use parser::{Parser, is_separator};
-use word::SHORT_LINE;
+use parser::Parser;
+use word::{SHORT_LINE, is_separator};
 
 /// What one word in the wrong place can send to the forgiving parser. A multiple of the kernel's widest step.
 const PIECE: usize = 8 << 10;
@@ -44,17 +44,17 @@ pub struct Scan {
     pieces: Vec<Piece>,
     piece_count: usize,
     /// The games that end in the joined line and in the body.
-    parts: [Stretch; 2],
+    parts: [Section; 2],
 }
 
 #[derive(Default)]
-struct Stretch {
+struct Section {
     found: Found,
     parser_before: Parser,
     ends_input: bool,
 }
 
-impl Stretch {
+impl Section {
     fn restart(&mut self, parser: &Parser, ends_input: bool) -> &mut Found {
         self.parser_before = parser.clone();
         self.ends_input = ends_input;
@@ -63,7 +63,7 @@ impl Stretch {
     }
 }
 
-impl Lines for Stretch {
+impl Lines for Section {
     /// The fast path does not keep each game's line, so the text is read again: by arithmetic where it
     /// is canonical, and elsewhere by the forgiving parser.
     fn of_games(&self, text: &[u8]) -> Vec<u64> {
@@ -151,7 +151,7 @@ impl Format for Complete {
     }
 
     fn batches<'a>(&'a self, block: &'a [u8], scan: &'a Scan) -> Vec<Batch<'a>> {
-        let batch = |(part, text): (&'a Stretch, &'a [u8])| Batch {
+        let batch = |(part, text): (&'a Section, &'a [u8])| Batch {
             format: InputFormat::Complete,
             first_game: part.found.first_game,
             len: part.found.len(),

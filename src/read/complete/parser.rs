@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::faults::{self, Surplus};
 use super::found::Found;
 use super::kernel::Piece;
-use super::word::{LONG_WORD, SHORT_LINE, Word};
+use super::word::{LONG_WORD, SHORT_LINE, Word, is_separator};
 use crate::batch::FastPath;
 use crate::batch::bits::low_bits;
 use crate::error::Fault;
@@ -15,10 +15,6 @@ use crate::rules::complete::FullBoard;
 use crate::text::{starts_character, without_line_end};
 
 const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
-
-pub fn is_separator(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r' | b',' | b';')
-}
 
 #[derive(Clone, Default)]
 pub struct Parser {
@@ -52,12 +48,12 @@ struct PartGame {
 
 /// The text around the end of a word, from which a fault takes the line to show.
 #[derive(Clone, Copy)]
-struct Context<'a> {
+struct WordInLine<'a> {
     text: &'a [u8],
     word_end: usize,
 }
 
-impl Context<'_> {
+impl WordInLine<'_> {
     /// Shows the word's line if that is short, and so sure to be whole; else only the word.
     fn fault(self, word: &Word, message: String) -> Fault {
         let fault = Fault::new(word.line, word.column, message);
@@ -82,9 +78,9 @@ impl Parser {
     pub fn read(&mut self, text: &[u8], range: Range<usize>, out: &mut Found) {
         for (&byte, at) in text[range.clone()].iter().zip(range) {
             if !is_separator(byte) {
-                self.extend_word(byte, Context { text, word_end: at + 1 }, out);
+                self.extend_word(byte, WordInLine { text, word_end: at + 1 }, out);
             } else if self.word.len > 0 {
-                self.end_word(Context { text, word_end: at }, out);
+                self.end_word(WordInLine { text, word_end: at }, out);
             }
             if byte == b'\n' {
                 self.line_ends += 1;
@@ -147,7 +143,7 @@ impl Parser {
     /// The input ends after `text`, which has been read.
     pub fn finish(&mut self, text: &[u8], out: &mut Found) {
         if self.word.len > 0 {
-            self.end_word(Context { text, word_end: text.len() }, out);
+            self.end_word(WordInLine { text, word_end: text.len() }, out);
         }
         let at_end = |message| Fault::new(self.line_ends + 1, self.column + 1, message);
         let count = self.count.as_ref();
@@ -170,7 +166,7 @@ impl Parser {
         }
     }
 
-    fn extend_word(&mut self, byte: u8, context: Context<'_>, out: &mut Found) {
+    fn extend_word(&mut self, byte: u8, context: WordInLine<'_>, out: &mut Found) {
         let word = &mut self.word;
         if word.len == 0 {
             (word.line, word.column) = (self.line_ends + 1, self.column + 1);
@@ -183,7 +179,7 @@ impl Parser {
             word.len -= NO_BREAK_SPACE.len();
             if word.len > 0 {
                 let word_end = context.word_end.saturating_sub(NO_BREAK_SPACE.len());
-                self.end_word(Context { word_end, ..context }, out);
+                self.end_word(WordInLine { word_end, ..context }, out);
             }
         } else if word.len == LONG_WORD {
             self.take_word(context, out);
@@ -194,14 +190,14 @@ impl Parser {
         }
     }
 
-    fn end_word(&mut self, context: Context<'_>, out: &mut Found) {
+    fn end_word(&mut self, context: WordInLine<'_>, out: &mut Found) {
         if self.word.len < LONG_WORD {
             self.take_word(context, out);
         }
         self.word.len = 0;
     }
 
-    fn take_word(&mut self, context: Context<'_>, out: &mut Found) {
+    fn take_word(&mut self, context: WordInLine<'_>, out: &mut Found) {
         let word = &self.word;
         match (&mut self.expecting, &self.count) {
             (Expecting::Cells, Some((count, count_word))) if self.games == *count => {
@@ -230,7 +226,7 @@ impl Parser {
         }
     }
 
-    fn take_cells(&mut self, context: Context<'_>, out: &mut Found) {
+    fn take_cells(&mut self, context: WordInLine<'_>, out: &mut Found) {
         let (word, game) = (&self.word, &mut self.game);
         if game.filled == 0 {
             game.line = word.line;
@@ -272,7 +268,7 @@ impl Parser {
     }
 }
 
-/// The line ends in clean text, from its `cells`th last cell on.
+/// Counts the line ends that lie among and after the last `cells` cells of clean text.
 fn line_ends_in_last_cells(text: &[u8], mut cells: usize) -> u64 {
     let tail = text.iter().rev().take_while(|&&byte| {
         cells -= usize::from(!is_separator(byte));

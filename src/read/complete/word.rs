@@ -8,6 +8,10 @@ pub const LONG_WORD: usize = 32;
 /// A line shorter than this is never split between two parts, so a fault can show all of it.
 pub const SHORT_LINE: usize = 256;
 
+pub fn is_separator(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r' | b',' | b';')
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Word {
     pub start: [u8; LONG_WORD],

@@ -7,9 +7,9 @@ use crate::rules::Cell;
 
 /// A set of the things that a field is. `1` under `--symbols 1,-1,0` is both X and a number.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Kind(u8);
+pub struct Traits(u8);
 
-impl Kind {
+impl Traits {
     pub const X: Self = Self(1);
     pub const O: Self = Self(2);
     /// An empty cell that is written, as `.` is.
@@ -43,7 +43,7 @@ impl Kind {
     }
 }
 
-impl BitOr for Kind {
+impl BitOr for Traits {
     type Output = Self;
 
     #[inline(always)]
@@ -52,7 +52,7 @@ impl BitOr for Kind {
     }
 }
 
-impl BitOrAssign for Kind {
+impl BitOrAssign for Traits {
     #[inline(always)]
     fn bitor_assign(&mut self, other: Self) {
         self.0 |= other.0;
@@ -61,26 +61,26 @@ impl BitOrAssign for Kind {
 
 #[derive(Clone)]
 pub struct Alphabet {
-    of_byte: [Kind; 256],
+    of_byte: [Traits; 256],
     /// Every spelling. Of two that are alike, the first counts.
-    spellings: Vec<(Vec<u8>, Kind)>,
-    values: Vec<(f64, Kind)>,
+    spellings: Vec<(Vec<u8>, Traits)>,
+    values: Vec<(f64, Traits)>,
     /// The kinds that are cells. A blank is one, unless `--symbols` writes the empty cell.
-    pub cells: Kind,
+    pub cells: Traits,
     pub is_default: bool,
 }
 
 impl Alphabet {
     pub fn new(symbols: Option<&[String; 3]>) -> Result<Self, Error> {
         let mut alphabet = Self {
-            of_byte: std::array::from_fn(|byte| Kind::apart_from_cells(&[byte as u8])),
+            of_byte: std::array::from_fn(|byte| Traits::apart_from_cells(&[byte as u8])),
             spellings: Vec::new(),
             values: Vec::new(),
-            cells: Kind::WRITTEN | Kind::BLANK,
+            cells: Traits::WRITTEN | Traits::BLANK,
             is_default: symbols.is_none(),
         };
         let Some(symbols) = symbols else {
-            for (spellings, kind) in [("xX", Kind::X), ("oO", Kind::O), ("bBeE._-", Kind::EMPTY)] {
+            for (spellings, kind) in [("xX", Traits::X), ("oO", Traits::O), ("bBeE._-", Traits::EMPTY)] {
                 spellings.bytes().for_each(|byte| alphabet.add(&[byte], kind));
             }
             return Ok(alphabet);
@@ -92,9 +92,9 @@ impl Alphabet {
             ));
         }
         if !empty.is_empty() {
-            alphabet.cells = Kind::WRITTEN;
+            alphabet.cells = Traits::WRITTEN;
         }
-        let symbols = [(x, Kind::X), (o, Kind::O), (empty, Kind::EMPTY)];
+        let symbols = [(x, Traits::X), (o, Traits::O), (empty, Traits::EMPTY)];
         // Letter case is ignored, unless it is what tells two symbols apart: the exact spelling wins.
         for spell in [str::to_owned, str::to_lowercase, str::to_uppercase] {
             symbols.iter().for_each(|&(symbol, kind)| alphabet.add(spell(symbol).as_bytes(), kind));
@@ -103,18 +103,18 @@ impl Alphabet {
         let is_unique = |number| values.iter().flatten().filter(|(other, _)| *other == number).count() == 1;
         alphabet.values.extend(values.iter().flatten().filter(|(number, _)| is_unique(*number)));
         for digit in b'0'..=b'9' {
-            if !alphabet.of_byte[usize::from(digit)].is(Kind::WRITTEN) {
+            if !alphabet.of_byte[usize::from(digit)].is(Traits::WRITTEN) {
                 alphabet.of_byte[usize::from(digit)] = alphabet.loose_kind(&[digit]);
             }
         }
         Ok(alphabet)
     }
 
-    fn add(&mut self, symbol: &[u8], cell: Kind) {
+    fn add(&mut self, symbol: &[u8], cell: Traits) {
         if symbol.is_empty() || self.spellings.iter().any(|(known, _)| known == symbol) {
             return;
         }
-        let kind = cell | Kind::apart_from_cells(symbol);
+        let kind = cell | Traits::apart_from_cells(symbol);
         self.spellings.push((symbol.to_vec(), kind));
         if let [byte] = *symbol {
             self.of_byte[usize::from(byte)] = kind;
@@ -128,21 +128,23 @@ impl Alphabet {
 
     /// What a field is, or an item of a list, or one character of a board.
     #[inline(always)]
-    pub fn kind(&self, text: &[u8]) -> Kind {
+    pub fn kind(&self, text: &[u8]) -> Traits {
         match *text {
-            [] => Kind::BLANK,
+            [] => Traits::BLANK,
             [byte] => self.of_byte[usize::from(byte)],
             _ => self.longer_kind(text),
         }
     }
 
-    fn longer_kind(&self, text: &[u8]) -> Kind {
+    fn longer_kind(&self, text: &[u8]) -> Traits {
         match *trim(text) {
-            [] => Kind::BLANK,
+            [] => Traits::BLANK,
             // ARFF files may put nominal values in single quotes.
             [byte] | [b'\'', byte, b'\''] => self.of_byte[usize::from(byte)],
             // This is how pandas writes bytes.
-            [b'b', b'\'', ref inner @ .., b'\''] if !inner.contains(&b'\'') => self.kind(inner) | Kind::LOOSE,
+            [b'b', b'\'', ref inner @ .., b'\''] if !inner.contains(&b'\'') => {
+                self.kind(inner) | Traits::LOOSE
+            }
             ref text => {
                 let exact = self.spellings.iter().find(|(symbol, _)| symbol.iter().eq(text));
                 exact.map_or_else(|| self.loose_kind(text), |&(_, kind)| kind)
@@ -150,11 +152,11 @@ impl Alphabet {
         }
     }
 
-    fn loose_kind(&self, text: &[u8]) -> Kind {
-        let kind = Kind::apart_from_cells(text);
-        let number = (kind == Kind::NUMBER && !self.values.is_empty()).then(|| value(text)).flatten();
+    fn loose_kind(&self, text: &[u8]) -> Traits {
+        let kind = Traits::apart_from_cells(text);
+        let number = (kind == Traits::NUMBER && !self.values.is_empty()).then(|| value(text)).flatten();
         let symbol = self.values.iter().find(|&&(value, _)| Some(value) == number);
-        symbol.map_or(kind, |&(_, cell)| kind | cell | Kind::LOOSE)
+        symbol.map_or(kind, |&(_, cell)| kind | cell | Traits::LOOSE)
     }
 
     /// The first bytes that make a line a comment: those that start no cell.

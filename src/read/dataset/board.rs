@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::alphabet::{Alphabet, Kind, trim};
+use super::alphabet::{Alphabet, Traits, trim};
 use super::forms::{self, Field, Line, Quoting, is_rule};
 use super::place::side_for;
 use crate::error::Fault;
@@ -71,16 +71,16 @@ impl<'a> BoardReader<'a> {
             return;
         }
         let kind = self.alphabet.kind(field.text);
-        census.written += usize::from(kind.is(Kind::WRITTEN));
-        census.marks += usize::from(kind.is(Kind::MARK));
-        census.blank += usize::from(kind.is(Kind::BLANK));
-        census.strange += usize::from(!kind.is(Kind::WRITTEN | Kind::BLANK));
+        census.written += usize::from(kind.is(Traits::WRITTEN));
+        census.marks += usize::from(kind.is(Traits::MARK));
+        census.blank += usize::from(kind.is(Traits::BLANK));
+        census.strange += usize::from(!kind.is(Traits::WRITTEN | Traits::BLANK));
         if !kind.is(self.alphabet.cells) {
             census.problem.get_or_insert(Problem::NotACell(field.inner()));
         }
         self.cells.push(kind.cell());
         if let Some(trace) = &mut self.trace {
-            let core = if kind.is(Kind::BLANK) { field } else { field.trimmed() };
+            let core = if kind.is(Traits::BLANK) { field } else { field.trimmed() };
             trace.push([core.inner(), field.outer()]);
         }
     }

@@ -14,11 +14,11 @@ mod sheet;
 mod template;
 mod titles;
 
-pub use alphabet::{Alphabet, Kind, trim};
+pub use alphabet::{Alphabet, Traits, trim};
 pub use board::{BoardReader, Census, Problem};
 pub use forms::{Field, Line, Quoting, is_rule};
 pub use place::{Candidates, Place, side_for};
-pub use records::{Dataset, Ending, RecordFormat, Rest, Stage};
+pub use records::{Dataset, RecordFormat, Rest, Stage, TextEnd};
 pub use request::{Reading, Refusal, Request};
 pub use sample::{SAMPLE_BYTES, SAMPLE_ROWS, Sample};
 pub use sheet::Sheet;

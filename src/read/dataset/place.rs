@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::alphabet::Kind;
+use super::alphabet::Traits;
 use super::sheet::Sheet;
 use super::titles::Titles;
 use crate::rules::MAX_SIDE;
@@ -78,8 +78,8 @@ impl Candidates {
             }
             sides.into_iter().rev().max_by_key(|&(_, rows)| rows)?.0
         } else {
-            let is_cell = |row: &[Kind], column| {
-                row.get(column).is_some_and(|kind: &Kind| kind.is(sheet.alphabet.cells))
+            let is_cell = |row: &[Traits], column| {
+                row.get(column).is_some_and(|kind: &Traits| kind.is(sheet.alphabet.cells))
             };
             let rows = sheet.rows().filter(|row| row.len() >= columns.end);
             let held = columns.clone().filter(|&column| rows.clone().any(|row| is_cell(row, column))).count();
@@ -125,18 +125,18 @@ struct Votes<'a> {
 impl Votes<'_> {
     fn count(&mut self) {
         let (cells, above) = (self.sheet.alphabet.cells, self.sheet.rows_above_boards());
-        self.columns = vec![Column::default(); self.sheet.rows().map(<[Kind]>::len).max().unwrap_or(0)];
+        self.columns = vec![Column::default(); self.sheet.rows().map(<[Traits]>::len).max().unwrap_or(0)];
         // A header may have a title that reads as a cell, such as `b`, which is no vote.
         let is_header =
-            |row: &[Kind]| 2 * row.iter().filter(|kind| kind.is(cells)).count() < row.len().min(9);
+            |row: &[Traits]| 2 * row.iter().filter(|kind| kind.is(cells)).count() < row.len().min(9);
         for (_, row) in
             self.sheet.rows().enumerate().filter(|&(number, row)| number >= above || !is_header(row))
         {
             for (column, kind) in self.columns.iter_mut().zip(row) {
-                column.marks += u16::from(kind.is(Kind::MARK));
-                column.empties += u16::from(kind.is(Kind::EMPTY));
-                column.blanks += u16::from(kind.is(Kind::BLANK) & kind.is(cells));
-                column.loose += u16::from(kind.is(Kind::LOOSE) & kind.is(cells));
+                column.marks += u16::from(kind.is(Traits::MARK));
+                column.empties += u16::from(kind.is(Traits::EMPTY));
+                column.blanks += u16::from(kind.is(Traits::BLANK) & kind.is(cells));
+                column.loose += u16::from(kind.is(Traits::LOOSE) & kind.is(cells));
             }
         }
         for &column in self.reserved {
@@ -259,7 +259,7 @@ impl Votes<'_> {
             self.sheet
                 .row(row)
                 .get(column)
-                .is_some_and(|kind| !kind.is(self.sheet.alphabet.cells | Kind::BLANK))
+                .is_some_and(|kind| !kind.is(self.sheet.alphabet.cells | Traits::BLANK))
                 && self.sheet.has_board(row)
         };
         let mut values = (0..self.sheet.len()).filter(is_other).map(|row| (self.texts)(row, column));
@@ -268,8 +268,8 @@ impl Votes<'_> {
 
     /// In how many of the first rows the players would have taken turns.
     fn plausible_rows(&self, place: &Place) -> usize {
-        let lead = |cells: &[Kind]| -> isize {
-            cells.iter().map(|kind| isize::from(kind.is(Kind::X)) - isize::from(kind.is(Kind::O))).sum()
+        let lead = |cells: &[Traits]| -> isize {
+            cells.iter().map(|kind| isize::from(kind.is(Traits::X)) - isize::from(kind.is(Traits::O))).sum()
         };
         let rows = self.sheet.rows().take(if place.side < 100 { usize::MAX } else { 0 });
         rows.filter_map(|row| row.get(place.columns.clone())).filter(|cells| lead(cells).abs() <= 1).count()

@@ -70,12 +70,12 @@ pub struct Rest<'a> {
     pub text: &'a [u8],
     /// All of the part's text that comes before it.
     pub before: &'a [u8],
-    pub ending: Ending,
+    pub ending: TextEnd,
 }
 
 /// Why the text ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum TextEnd {
     Cut,
     /// No record may be longer.
     Limit,
@@ -87,7 +87,7 @@ impl Rest<'_> {
     #[inline]
     pub fn line_end(&self, from: usize) -> Option<usize> {
         let end = memchr(b'\n', &self.text[from..]).map(|end| from + end + 1);
-        end.or((self.ending != Ending::Cut).then_some(self.text.len()))
+        end.or((self.ending != TextEnd::Cut).then_some(self.text.len()))
     }
 
     /// Ends the run if `line` is too long.
@@ -158,16 +158,16 @@ impl Format for Dataset {
         let guess = self.format.guess_start(block, &mut self.reader());
         scan.body_start = guess.unwrap_or(block.len());
         let (mut stage, body) = (Stage::Among, &mut scan.parts[1]);
-        self.read(&mut stage, &block[scan.body_start..], Ending::Cut, &mut scan.matcher, body);
+        self.read(&mut stage, &block[scan.body_start..], TextEnd::Cut, &mut scan.matcher, body);
         body.part.judge(&self.search, &block[scan.body_start..]);
         scan.stage_after_body = guess.and(Some(stage));
     }
 
     fn link(&self, carry: &mut Carry, block: &[u8], scan: &mut Scan) {
         let ([seam, body], mut text) = (&mut scan.parts, mem::take(&mut carry.left_over));
-        let ending = if block.is_empty() { Ending::Input } else { Ending::Cut };
+        let ending = if block.is_empty() { TextEnd::Input } else { TextEnd::Cut };
         let mut read_seam = |stage: &mut Stage, text: &[u8], seam: &mut Stretch| {
-            if text.len() >= carry.retry_at || ending == Ending::Input {
+            if text.len() >= carry.retry_at || ending == TextEnd::Input {
                 self.read(stage, text, ending, &mut scan.matcher, seam);
                 let left = text.len() - seam.length;
                 carry.retry_at = if left < LONG_RECORD { 0 } else { (2 * left).min(VIEW) };
@@ -189,7 +189,7 @@ impl Format for Dataset {
             }
         }
         seam.part.judge(&self.search, &text);
-        if let Some(message) = self.format.unfinished(carry.stage).filter(|_| ending == Ending::Input) {
+        if let Some(message) = self.format.unfinished(carry.stage).filter(|_| ending == TextEnd::Input) {
             let fault = Fault::new(seam.part.line as u64, seam.last_line + 1, message);
             seam.part.notes.fatal_in_file(seam.part.len(), fault.with_hint("the file may be cut short"));
         }
@@ -215,7 +215,14 @@ impl Dataset {
     }
 
     /// Reads whole records, from where `out` has got to in `text`.
-    fn read(&self, stage: &mut Stage, text: &[u8], ending: Ending, matcher: &mut Matcher, out: &mut Stretch) {
+    fn read(
+        &self,
+        stage: &mut Stage,
+        text: &[u8],
+        ending: TextEnd,
+        matcher: &mut Matcher,
+        out: &mut Stretch,
+    ) {
         let (mut reader, mut at, part) = (self.reader(), out.length, &mut out.part);
         matcher.forget();
         while at < text.len() && !part.notes.has_fatal() {
@@ -225,7 +232,7 @@ impl Dataset {
                 at = end;
             }
             let (before, rest) = text.split_at(at);
-            let (rest, ending) = rest.get(..VIEW).map_or((rest, ending), |view| (view, Ending::Limit));
+            let (rest, ending) = rest.get(..VIEW).map_or((rest, ending), |view| (view, TextEnd::Limit));
             let length =
                 self.format.read_record(stage, Rest { text: rest, before, ending }, &mut reader, part);
             let Some(length) = length else { break };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::alphabet::{Alphabet, Kind};
+use super::alphabet::{Alphabet, Traits};
 use super::board::{BoardReader, Census};
 use super::forms::{Field, Quoting};
 use crate::rules::MAX_SIDE;
@@ -26,7 +26,7 @@ pub struct WholeBoard {
 
 pub struct Sheet<'a> {
     pub alphabet: &'a Alphabet,
-    kinds: Vec<Kind>,
+    kinds: Vec<Traits>,
     /// Where each row starts in `kinds`, and where the last one ends.
     starts: Vec<usize>,
     pub boards: Vec<WholeBoard>,
@@ -60,11 +60,11 @@ impl<'a> Sheet<'a> {
     }
 
     #[inline]
-    pub fn row(&self, row: usize) -> &[Kind] {
+    pub fn row(&self, row: usize) -> &[Traits] {
         &self.kinds[self.starts[row]..self.starts[row + 1]]
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = &[Kind]> + Clone {
+    pub fn rows(&self) -> impl Iterator<Item = &[Traits]> + Clone {
         (0..self.len()).map(|row| self.row(row))
     }
 
@@ -72,7 +72,7 @@ impl<'a> Sheet<'a> {
     pub fn has_board(&self, row: usize) -> bool {
         let mut runs = self.row(row).split(|kind| !kind.is(self.alphabet.cells));
         let first = self.boards.partition_point(|board| board.row < row);
-        runs.any(|run| run.len() >= 9 && run.iter().any(|kind| kind.is(Kind::WRITTEN)))
+        runs.any(|run| run.len() >= 9 && run.iter().any(|kind| kind.is(Traits::WRITTEN)))
             || self.boards[first..]
                 .iter()
                 .take_while(|board| board.row == row)
@@ -89,9 +89,9 @@ impl<'a> Sheet<'a> {
         if columns.len() == 1 {
             return self.boards_in(columns.start, side).map(|board| board.row).collect();
         }
-        let is_board = |cells: &[Kind]| {
+        let is_board = |cells: &[Traits]| {
             cells.iter().fold(true, |all, kind| all & kind.is(self.alphabet.cells))
-                && cells.iter().any(|kind| kind.is(Kind::WRITTEN))
+                && cells.iter().any(|kind| kind.is(Traits::WRITTEN))
         };
         (0..self.len()).filter(|&row| self.row(row).get(columns.clone()).is_some_and(is_board)).collect()
     }

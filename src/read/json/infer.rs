@@ -10,8 +10,8 @@ use crate::batch::{Shape, Structure};
 use crate::error::Fault;
 use crate::input::{MAX_LINE, Peek};
 use crate::read::dataset::{
-    Alphabet, BoardReader, Dataset, Ending, Example, Field, Framing, OtherField, Place, Quoting, Reading,
-    Refusal, Request, Rest, SAMPLE_BYTES, SAMPLE_ROWS, Sheet, Stage, Syntax, Template, Titles,
+    Alphabet, BoardReader, Dataset, Example, Field, Framing, OtherField, Place, Quoting, Reading, Refusal,
+    Request, Rest, SAMPLE_BYTES, SAMPLE_ROWS, Sheet, Stage, Syntax, Template, TextEnd, Titles,
 };
 use crate::search::planes::PlaneSearch;
 use crate::text::{printable, shell_word};
@@ -148,11 +148,11 @@ fn side_of(value: &[u8], alphabet: &Alphabet) -> Option<usize> {
 /// Where the first records lie.
 fn sample(start: &mut Peek<'_>, container: Container, mut at: usize) -> Result<Vec<Range<usize>>, Fault> {
     let mut stage = if container == Container::Array { Stage::Before(0) } else { Stage::Among };
-    let (mut records, mut ending) = (Vec::new(), Ending::Cut);
+    let (mut records, mut ending) = (Vec::new(), TextEnd::Cut);
     while records.len() < SAMPLE_ROWS && at < SAMPLE_BYTES / 2 {
         let text = &start.held()[at..];
         let rest =
-            Rest { text, before: &[], ending: if text.len() > MAX_LINE { Ending::Limit } else { ending } };
+            Rest { text, before: &[], ending: if text.len() > MAX_LINE { TextEnd::Limit } else { ending } };
         match container.next(stage, rest) {
             Some(Next::Gap(length, next)) => (at, stage) = (at + length, next),
             Some(Next::Record(record, length, next)) => {
@@ -169,9 +169,9 @@ fn sample(start: &mut Peek<'_>, container: Container, mut at: usize) -> Result<V
                     message,
                 ));
             }
-            None if ending == Ending::Cut => {
+            None if ending == TextEnd::Cut => {
                 let wanted = at + 2 * text.len();
-                ending = if hold(start, wanted) { Ending::Cut } else { Ending::Input };
+                ending = if hold(start, wanted) { TextEnd::Cut } else { TextEnd::Input };
             }
             Some(Next::Broken(..)) | None => break,
         }

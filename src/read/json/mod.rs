@@ -8,7 +8,7 @@ use memchr::{memchr_iter, memrchr};
 
 pub use infer::{infer, looks_like_json};
 
-use super::dataset::{Alphabet, BoardReader, Ending, Field, Quoting, RecordFormat, Rest, Stage};
+use super::dataset::{Alphabet, BoardReader, Field, Quoting, RecordFormat, Rest, Stage, TextEnd};
 use super::part::Part;
 use crate::batch::{Edit, EditKind, PlaneBoards, Span};
 use crate::error::Fault;
@@ -69,16 +69,16 @@ impl Container {
             |at| Next::Broken(at, format!("expected at most {MAX_DEPTH} levels of nesting, found more"));
         let length = match (extent(&text[..line_end.unwrap_or(text.len())]), rest.ending) {
             (Extent::TooDeep(at), _) => return Some(too_deep(at)),
-            (_, Ending::Limit) if line_end == Some(text.len()) => None,
+            (_, TextEnd::Limit) if line_end == Some(text.len()) => None,
             _ if self == Self::Lines => {
                 return line_end.map(|end| Next::Record(text[..end].trim_ascii_end().len(), end, stage));
             }
             (Extent::Length(length), _) => Some(length),
-            (Extent::Unfinished, Ending::Cut) => return None,
-            (Extent::Unfinished, Ending::Input) => {
+            (Extent::Unfinished, TextEnd::Cut) => return None,
+            (Extent::Unfinished, TextEnd::Input) => {
                 return Some(Next::Broken(0, "expected a whole record, found the end of the input".into()));
             }
-            (Extent::Unfinished, Ending::Limit) => None,
+            (Extent::Unfinished, TextEnd::Limit) => None,
         };
         let Some(length) = length else {
             return Some(Next::Broken(0, "expected a record of at most 16 MiB, found a longer one".into()));
@@ -91,7 +91,7 @@ impl Container {
             Some(_) => {
                 Some(Next::Broken(after, "expected `,` or `]` after a record, found other text".into()))
             }
-            None => (rest.ending != Ending::Cut).then_some(Next::Record(length, after, stage)),
+            None => (rest.ending != TextEnd::Cut).then_some(Next::Record(length, after, stage)),
         }
     }
 }

@@ -26,7 +26,7 @@ pub struct Scan {
     joined_line: Vec<u8>,
     head: Range<usize>,
     body: Range<usize>,
-    /// What was read in place of the body, if anything.
+    /// A copy of the body without its CRs, if that was read in its place.
     tidied_body: Buffer,
     /// The games that end in the joined line, the head and the body.
     parts: [Part<TextBoards>; 3],

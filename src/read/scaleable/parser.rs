@@ -7,21 +7,21 @@ use crate::batch::{Entry, Rows, TextBoards};
 use crate::error::Fault;
 use crate::read::part::{Part, both_have_paths};
 use crate::rules::scaleable::judge_scaleable;
-use crate::search::Finding;
+use crate::search::Judgement;
 use crate::search::lanes::LANE_SIDE;
 use crate::simd::{Kernel, vectorize};
 use crate::text::{first_character, quoted, without_line_end};
 
 #[derive(Default)]
 pub struct Parser {
-    stage: Stage,
+    expecting: Expecting,
     /// The rows so far of the game being read, in canonical form.
     rows: Vec<u8>,
     pub scratch: Scratch,
 }
 
 #[derive(Clone, Copy, Default)]
-enum Stage {
+enum Expecting {
     /// Where a count may stand.
     Start,
     #[default]
@@ -48,20 +48,20 @@ impl OpenGame {
 
 impl Parser {
     pub fn at_start() -> Self {
-        Self { stage: Stage::Start, ..Self::default() }
+        Self { expecting: Expecting::Start, ..Self::default() }
     }
 
     pub fn is_between_games(&self) -> bool {
-        matches!(self.stage, Stage::BetweenGames)
+        matches!(self.expecting, Expecting::BetweenGames)
     }
 
     pub fn is_in_game(&self) -> bool {
-        matches!(self.stage, Stage::InGame(_))
+        matches!(self.expecting, Expecting::InGame(_))
     }
 
     pub fn read_line(&mut self, whole_line: &[u8], kernel: Kernel, out: &mut Part<TextBoards>) {
         let line = without_line_end(whole_line);
-        if let Stage::InGame(game) = self.stage {
+        if let Expecting::InGame(game) = self.expecting {
             match push_row(line, game.side, &mut self.rows) {
                 Ok(cells) => return self.count_row(game, whole_line, cells, kernel, out),
                 Err(_) if Header::parse(line).is_some() => self.end_game(false, out),
@@ -71,10 +71,10 @@ impl Parser {
                 }
             }
         }
-        match (Header::parse(line), self.stage) {
+        match (Header::parse(line), self.expecting) {
             (Some(header), _) if header.is_in_range() => {
                 self.rows.clear();
-                self.stage = Stage::InGame(OpenGame {
+                self.expecting = Expecting::InGame(OpenGame {
                     side: header.side,
                     win_length: header.win_length,
                     rows_read: 0,
@@ -82,14 +82,14 @@ impl Parser {
                 });
             }
             (Some(header), _) => self.reject(out.line, out, |number| header.range_fault(number, line)),
-            (None, Stage::Skipping) => {}
+            (None, Expecting::Skipping) => {}
             (None, _) if skip_blank(line, 0) == line.len() => {}
-            (None, stage) => match (lone_integer(line).map(u64::try_from), stage) {
-                (Some(Ok(count)), Stage::Start) => {
+            (None, expecting) => match (lone_integer(line).map(u64::try_from), expecting) {
+                (Some(Ok(count)), Expecting::Start) => {
                     out.count = Some(count);
-                    self.stage = Stage::BetweenGames;
+                    self.expecting = Expecting::BetweenGames;
                 }
-                (Some(Err(_)), Stage::Start) => {
+                (Some(Err(_)), Expecting::Start) => {
                     let message = format!("expected at most {} games, found {}", u64::MAX, quoted(line));
                     out.notes.fatal_in_file(out.len(), Fault::in_line(out.line as u64, line, 0, message));
                 }
@@ -99,7 +99,7 @@ impl Parser {
     }
 
     pub fn end_game(&mut self, at_end_of_input: bool, out: &mut Part<TextBoards>) {
-        let Stage::InGame(game) = self.stage else { return };
+        let Expecting::InGame(game) = self.expecting else { return };
         let (found, hint) = if at_end_of_input {
             (
                 "the end of the input",
@@ -124,10 +124,10 @@ impl Parser {
         game.rows_read += 1;
         game.bytes_read += whole_line.len();
         if game.rows_read < game.side {
-            self.stage = Stage::InGame(game);
+            self.expecting = Expecting::InGame(game);
             return;
         }
-        self.stage = Stage::BetweenGames;
+        self.expecting = Expecting::BetweenGames;
         if cells < game.side && !whole_line.ends_with(b"\n") {
             let message = "the input stops in a short row with no line end, so the file may be cut short";
             let text = without_line_end(whole_line);
@@ -143,14 +143,14 @@ impl Parser {
         let (rows, copies) = (&self.rows, &mut out.boards.copies);
         let copy = copies.spare(rows.len() + SPAN);
         copy[..rows.len()].copy_from_slice(rows);
-        let finding = if kernel.is_plain() {
+        let judgement = if kernel.is_plain() {
             let outcome =
                 judge_scaleable(&Rows { text: rows, side, is_stripped: false }.to_board(), win_length);
-            outcome.map_or(Finding::INVALID, |outcome| Finding::from_outcome(outcome, side))
+            outcome.map_or(Judgement::INVALID, |outcome| Judgement::from_outcome(outcome, side))
         } else {
             vectorize!(kernel, simd => kernel::judge(simd, copy, side, win_length, &mut self.scratch))
         };
-        let mut entry = Entry::new(line, copies.len(), Entry::COPIED, side, win_length, finding);
+        let mut entry = Entry::new(line, copies.len(), Entry::COPIED, side, win_length, judgement);
         // 1 KB of stripped rows can stand for 1 MB, and a block for gigabytes.
         if side > LANE_SIDE && rows.len() > 4 * bytes_read {
             entry.rows |= Entry::STRIPPED;
@@ -161,7 +161,7 @@ impl Parser {
         } else {
             copies.advance(rows.len());
         }
-        if finding.flags().is_valid() {
+        if judgement.flags().is_valid() {
             out.boards.entries.push(entry);
         } else {
             out.boards.both_won.push((out.len(), entry));
@@ -173,7 +173,7 @@ impl Parser {
     fn reject(&mut self, line: i32, out: &mut Part<TextBoards>, fault: impl FnOnce(u64) -> Fault) {
         let number = out.line as u64;
         out.push_invalid(line, || fault(number));
-        self.stage = Stage::Skipping;
+        self.expecting = Expecting::Skipping;
     }
 }
 

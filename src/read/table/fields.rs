@@ -3,7 +3,7 @@
 
 use memchr::memchr;
 
-use crate::read::dataset::{Ending, Field, Quoting, Rest};
+use crate::read::dataset::{Field, Quoting, Rest, TextEnd};
 use crate::text::without_line_end;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,11 +58,11 @@ impl Separator {
             let is_too_wide = width.is_some_and(|width| fields > width);
             let Some(opening) = split.unclosed.filter(|_| !is_too_wide) else {
                 let is_whole = split.unclosed.is_none() && width.is_none_or(|width| fields == width);
-                let is_cut_off = rest.ending == Ending::Limit && !text[..end].ends_with(b"\n");
+                let is_cut_off = rest.ending == TextEnd::Limit && !text[..end].ends_with(b"\n");
                 return Some(if is_whole && !is_cut_off { end } else { first_line });
             };
             let Some(closing) = closing_quote(text, opening + 1) else {
-                return (rest.ending != Ending::Cut).then_some(first_line);
+                return (rest.ending != TextEnd::Cut).then_some(first_line);
             };
             end = rest.line_end(closing)?;
             let after = &without_line_end(&text[..end])[closing + 1..];

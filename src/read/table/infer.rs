@@ -7,8 +7,8 @@ use super::policy::Class;
 use super::top::{self, Record, Role, Top, commented_titles, different_titles, titles_of};
 use crate::batch::{Shape, Structure};
 use crate::read::dataset::{
-    Candidates, Dataset, Example, Framing, Kind, OtherField, Place, Reading, Refusal, Request, SAMPLE_ROWS,
-    Sample, Sheet, Syntax, Template, Titles, is_rule,
+    Candidates, Dataset, Example, Framing, OtherField, Place, Reading, Refusal, Request, SAMPLE_ROWS, Sample,
+    Sheet, Syntax, Template, Titles, Traits, is_rule,
 };
 use crate::search::planes::PlaneSearch;
 
@@ -89,7 +89,7 @@ impl<'a> Division<'a> {
         let has_row_names = titles.0.len() + 1 == width
             && rows[above].text.starts_with(b"\"")
             && sheet.boards.iter().all(|board| board.column > 0)
-            && sheet.rows().skip(above).any(|row| !row[0].is(Kind::WRITTEN | Kind::BLANK));
+            && sheet.rows().skip(above).any(|row| !row[0].is(Traits::WRITTEN | Traits::BLANK));
         if has_row_names {
             titles.0.insert(0, String::new());
         }
@@ -103,7 +103,7 @@ impl<'a> Division<'a> {
     /// Whether nothing but cells stands beside the boards, so that each line could be a row of a grid.
     pub fn could_be_grid(&self, request: &Request<'_>) -> bool {
         let is_cells =
-            |row: &[Kind]| row.len() == 1 || row.iter().all(|kind| kind.is(request.alphabet.cells));
+            |row: &[Traits]| row.len() == 1 || row.iter().all(|kind| kind.is(request.alphabet.cells));
         !request.names_columns() && self.sheet.rows().all(is_cells)
     }
 
@@ -117,7 +117,7 @@ impl<'a> Division<'a> {
             1 => columns.end.to_string(),
             _ => format!("{}-{}", columns.start + 1, columns.end),
         };
-        let widest = self.sheet.rows().map(<[Kind]>::len).max().unwrap_or(0);
+        let widest = self.sheet.rows().map(<[Traits]>::len).max().unwrap_or(0);
         let Reading { place: Place { columns, side }, win_length, wanted, doubt } =
             request.choose(&self.found, (&self.titles, widest), &name, &|message| {
                 sample.fault(self.first_board(), message)

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::fields::Separator;
-use crate::read::dataset::{Alphabet, BoardReader, Field, Kind, Sheet, side_for, trim};
+use crate::read::dataset::{Alphabet, BoardReader, Field, Sheet, Traits, side_for, trim};
 
 /// The most columns outside the board that tell an empty board from a title.
 const MAX_OTHERS: usize = 1024;
@@ -33,7 +33,7 @@ pub struct Habits {
     /// The spaces around a one-field board are padding, as in `1, XXXOO....`.
     pub is_padded: bool,
     /// What they hold in each column outside the board, from left to right.
-    pub others: Vec<Kind>,
+    pub others: Vec<Traits>,
 }
 
 /// What is known of a row apart from its board.
@@ -62,25 +62,25 @@ impl Layout {
         widths.sort_unstable();
         let width = widths.get(widths.len() / 2).copied().unwrap_or(self.columns.end);
         let others = (widths.last().unwrap_or(&width) - self.columns.len()).min(MAX_OTHERS);
-        let mut habits = Habits { width, others: vec![Kind::default(); others], ..Habits::default() };
-        let mut cells = Kind::default();
+        let mut habits = Habits { width, others: vec![Traits::default(); others], ..Habits::default() };
+        let mut cells = Traits::default();
         for row in rows.iter().map(|&row| sheet.row(row)) {
             // A column that a row lacks is blank there.
             let others = row[..self.columns.start]
                 .iter()
                 .chain(&row[self.columns.end..])
-                .chain([&Kind::BLANK].into_iter().cycle());
+                .chain([&Traits::BLANK].into_iter().cycle());
             habits.others.iter_mut().zip(others).for_each(|(usual, &kind)| *usual |= kind);
             cells = row[self.columns.clone()].iter().fold(cells, |all, &kind| all | kind);
         }
-        (habits.writes_blanks, habits.writes_empties) = (cells.is(Kind::BLANK), cells.is(Kind::EMPTY));
+        (habits.writes_blanks, habits.writes_empties) = (cells.is(Traits::BLANK), cells.is(Traits::EMPTY));
         if self.is_one_field() {
             let boards = || sheet.boards_in(self.columns.start, self.side).map(|board| &board.census);
             habits.is_padded = 2 * boards().filter(|census| census.is_padded).count() > rows.len();
             habits.writes_blanks = boards().any(|census| census.blank > 0 && !habits.is_padded);
             habits.writes_empties = boards().any(|census| census.written > census.marks);
         }
-        let allows_blanks = self.alphabet.cells.is(Kind::BLANK);
+        let allows_blanks = self.alphabet.cells.is(Traits::BLANK);
         // With no written cell to go by, the blanks are all there is.
         habits.writes_blanks |= rows.is_empty() && allows_blanks;
         habits.may_write_blanks = is_full && !habits.writes_empties && allows_blanks;
@@ -117,8 +117,10 @@ impl Layout {
         let others = self.others(record).chain(std::iter::repeat(&[][..]));
         self.habits.others.iter().zip(others).all(|(usual, text)| {
             let kind = self.alphabet.kind(text);
-            [Kind::BLANK, Kind::NUMBER, Kind::TEXT].into_iter().any(|sort| kind.is(sort) && usual.is(sort))
-                || kind.is(Kind::NUMBER) && usual.is(Kind::TEXT)
+            [Traits::BLANK, Traits::NUMBER, Traits::TEXT]
+                .into_iter()
+                .any(|sort| kind.is(sort) && usual.is(sort))
+                || kind.is(Traits::NUMBER) && usual.is(Traits::TEXT)
                 || is_excused(text)
         })
     }

@@ -76,7 +76,7 @@ impl RecordFormat for Table {
     fn guess_start(&self, block: &[u8], reader: &mut BoardReader<'_>) -> Option<usize> {
         let mut starts = memchr_iter(b'\n', block).map(|end| end + 1).take(GUESSES + self.layout.side);
         let is_start = |&start: &usize| {
-            let rest = Rest { text: &block[start..], before: &[], ending: super::dataset::Ending::Cut };
+            let rest = Rest { text: &block[start..], before: &[], ending: super::dataset::TextEnd::Cut };
             self.layout.separator.record(rest, Some(self.layout.habits.width)).is_some_and(|length| {
                 let record = without_line_end(&rest.text[..length]);
                 self.is_whole_row(record, reader) && !is_rule(record)

@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, Row};
 use crate::error::Fault;
-use crate::read::dataset::{BoardReader, Kind, Problem, is_rule, trim};
+use crate::read::dataset::{BoardReader, Problem, Traits, is_rule, trim};
 use crate::text;
 
 pub enum Class {
@@ -87,7 +87,7 @@ impl Layout {
         let extra_cell = row.after_board.filter(|field| {
             let kind = self.alphabet.kind(field.text);
             row.width > habits.width
-                && (kind.is(Kind::WRITTEN) || kind.is(Kind::BLANK) && habits.writes_blanks)
+                && (kind.is(Traits::WRITTEN) || kind.is(Traits::BLANK) && habits.writes_blanks)
         });
         let lacks_field = row.width < habits.width && habits.writes_empties && census.blank > 0;
         (census.problem.clone().map(Flaw::Board))
@@ -101,7 +101,7 @@ impl Layout {
         let is_missing = |text: &[u8]| matches!(text, b"" | b"NA");
         let could_be_board = problem.is_none() && habits.writes_blanks;
         if self.others(record).all(<[u8]>::is_empty) {
-            let has_other_columns = habits.others.iter().any(|usual| usual.is(Kind::NUMBER | Kind::TEXT));
+            let has_other_columns = habits.others.iter().any(|usual| usual.is(Traits::NUMBER | Traits::TEXT));
             return if could_be_board && self.is_one_field() {
                 Class::Game(None)
             } else if could_be_board && !has_other_columns {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::fields::Separator;
 use super::layout::Layout;
 use super::policy::{Class, Doubt};
-use crate::read::dataset::{Census, Ending, Kind, Rest, Sample, Titles, is_rule, trim};
+use crate::read::dataset::{Census, Rest, Sample, TextEnd, Titles, Traits, is_rule, trim};
 use crate::text::without_line_end;
 
 /// Besides the header, this many table-shaped lines may be skipped. More are rows in another alphabet.
@@ -37,7 +37,7 @@ pub fn records<'a>(
 ) -> impl Iterator<Item = Record<'a>> {
     let (text, mut offset) = (sample.text, 0);
     std::iter::from_fn(move || {
-        let rest = Rest { text: &text[offset..], before: &[], ending: Ending::Input };
+        let rest = Rest { text: &text[offset..], before: &[], ending: TextEnd::Input };
         let is_comment = comment_signs.contains(rest.text.first()?);
         let length = if is_comment { rest.line_end(0) } else { separator.record(rest, width) }?;
         offset += length;
@@ -181,7 +181,7 @@ fn is_damaged(layout: &Layout, census: &Census, record: &[u8]) -> bool {
 /// `0X0X0X0X0` has the size of a board, and only one character that is no cell. A word has more.
 fn has_one_strange_symbol(layout: &Layout, census: &Census, board: &[u8]) -> bool {
     let mut strange =
-        board.iter().filter(|&&byte| !layout.alphabet.kind(&[byte]).is(Kind::WRITTEN | Kind::BLANK));
+        board.iter().filter(|&&byte| !layout.alphabet.kind(&[byte]).is(Traits::WRITTEN | Traits::BLANK));
     census.cells == layout.side * layout.side
         && strange.next().is_some_and(|first| strange.all(|other| other == first))
 }
@@ -197,6 +197,6 @@ fn is_numbered_like_boards(layout: &Layout, record: &[u8]) -> bool {
         .habits
         .others
         .iter()
-        .any(|usual| usual.is(Kind::NUMBER) && !usual.is(Kind::TEXT | Kind::BLANK));
+        .any(|usual| usual.is(Traits::NUMBER) && !usual.is(Traits::TEXT | Traits::BLANK));
     has_numbers && layout.is_like_neighbours(record, |_| false) && !is_counting
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::masks::LONGEST_CHUNK;
-use super::plain::Columns;
 use super::steps::WINDOW;
+use super::streams::BareRow;
 use super::{Example, Framing, Step, Template, Then};
 use crate::read::dataset::Alphabet;
 use crate::rules::Cell;
@@ -19,7 +19,7 @@ const LONGEST_DIVIDER: usize = 48;
 const MAX_SPELLINGS: usize = 16;
 
 #[derive(PartialEq)]
-enum Piece<'a> {
+enum Token<'a> {
     Text(&'a [u8]),
     Cell,
     Field(&'a [usize]),
@@ -27,18 +27,18 @@ enum Piece<'a> {
 
 impl Example<'_> {
     /// Text, then a cell or a field, and so on, ending with text. `None` if the cells are out of order.
-    fn pieces(&self) -> Option<Vec<Piece<'_>>> {
-        let cells = self.cells.iter().map(|[_, outer]| (outer, Piece::Cell));
-        let others = self.others.iter().map(|other| (&other.range, Piece::Field(&other.slots)));
+    fn tokens(&self) -> Option<Vec<Token<'_>>> {
+        let cells = self.cells.iter().map(|[_, outer]| (outer, Token::Cell));
+        let others = self.others.iter().map(|other| (&other.range, Token::Field(&other.slots)));
         let mut places: Vec<_> = cells.chain(others).collect();
         places.sort_by_key(|(range, _)| range.start);
-        let (mut pieces, mut at) = (Vec::new(), 0);
-        for (range, piece) in places {
-            pieces.extend([Piece::Text(self.text.get(at..range.start)?), piece]);
+        let (mut tokens, mut at) = (Vec::new(), 0);
+        for (range, token) in places {
+            tokens.extend([Token::Text(self.text.get(at..range.start)?), token]);
             at = range.end;
         }
-        pieces.push(Piece::Text(&self.text[at..]));
-        self.cells.is_sorted_by_key(|[_, outer]| outer.start).then_some(pieces)
+        tokens.push(Token::Text(&self.text[at..]));
+        self.cells.is_sorted_by_key(|[_, outer]| outer.start).then_some(tokens)
     }
 }
 
@@ -60,16 +60,16 @@ impl Template {
             return None;
         }
         let shapes: Vec<_> =
-            examples.iter().filter_map(|example| Some((example, example.pieces()?))).collect();
-        let like = |pieces: &Vec<Piece<'_>>| shapes.iter().filter(|(_, other)| other == pieces).count();
+            examples.iter().filter_map(|example| Some((example, example.tokens()?))).collect();
+        let like = |tokens: &Vec<Token<'_>>| shapes.iter().filter(|(_, other)| other == tokens).count();
         let is_uniform = like(&shapes.first()?.1) * 2 > shapes.len();
-        let (model, pieces) =
-            if is_uniform { &shapes[0] } else { shapes.iter().max_by_key(|(_, pieces)| like(pieces))? };
+        let (model, tokens) =
+            if is_uniform { &shapes[0] } else { shapes.iter().max_by_key(|(_, tokens)| like(tokens))? };
 
         let gap = &model.text[model.cells[0][1].end..model.cells[1][1].start];
         let mut cell_ends = Vec::new();
-        for pair in pieces.windows(2).filter(|_| !gap.is_empty()) {
-            if let [Piece::Cell, Piece::Text(text)] = pair {
+        for pair in tokens.windows(2).filter(|_| !gap.is_empty()) {
+            if let [Token::Cell, Token::Text(text)] = pair {
                 cell_ends.push(*text.first().or(framing.between.first())?);
             }
         }
@@ -88,7 +88,7 @@ impl Template {
         for spelling in spellings_to_try(examples, alphabet).into_iter().filter(|spelling| fits(spelling)) {
             // An example that would be left empty proves nothing, so a few are tried.
             let cell =
-                shapes.iter().filter(|(_, other)| other == pieces).rev().take(3).find_map(|(example, _)| {
+                shapes.iter().filter(|(_, other)| other == tokens).rev().take(3).find_map(|(example, _)| {
                     let first = &example.cells[0][1];
                     first_cell(
                         &[&example.text[..first.start], &spelling, &example.text[first.end..]].concat(),
@@ -102,7 +102,7 @@ impl Template {
         let longest = spellings.iter().map(|(text, _)| text.len()).max()?;
         let is_usable = gap.len() < WINDOW / 2 && is_whole(gap.get(1..).unwrap_or_default());
         let gap = if is_usable { gap } else { &gap[..1] };
-        let steps = steps(pieces, gap, (WINDOW - 1) / (longest + gap.len()));
+        let steps = steps(tokens, gap, (WINDOW - 1) / (longest + gap.len()));
 
         let (before, after) = framing.context;
         let divider =
@@ -111,7 +111,7 @@ impl Template {
         let mut bytes: Vec<u8> = used.copied().collect();
         bytes.sort_unstable();
         bytes.dedup();
-        let fixed = pieces.iter().flat_map(|piece| if let Piece::Text(text) = piece { *text } else { &[] });
+        let fixed = tokens.iter().flat_map(|token| if let Token::Text(text) = token { *text } else { &[] });
         let lines = fixed.chain(&framing.between).filter(|&&byte| byte == b'\n').count();
         let chunk_size = (8 * model.text.len()).next_multiple_of(64).clamp(SMALLEST_CHUNK, LONGEST_CHUNK);
         (divider.len() <= LONGEST_DIVIDER).then(|| Self {
@@ -120,7 +120,7 @@ impl Template {
             wanted: model.others.iter().map(|other| other.slots.len()).sum(),
             lines_per_record: lines as i32,
             chunk_size,
-            plain: Columns::of(&steps, framing.syntax, gap, &framing.between, chunk_size),
+            bare_row: BareRow::of(&steps, framing.syntax, gap, &framing.between, chunk_size),
             starts_comment: std::array::from_fn(|byte| framing.comment_signs.contains(&(byte as u8))),
             gap: gap.to_vec(),
             framing,
@@ -168,24 +168,24 @@ fn spellings_to_try(examples: &[Example<'_>], alphabet: &Alphabet) -> Vec<Vec<u8
 }
 
 /// Cells with `gap` between them share a step, up to `most` of them.
-fn steps(pieces: &[Piece<'_>], gap: &[u8], most: usize) -> Vec<Step> {
+fn steps(tokens: &[Token<'_>], gap: &[u8], most: usize) -> Vec<Step> {
     let (mut steps, mut cells) = (Vec::<Step>::new(), 0);
-    for pair in pieces.chunks(2) {
-        let Piece::Text(text) = pair[0] else { unreachable!("pieces start with text, and alternate") };
+    for pair in tokens.chunks(2) {
+        let Token::Text(text) = pair[0] else { unreachable!("tokens start with text, and alternate") };
         let may_join = |run: &Range<usize>| text == gap && run.len() < most && !run.end.is_multiple_of(64);
         let then = match (pair.get(1), steps.last_mut()) {
-            (Some(Piece::Cell), Some(Step { then: Then::Cells(run), .. })) if may_join(run) => {
+            (Some(Token::Cell), Some(Step { then: Then::Cells(run), .. })) if may_join(run) => {
                 run.end += 1;
                 cells += 1;
                 continue;
             }
-            (Some(Piece::Cell), _) => {
+            (Some(Token::Cell), _) => {
                 cells += 1;
                 Then::Cells(cells - 1..cells)
             }
-            (Some(Piece::Field(slots)), _) => Then::Field { slots: slots.to_vec() },
-            (Some(Piece::Text(_)) | None, _) if text.is_empty() => continue,
-            (Some(Piece::Text(_)) | None, _) => Then::Nothing,
+            (Some(Token::Field(slots)), _) => Then::Field { slots: slots.to_vec() },
+            (Some(Token::Text(_)) | None, _) if text.is_empty() => continue,
+            (Some(Token::Text(_)) | None, _) => Then::Nothing,
         };
         let (lead, last) = text.split_at(text.len().saturating_sub(1) / 8 * 8);
         steps.extend(lead.chunks(8).map(|text| Step { text: text.to_vec(), then: Then::Nothing }));

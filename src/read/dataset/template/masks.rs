@@ -16,7 +16,7 @@ use fearless_simd::u8x64;
 
 use super::Template;
 use crate::rules::Cell;
-use crate::simd::{load_words, positions, prefetch_ahead, shifted_words, store_words};
+use crate::simd::{below, load_words, positions, prefetch_ahead, shifted_words, store_words};
 
 /// The longest chunk. Every 16-bit offset lies within a mask, so a window needs no bounds check.
 pub const LONGEST_CHUNK: usize = 60 << 10;
@@ -134,4 +134,15 @@ fn keep_shifted<S: Simd>(simd: S, mask: &mut [u8], other: &[u8], shift: usize) {
         let kept = load_words(simd, mask, at) & shifted_words(simd, other, at + shift / 8, shift as u32 % 8);
         store_words(kept, mask, at);
     }
+}
+
+#[inline(always)]
+pub fn word(bytes: &[u8], at: usize) -> u64 {
+    u64::from_le_bytes(bytes[at..at + 8].try_into().expect("the slice has eight bytes"))
+}
+
+/// The bits of a mask from bit `at` on.
+#[inline(always)]
+pub fn window(mask: &Mask, at: usize) -> u64 {
+    word(mask, below::<{ 1 << 16 }>(at) / 8) >> (at % 8)
 }

@@ -10,13 +10,13 @@
 //!
 //! Some kilobytes are read at a time, in two stages. [`masks`] marks with a bit for each byte where
 //! records end and cells start. [`steps`] then takes all those records through the template, a step
-//! at a time. A record that fails a step is left to the forgiving parser. [`plain`] is a shortcut
+//! at a time. A record that fails a step is left to the forgiving parser. [`streams`] is a shortcut
 //! through the steps.
 
 mod learn;
 mod masks;
-mod plain;
 mod steps;
+mod streams;
 
 use std::ops::Range;
 
@@ -28,7 +28,7 @@ use crate::rules::Cell;
 use crate::search::planes::plane_size;
 use crate::simd::{Kernel, vectorize};
 use masks::Masks;
-use steps::Rows;
+use steps::Cursors;
 
 /// How far past a chunk's end the stages may read.
 const SLACK: usize = 192;
@@ -47,7 +47,7 @@ pub struct OtherField {
     pub slots: Vec<usize>,
 }
 
-/// What the template must know of its format.
+/// How a format divides its fields and records.
 pub struct Framing {
     pub syntax: Syntax,
     /// What stands between two records, such as a line end.
@@ -56,7 +56,7 @@ pub struct Framing {
     pub context: (usize, usize),
     /// A record that starts with one of these is left to the forgiving parser.
     pub comment_signs: Vec<u8>,
-    /// So is one whose board is empty.
+    /// Whether an empty board is left to it too, since it may be a spreadsheet's empty row.
     pub doubts_empty_boards: bool,
 }
 
@@ -74,19 +74,19 @@ pub struct Template {
     kernel: Kernel,
     side: usize,
     framing: Framing,
-    /// `framing.between` with its context.
+    /// The text that marks a record's end: `framing.between` and the bytes round it, such as `},{`.
     divider: Vec<u8>,
     steps: Vec<Step>,
-    /// The same as columns, if that is all they are.
-    plain: Option<plain::Columns>,
+    /// Set for a table with a cell in each column and no quotes, which has a faster loop.
+    bare_row: Option<streams::BareRow>,
     /// The usual text between two cells. It is empty where each cell is one byte.
     gap: Vec<u8>,
     /// The bytes that can follow a cell, if there is a gap.
     cell_ends: Vec<u8>,
     spellings: Vec<(Vec<u8>, Cell)>,
-    /// The different bytes in all of those.
+    /// Each byte that occurs in the divider, the gap, the cells' ends or a spelling. Each gets a mask.
     bytes: Vec<u8>,
-    /// `framing.comment_signs`, by byte.
+    /// For each byte, whether it is one of `framing.comment_signs`.
     starts_comment: [bool; 256],
     wanted: usize,
     lines_per_record: i32,
@@ -112,7 +112,7 @@ enum Then {
 #[derive(Default)]
 pub struct Matcher {
     masks: Box<Masks>,
-    rows: Rows,
+    rows: Cursors,
     /// Where the chunk starts in the text, and its first record that has not been passed.
     start: usize,
     next: usize,
@@ -174,7 +174,7 @@ impl Matcher {
     }
 }
 
-impl Rows {
+impl Cursors {
     /// Adds matched records to `out`. The chunk starts `offset` bytes into its text.
     #[inline(always)]
     fn hand_over(&self, rows: Range<usize>, offset: usize, template: &Template, out: &mut Part<PlaneBoards>) {

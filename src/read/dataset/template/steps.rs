@@ -20,19 +20,19 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
 
-use super::masks::{Mask, Masks};
-use super::plain::Streams;
+use super::masks::{Masks, window, word};
+use super::streams::Streams;
 use super::{Step, Syntax, Template, Then};
 use crate::batch::Span;
 use crate::batch::bits::low_bits;
 use crate::search::planes::plane_size;
-use crate::simd::{below, deposit_bits, extract_few_bits};
+use crate::simd::{deposit_bits, extract_few_bits};
 
 /// The bits of a mask that one unaligned load is sure to give.
 pub const WINDOW: usize = 57;
 
 #[derive(Default)]
-pub struct Rows {
+pub struct Cursors {
     /// Where each record starts, and the one after the last.
     pub starts: Vec<u32>,
     count: usize,
@@ -65,23 +65,13 @@ impl Fixed {
     }
 }
 
-#[inline(always)]
-pub fn word(bytes: &[u8], at: usize) -> u64 {
-    u64::from_le_bytes(bytes[at..at + 8].try_into().expect("the slice has eight bytes"))
-}
-
-#[inline(always)]
-pub fn window(mask: &Mask, at: usize) -> u64 {
-    word(mask, below::<{ 1 << 16 }>(at) / 8) >> (at % 8)
-}
-
 /// The cursor after a step that ends at `end`. `failed` is the chunk's end.
 #[inline(always)]
 fn moved(mismatch: u64, end: usize, failed: usize) -> u32 {
     select_unpredictable(mismatch == 0, end.min(failed), failed) as u32
 }
 
-impl Rows {
+impl Cursors {
     pub fn len(&self) -> usize {
         self.count
     }
@@ -244,7 +234,7 @@ struct CellStep<'a, S> {
 
 impl<S: Simd> CellStep<'_, S> {
     #[inline(always)]
-    fn run<const HAS_TEXT: bool, const HAS_GAPS: bool>(&self, rows: &mut Rows, side: usize) {
+    fn run<const HAS_TEXT: bool, const HAS_GAPS: bool>(&self, rows: &mut Cursors, side: usize) {
         let (size, first) = (plane_size(side), self.cells.start);
         if size == 2 {
             for (cursor, planes) in rows.cursors.iter_mut().zip(rows.planes.as_chunks_mut::<4>().0) {

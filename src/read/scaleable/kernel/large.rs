@@ -8,7 +8,7 @@ use super::copy::respell;
 use crate::batch::{Entry, TextBoards};
 use crate::read::part::Part;
 use crate::read::scaleable::header::Header;
-use crate::search::Finding;
+use crate::search::Judgement;
 use crate::search::lanes::LANE_SIDE;
 use crate::search::long::LongBoard;
 use crate::simd::{positions, prefetch_ahead};
@@ -31,15 +31,15 @@ pub fn read<S: Simd>(
         let start = at + length + 1;
         let Some(rows) = text[start..].get(..side * (side + 1)) else { break };
         let mut entry = judge(simd, rows, side, win_length, long)
-            .map(|finding| Entry::new(out.line, start, 0, side, win_length, finding));
+            .map(|judgement| Entry::new(out.line, start, 0, side, win_length, judgement));
         if let (None, Some(source)) = (entry, text[start..].get(..rows.len().next_multiple_of(32))) {
             let copies = out.boards.copies.len();
             let copy = out.boards.copies.spare(source.len());
             respell(simd, source, copy);
             entry = judge(simd, &copy[..rows.len()], side, win_length, long)
-                .map(|finding| Entry::new(out.line, copies, Entry::COPIED, side, win_length, finding));
+                .map(|judgement| Entry::new(out.line, copies, Entry::COPIED, side, win_length, judgement));
         }
-        let Some(entry) = entry.filter(|entry| entry.finding.flags().is_valid()) else { break };
+        let Some(entry) = entry.filter(|entry| entry.judgement.flags().is_valid()) else { break };
         out.boards.copies.advance(if entry.rows & Entry::COPIED == 0 { 0 } else { rows.len() });
         out.boards.entries.push(entry);
         out.line += side as i32 + 1;
@@ -56,7 +56,7 @@ pub fn judge<S: Simd>(
     side: usize,
     win_length: usize,
     long: &mut LongBoard,
-) -> Option<Finding> {
+) -> Option<Judgement> {
     if !rows[side..].iter().step_by(side + 1).all(|&byte| byte == b'\n') {
         return None;
     }

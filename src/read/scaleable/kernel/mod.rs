@@ -18,7 +18,7 @@ use fearless_simd::prelude::*;
 
 use crate::batch::{FastPath, TextBoards};
 use crate::read::part::Part;
-use crate::search::Finding;
+use crate::search::Judgement;
 use crate::search::lanes::LANE_SIDE;
 use crate::search::long::LongBoard;
 use crate::simd::{Kernel, vectorize};
@@ -27,7 +27,7 @@ use crate::simd::{Kernel, vectorize};
 #[derive(Default)]
 pub struct Scratch {
     long: LongBoard,
-    round: Option<Box<small::Round>>,
+    round: Option<Box<small::SmallBoards>>,
 }
 
 /// Reads tidy games from `text[at]` on, and returns where the first other line starts.
@@ -85,7 +85,7 @@ pub fn judge<S: Simd>(
     side: usize,
     win_length: usize,
     scratch: &mut Scratch,
-) -> Finding {
+) -> Judgement {
     match rows.first_chunk() {
         Some(rows) if side <= LANE_SIDE => {
             small::judge(simd, rows, side, win_length, scratch.round.get_or_insert_default())

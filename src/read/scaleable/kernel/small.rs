@@ -22,7 +22,7 @@ use super::copy::{self, ROWS_WINDOW, SPAN, Spelling, UNIFORM};
 use super::headers::small_header;
 use crate::batch::{Entry, TextBoards};
 use crate::read::part::Part;
-use crate::search::Finding;
+use crate::search::Judgement;
 use crate::search::lanes::{self, LANES, as_halves};
 use crate::simd::{below, prefetch_ahead, vectorize};
 
@@ -31,18 +31,18 @@ pub const ROUND: usize = 256;
 
 /// The games of one round. A lane that has not been filled holds an old board, which is harmless.
 #[repr(align(64))]
-pub struct Round {
-    /// For the class in hand: each game's side, and 16 bits above that its win length.
+pub struct SmallBoards {
+    /// For the size class being searched: each game's side, and 16 bits above that its win length.
     sizes: [u64; ROUND],
-    /// For the class in hand, by word: where the rows are like Xs or spaces, and like Os or spaces.
+    /// For that class, a word at a time: the bytes that are X or a space, and those that are O or a space.
     matches: [[[u64; ROUND]; 2]; 3],
     /// Where each game starts in the text.
     starts: [u32; ROUND],
-    /// By class: the indexes of its games.
+    /// For each size class, the indexes of its games.
     games: [[u8; ROUND]; 4],
 }
 
-impl Default for Round {
+impl Default for SmallBoards {
     fn default() -> Self {
         Self { sizes: [0; ROUND], games: [[0; ROUND]; 4], matches: [[[0; ROUND]; 2]; 3], starts: [0; ROUND] }
     }
@@ -55,7 +55,7 @@ pub fn read<S: Simd, const SPELLING: Spelling>(
     simd: S,
     text: &[u8],
     mut at: usize,
-    round: &mut Round,
+    round: &mut SmallBoards,
     out: &mut Part<TextBoards>,
 ) -> usize {
     // The first rounds are short, to fail cheaply.
@@ -91,15 +91,15 @@ pub fn judge<S: Simd>(
     rows: &[u8; SPAN],
     side: usize,
     win_length: usize,
-    round: &mut Round,
-) -> Finding {
-    let mut entry = [Entry::new(0, 0, 0, side, win_length, Finding::INVALID)];
+    round: &mut SmallBoards,
+) -> Judgement {
+    let mut entry = [Entry::new(0, 0, 0, side, win_length, Judgement::INVALID)];
     round.games[2][0] = 0;
     round.judge::<S, 3>(simd, 1, rows, &mut entry);
-    entry[0].finding
+    entry[0].judgement
 }
 
-impl Round {
+impl SmallBoards {
     /// Adds up to `width` entries, not yet judged. Gives the end of their text, and each class's count.
     #[inline(always)]
     fn walk<S: Simd, const SPELLING: Spelling>(
@@ -140,7 +140,7 @@ impl Round {
             } else {
                 at += usize::from(header.game_length);
             }
-            taken[count] = Entry::new(line, rows, flags, side, header.win_length.into(), Finding::INVALID);
+            taken[count] = Entry::new(line, rows, flags, side, header.win_length.into(), Judgement::INVALID);
             let class = below::<4>(header.class.into());
             self.games[class][below::<ROUND>(counts[class] as usize)] = count as u8;
             counts[class] += 1;
@@ -167,10 +167,10 @@ impl Round {
             self.compare::<S, WORDS>(simd, count, rows, entries);
             let mut refused = usize::MAX;
             for first in (0..count).step_by(LANES) {
-                let (findings, bad_lanes) = self.search::<S, WORDS>(simd, first);
+                let (judgements, bad_lanes) = self.search::<S, WORDS>(simd, first);
                 let games = &self.games[WORDS - 1][first..count.min(first + LANES)];
-                for (&game, finding) in games.iter().zip(findings) {
-                    entries[usize::from(game)].finding = Finding(finding as u32);
+                for (&game, judgement) in games.iter().zip(judgements) {
+                    entries[usize::from(game)].judgement = Judgement(judgement as u32);
                 }
                 if let Some(&game) = games.get(bad_lanes.trailing_zeros() as usize) {
                     refused = usize::from(game);
@@ -206,7 +206,7 @@ impl Round {
         }
     }
 
-    /// The findings of eight lanes, and a bit for each that is not canonical or not valid.
+    /// The judgements of eight lanes, and a bit for each that is not canonical or not valid.
     #[inline(always)]
     fn search<S: Simd, const WORDS: usize>(&self, simd: S, first: usize) -> ([u64; LANES], u64) {
         let games = u64x8::from_slice(simd, &self.sizes[first..first + LANES]);
@@ -222,9 +222,9 @@ impl Round {
             blanks += (board & not_o & not_x).count_ones();
             (xs[word], os[word]) = (board & !not_x, board & !not_o);
         }
-        // The line ends are like spaces too.
-        let findings = lanes::judge(xs, os, blanks ^ side, side, games >> 16);
-        let both = u64::from(Finding::INVALID.0);
-        (findings.to_array(), (!strange.simd_eq(0) | (findings & both).simd_eq(both)).to_bitmask())
+        // A line end matches both uniform boards, as a space does.
+        let judgements = lanes::judge(xs, os, blanks ^ side, side, games >> 16);
+        let both = u64::from(Judgement::INVALID.0);
+        (judgements.to_array(), (!strange.simd_eq(0) | (judgements & both).simd_eq(both)).to_bitmask())
     }
 }

@@ -6,7 +6,7 @@ use fearless_simd::{u8x64, u16x32, u64x8};
 
 use crate::batch::{Entry, TextBoards};
 use crate::read::part::Part;
-use crate::search::{Finding, tiny};
+use crate::search::{Judgement, tiny};
 use crate::simd::{positions, prefetch_ahead};
 
 const FOUR_EMPTY_GAMES: &[u8; 64] =
@@ -35,7 +35,7 @@ pub fn read<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Part<TextBoa
             clean += 1;
         }
         for (xs, os) in xs[..clean].as_chunks().0.iter().zip(os.as_chunks().0) {
-            let Some(findings) = tiny::judge(planes(simd, xs), planes(simd, os)) else { return at };
+            let Some(judgements) = tiny::judge(planes(simd, xs), planes(simd, os)) else { return at };
             let line = out.line;
             out.boards.entries.extend((0..32).map(move |game| {
                 Entry::new(
@@ -44,7 +44,7 @@ pub fn read<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Part<TextBoa
                     0,
                     3,
                     3,
-                    Finding(findings[game].into()),
+                    Judgement(judgements[game].into()),
                 )
             }));
             at += 16 * 32;

@@ -17,22 +17,21 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::masks::{Mask, Masks};
-use super::steps::{window, word};
+use super::masks::{Mask, Masks, window, word};
 use super::{Step, Syntax, Template, Then};
 use crate::batch::bits::low_bits;
 use crate::search::planes::plane_size;
 use crate::simd::{below, extract_bits, has_bit_extraction};
 
-/// The fields of a record, and which of them are cells.
-pub struct Columns {
+/// A row with no quotes and a cell in each of the board's columns: its fields, and which are cells.
+pub struct BareRow {
     width: usize,
     cells: Range<usize>,
     /// The stream of first fields that whole records give.
     firsts: Vec<u8>,
 }
 
-impl Columns {
+impl BareRow {
     /// `None` unless the steps are only fields and cells with the separator between them.
     pub fn of(steps: &[Step], syntax: Syntax, gap: &[u8], between: &[u8], chunk_size: usize) -> Option<Self> {
         let Syntax::Separated(separator) = syntax else { return None };
@@ -66,7 +65,7 @@ impl Default for Streams {
 
 impl Streams {
     /// Fills the planes of the `records` that make up `text`, which has slack after it in `chunk`.
-    /// False if one of them is not plain.
+    /// False if one of them is not a [`BareRow`].
     #[inline(always)]
     pub fn read<S: Simd>(
         &mut self,
@@ -76,11 +75,11 @@ impl Streams {
         (chunk, length): (&[u8], usize),
         planes: &mut [u8],
     ) -> bool {
-        let Some(columns) = template.plain.as_ref().filter(|_| has_bit_extraction(simd) && length > 0) else {
+        let Some(row) = template.bare_row.as_ref().filter(|_| has_bit_extraction(simd) && length > 0) else {
             return false;
         };
         let (size, between) = (plane_size(template.side), template.framing.between.len());
-        let (width, cells, records) = (columns.width, columns.cells.clone(), planes.len() / (2 * size));
+        let (width, cells, records) = (row.width, row.cells.clone(), planes.len() / (2 * size));
         let fields = records * width;
         if count_quotes_and_line_ends(simd, chunk, length) != records * between
             || self.gather(simd, masks, length, between) != fields
@@ -89,7 +88,7 @@ impl Streams {
         }
         // A record has nine fields or more, so the last one starts before the last byte of the stream.
         let [is_first, not_o, not_x] = &*self.0;
-        if is_first[..fields / 8] != columns.firsts[..fields / 8] {
+        if is_first[..fields / 8] != row.firsts[..fields / 8] {
             return false;
         }
         let mut known = u64::MAX;

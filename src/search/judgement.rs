@@ -53,9 +53,9 @@ impl Flags {
 /// guarded plane, plus its direction. So of two paths, the lower number is the one to mark.
 /// Without a path, those bits hold anything.
 #[derive(Clone, Copy)]
-pub struct Finding(pub u32);
+pub struct Judgement(pub u32);
 
-impl Finding {
+impl Judgement {
     pub const FLAG_BITS: u32 = 3;
     pub const INVALID: Self = Self::new(Flags::INVALID, 0);
 

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{BAD, GOOD};
 use crate::batch::Game;
 use crate::check::is_like_row;
-use crate::check::report::{Failure, Kind};
+use crate::check::report::{Failure, FailureKind};
 use crate::cli::terminal::FAINT;
 use crate::options::InputFormat;
 use crate::text;
@@ -21,7 +21,7 @@ const SHOWN_COLUMNS: usize = 26;
 const SHOWN_TEXT: usize = 60;
 
 /// The lines of each column. Those of the answers keep their line ends.
-pub struct Columns {
+pub struct SideBySide {
     board: Vec<String>,
     expected: Vec<String>,
     actual: Vec<String>,
@@ -29,7 +29,7 @@ pub struct Columns {
     is_strict: bool,
 }
 
-impl Columns {
+impl SideBySide {
     pub fn of(failure: &Failure) -> Self {
         let lines = |text: String| text.split_inclusive('\n').map(str::to_owned).collect();
         let is_alone = failure.games().len() == 1;
@@ -39,7 +39,7 @@ impl Columns {
             actual: lines(failure.actual_text()),
             is_strict: false,
         };
-        columns.is_strict = failure.kind == Kind::WrongAnswer && columns.first_difference().is_none();
+        columns.is_strict = failure.kind == FailureKind::WrongAnswer && columns.first_difference().is_none();
         columns
     }
 
@@ -151,7 +151,7 @@ impl Columns {
     }
 }
 
-impl fmt::Display for Columns {
+impl fmt::Display for SideBySide {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.expected.is_empty() {
             return self.write_output_alone(out);
