@@ -2,10 +2,11 @@
 
 use memchr::memrchr;
 
-use super::choice;
 use super::complete::Complete;
 use super::dataset::Dataset;
+use super::infer::infer;
 use super::numbers::{integer, is_binary};
+use super::open::open;
 use super::scaleable::{self, Header, Scaleable};
 use crate::error::{Error, Fault};
 use crate::input::{Input, Peek};
@@ -56,7 +57,7 @@ fn recognise(
     if named.is_none()
         && first.text.trim_ascii() == b"0"
         && next_line(start, first.end).is_some_and(|second| !is_binary_line(&second.text))
-        && let Ok(dataset) = choice::choose(start, options, kernel)
+        && let Ok(dataset) = dataset(start, options, kernel)
     {
         return Ok(Detected::Dataset(Box::new(dataset)));
     }
@@ -66,9 +67,16 @@ fn recognise(
         }
         InputFormat::Scaleable => Detected::Scaleable(Scaleable { kernel }),
         InputFormat::Table | InputFormat::Json | InputFormat::Grid => {
-            Detected::Dataset(Box::new(choice::choose(start, options, kernel)?))
+            Detected::Dataset(Box::new(dataset(start, options, kernel)?))
         }
     })
+}
+
+fn dataset(start: &mut Peek<'_>, options: &Options, kernel: Kernel) -> Result<Dataset, Error> {
+    let inferred = infer(start, options)?;
+    let appends = options.output_format == OutputFormat::Append;
+    let dataset = open(&inferred.reading, start.held(), &inferred.records, appends, kernel);
+    Ok(Dataset { doubts: inferred.doubts, ..dataset })
 }
 
 struct Line {

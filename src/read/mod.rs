@@ -3,17 +3,18 @@
 //! A fast path only ever says "clean, and here is the result". Whatever it does not like goes to
 //! the format's one forgiving parser, which alone makes faults, and the fast path resumes after it.
 
-mod advice;
-mod choice;
 mod complete;
 mod dataset;
 mod detect;
 mod format;
 mod grid;
+mod infer;
 mod json;
 mod lines;
 mod numbers;
+mod open;
 mod part;
+mod reading;
 mod scaleable;
 mod table;
 

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::alphabet::{Alphabet, Traits, trim};
 use super::forms::{self, Field, Line, Quoting, is_rule};
-use super::place::side_for;
 use crate::error::Fault;
 use crate::rules::{Cell, MAX_SIDE};
 use crate::text::{self, quoted};
@@ -202,4 +201,8 @@ fn is_structured(field: Field<'_>, spaced_length: usize) -> bool {
     let text = field.text.trim_ascii();
     text.iter().any(|byte| matches!(byte, b'[' | b'(' | b',' | b';' | b'/' | b'|' | b'\n' | b'\\'))
         || text.len() >= spaced_length && text.contains(&b' ')
+}
+
+pub fn side_for(cells: usize) -> Option<usize> {
+    Some(cells.isqrt()).filter(|side| side * side == cells && (3..=MAX_SIDE).contains(side))
 }

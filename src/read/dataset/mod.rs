@@ -6,21 +6,11 @@
 mod alphabet;
 mod board;
 mod forms;
-mod place;
 mod records;
-mod request;
-mod sample;
-mod sheet;
 mod template;
-mod titles;
 
 pub use alphabet::{Alphabet, Traits, trim};
-pub use board::{BoardReader, Census, Problem};
+pub use board::{BoardReader, Census, Problem, side_for};
 pub use forms::{Field, Line, Quoting, is_rule};
-pub use place::{Candidates, Place, side_for};
-pub use records::{Dataset, RecordFormat, Rest, Stage, TextEnd};
-pub use request::{Reading, Refusal, Request};
-pub use sample::{SAMPLE_BYTES, SAMPLE_ROWS, Sample};
-pub use sheet::Sheet;
+pub use records::{Dataset, Opened, RecordFormat, Rest, Stage, TextEnd};
 pub use template::{Example, Framing, OtherField, Syntax, Template};
-pub use titles::Titles;

@@ -99,6 +99,8 @@ impl Rest<'_> {
     }
 }
 
+pub type Opened = (Box<dyn RecordFormat>, Shape, Option<Template>);
+
 pub struct Dataset {
     pub format: Box<dyn RecordFormat>,
     pub search: PlaneSearch,

@@ -1,33 +1,29 @@
 //! JSON Lines and JSON arrays: tables whose columns are keys.
 
 mod extent;
-mod infer;
 mod members;
 
 use memchr::{memchr_iter, memrchr};
 
-pub use infer::{infer, looks_like_json};
+pub use extent::{Extent, extent};
+pub use members::{Member, members, plain, unescaped};
 
-use super::dataset::{Alphabet, BoardReader, Field, Quoting, RecordFormat, Rest, Stage, TextEnd};
+use super::dataset::{
+    Alphabet, BoardReader, Example, Field, Framing, Opened, OtherField, Quoting, RecordFormat, Rest, Stage,
+    Syntax, Template, TextEnd,
+};
 use super::part::Part;
-use crate::batch::{Edit, EditKind, PlaneBoards, Span};
+use super::reading::{Container, Reading};
+use crate::batch::{Edit, EditKind, PlaneBoards, Shape, Span, Structure};
 use crate::error::Fault;
 use crate::options::InputFormat;
+use crate::simd::Kernel;
 use crate::text::{self, quoted, without_line_end};
-use extent::{Extent, MAX_DEPTH, extent, skip_blank};
-use members::{Member, members, plain, unescaped};
+use extent::{MAX_DEPTH, skip_blank, valid_length};
+use std::ops::Range;
 
 /// How many places at a block's start are tried as its first record.
 const GUESSES: usize = 256;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Container {
-    /// A record on each line. A malformed one costs only that line.
-    Lines,
-    /// One value after another, each on any number of lines.
-    Sequence,
-    Array,
-}
 
 struct Json {
     container: Container,
@@ -41,7 +37,7 @@ struct Json {
 }
 
 /// What comes next in the text.
-enum Next {
+pub enum Next {
     /// This many bytes hold no record.
     Gap(usize, Stage),
     /// A record of this length, and the length with what follows it.
@@ -52,7 +48,7 @@ enum Next {
 
 impl Container {
     /// `None` if that takes more of the input.
-    fn next(self, stage: Stage, rest: Rest<'_>) -> Option<Next> {
+    pub fn next(self, stage: Stage, rest: Rest<'_>) -> Option<Next> {
         let (text, outside) = (rest.text, Stage::Before(0));
         let blank = skip_blank(text, 0);
         match (self, stage, *text.first()?) {
@@ -266,4 +262,79 @@ fn syntax_fault(error: &serde_json::Error, line: i32, record: &[u8]) -> Fault {
     let reason = reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason);
     let offset = offset.min(without_line_end(record).len());
     Fault::in_record(line as u64, record, offset, format!("expected JSON, found a mistake: {reason}"))
+}
+
+impl Json {
+    fn learn_template(&self, text: &[u8], records: &[Range<usize>], kernel: Kernel) -> Option<Template> {
+        let example = |record| {
+            let (members, mut reader) = (members(record).ok()?, BoardReader::new(&self.alphabet, self.side));
+            reader.trace = Some(Vec::new());
+            self.read_board(&members, &mut reader).ok()?;
+            let (board, others): (Vec<_>, Vec<_>) =
+                members.iter().partition(|member| self.keys.iter().any(|key| *key == member.key));
+            let other = |member: &&Member<'_>| {
+                let slots = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == member.key).collect();
+                OtherField { range: member.value.outer(), slots }
+            };
+            let others: Vec<_> = others.iter().map(other).collect();
+            let is_usable = board.iter().all(|member| plain(member.value).is_some())
+                && self
+                    .wanted
+                    .iter()
+                    .all(|key| members.iter().filter(|member| member.key == *key).count() == 1);
+            is_usable.then_some(Example { text: record, cells: reader.trace?, others })
+        };
+        let chosen = Template::examples(records.len(), self.side);
+        let examples: Vec<_> = chosen.filter_map(|index| example(&text[records[index].clone()])).collect();
+
+        let (first, second) = (records.first()?, records.get(1)?);
+        let (record, between) = (&text[first.clone()], &text[first.end..second.start]);
+        let closers = record.iter().rev().take_while(|byte| b"]}\"".contains(byte)).count();
+        let has_one_comma =
+            between.trim_ascii() == if self.container == Container::Array { &b","[..] } else { b"" };
+        let framing = Framing {
+            syntax: Syntax::Json(valid_length),
+            between: between.to_vec(),
+            context: if self.container == Container::Lines {
+                (0, 0)
+            } else {
+                (if record[0] == b'{' { 1 } else { closers }, 1)
+            },
+            comment_signs: Vec::new(),
+            doubts_empty_boards: false,
+        };
+        let first_cell = |record: &[u8]| {
+            let mut reader = BoardReader::new(&self.alphabet, self.side);
+            self.read_board(&members(record).ok()?, &mut reader).ok().map(|()| reader.cells[0])
+        };
+        let is_regular = has_one_comma && !between.is_empty() && skip_blank(record, 0) == 0;
+        Template::learn(&examples, framing, (&self.alphabet, kernel), &first_cell).filter(|_| is_regular)
+    }
+}
+
+pub fn open(
+    reading: &Reading,
+    container: Container,
+    (text, records): (&[u8], &[Range<usize>]),
+    kernel: Kernel,
+) -> Opened {
+    let json = Json {
+        container,
+        alphabet: reading.alphabet.clone(),
+        side: reading.side,
+        keys: reading.titles[reading.columns.clone()].to_vec(),
+        wanted: reading.wanted.iter().map(|&column| reading.titles[column].clone()).collect(),
+        opening: text[records[0].start],
+    };
+    let mut shape = Shape { structure: Structure::Json, wanted: json.wanted.len(), sampled: Vec::new() };
+    for record in records.iter().filter(|_| !json.wanted.is_empty()) {
+        let Ok(members) = members(&text[record.clone()]) else { continue };
+        let value = members
+            .iter()
+            .rfind(|member| member.key == json.wanted[0])
+            .map_or(&[][..], |member| member.value.text);
+        shape.sampled.push(shape.text(value).into_owned());
+    }
+    let template = json.learn_template(text, records, kernel);
+    (Box::new(json), shape, template)
 }

@@ -4,15 +4,8 @@
 use memchr::memchr;
 
 use crate::read::dataset::{Field, Quoting, Rest, TextEnd};
+use crate::read::reading::Separator;
 use crate::text::without_line_end;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Separator {
-    Byte(u8),
-    /// The line is one field.
-    None,
-    Spaces,
-}
 
 impl Separator {
     pub const BAR: Self = Self::Byte(b'|');

@@ -2,13 +2,10 @@
 
 use std::ops::Range;
 
-use super::fields::Separator;
-use crate::read::dataset::{Alphabet, BoardReader, Field, Sheet, Traits, side_for, trim};
+use crate::read::dataset::{Alphabet, BoardReader, Field, Traits, side_for, trim};
+use crate::read::reading::{Habits, Separator};
 
-/// The most columns outside the board that tell an empty board from a title.
-const MAX_OTHERS: usize = 1024;
-
-pub struct Layout {
+pub struct RowReader {
     pub separator: Separator,
     pub alphabet: Alphabet,
     pub comment_signs: Vec<u8>,
@@ -20,22 +17,6 @@ pub struct Layout {
     pub habits: Habits,
 }
 
-/// What the sample's boards' rows are like.
-#[derive(Default)]
-pub struct Habits {
-    /// The fields in most of them.
-    pub width: usize,
-    /// They have empty cells that are blank, and ones that are written.
-    pub writes_blanks: bool,
-    pub writes_empties: bool,
-    /// The sample ended before it showed how an empty cell is written.
-    pub may_write_blanks: bool,
-    /// The spaces around a one-field board are padding, as in `1, XXXOO....`.
-    pub is_padded: bool,
-    /// What they hold in each column outside the board, from left to right.
-    pub others: Vec<Traits>,
-}
-
 /// What is known of a row apart from its board.
 pub struct Row<'a> {
     pub width: usize,
@@ -43,7 +24,7 @@ pub struct Row<'a> {
     pub unclosed_quote: Option<usize>,
 }
 
-impl Layout {
+impl RowReader {
     pub fn is_one_field(&self) -> bool {
         self.columns.len() == 1
     }
@@ -54,37 +35,6 @@ impl Layout {
 
     pub fn is_comment(&self, line: &[u8]) -> bool {
         line.first().is_some_and(|first| self.comment_signs.contains(first))
-    }
-
-    /// Learns from the sheet's `rows`, which have boards.
-    pub fn learn_habits(&mut self, sheet: &Sheet<'_>, rows: &[usize], is_full: bool) {
-        let mut widths: Vec<_> = rows.iter().map(|&row| sheet.row(row).len()).collect();
-        widths.sort_unstable();
-        let width = widths.get(widths.len() / 2).copied().unwrap_or(self.columns.end);
-        let others = (widths.last().unwrap_or(&width) - self.columns.len()).min(MAX_OTHERS);
-        let mut habits = Habits { width, others: vec![Traits::default(); others], ..Habits::default() };
-        let mut cells = Traits::default();
-        for row in rows.iter().map(|&row| sheet.row(row)) {
-            // A column that a row lacks is blank there.
-            let others = row[..self.columns.start]
-                .iter()
-                .chain(&row[self.columns.end..])
-                .chain([&Traits::BLANK].into_iter().cycle());
-            habits.others.iter_mut().zip(others).for_each(|(usual, &kind)| *usual |= kind);
-            cells = row[self.columns.clone()].iter().fold(cells, |all, &kind| all | kind);
-        }
-        (habits.writes_blanks, habits.writes_empties) = (cells.is(Traits::BLANK), cells.is(Traits::EMPTY));
-        if self.is_one_field() {
-            let boards = || sheet.boards_in(self.columns.start, self.side).map(|board| &board.census);
-            habits.is_padded = 2 * boards().filter(|census| census.is_padded).count() > rows.len();
-            habits.writes_blanks = boards().any(|census| census.blank > 0 && !habits.is_padded);
-            habits.writes_empties = boards().any(|census| census.written > census.marks);
-        }
-        let allows_blanks = self.alphabet.cells.is(Traits::BLANK);
-        // With no written cell to go by, the blanks are all there is.
-        habits.writes_blanks |= rows.is_empty() && allows_blanks;
-        habits.may_write_blanks = is_full && !habits.writes_empties && allows_blanks;
-        self.habits = habits;
     }
 
     /// Reads whatever stands in the board's place into `reader`.

@@ -1,31 +1,32 @@
 //! Tables: one board per record, among any other columns.
 
 mod fields;
-mod infer;
 mod layout;
 mod policy;
-mod top;
 
 use memchr::{memchr, memchr_iter};
 
-pub use infer::Division;
+pub use layout::{RowReader, unpadded};
+pub use policy::{Doubt, Ruling};
 
-use super::dataset::{Alphabet, BoardReader, RecordFormat, Rest, Stage, is_rule};
+use super::dataset::{
+    Alphabet, BoardReader, Example, Framing, Opened, OtherField, RecordFormat, Rest, Stage, Syntax, Template,
+    is_rule,
+};
 use super::part::Part;
-use crate::batch::{Edit, EditKind, PlaneBoards, Span};
+use super::reading::{Reading, Role, Separator, TableLayout};
+use crate::batch::{Edit, EditKind, PlaneBoards, Shape, Span, Structure};
 use crate::error::Fault;
 use crate::options::InputFormat;
+use crate::simd::Kernel;
 use crate::text::{plural, without_line_end};
-use fields::Separator;
-use layout::Layout;
-use policy::{Class, Doubt};
-use top::Role;
+use std::ops::Range;
 
 /// How many lines at a block's start are tried as its first record.
 const GUESSES: usize = 256;
 
 struct Table {
-    layout: Layout,
+    layout: RowReader,
     /// The lines above the first board that are no games, by their numbers.
     top: Vec<(u64, Role)>,
     header: Option<Vec<u8>>,
@@ -42,7 +43,7 @@ impl RecordFormat for Table {
     }
 
     fn describe(&self) -> String {
-        let Layout { separator, columns, side, .. } = &self.layout;
+        let RowReader { separator, columns, side, .. } = &self.layout;
         let separator = match separator {
             Separator::Byte(byte) => format!("divided by {:?}", char::from(*byte)),
             Separator::None => "of one column".to_owned(),
@@ -166,17 +167,17 @@ impl Table {
             warn(Doubt::SWALLOWED, record, out);
         }
         let ((class, row), span) = (layout.classify(record, reader), start..start + record.len());
-        if let Class::Game(Some(doubt)) | Class::Skipped(Some(doubt)) = class {
+        if let Ruling::Game(Some(doubt)) | Ruling::Skipped(Some(doubt)) = class {
             warn(doubt, record, out);
         }
-        if self.appends && row.width > self.padded_width && matches!(class, Class::Game(_)) {
+        if self.appends && row.width > self.padded_width && matches!(class, Ruling::Game(_)) {
             warn(Doubt::TOO_WIDE, record, out);
         }
         let line = out.line;
         match class {
-            Class::Skipped(_) => return,
-            Class::Game(_) => out.boards.push(&reader.cells, layout.side, line, span.clone()),
-            Class::Invalid(flaw) => {
+            Ruling::Skipped(_) => return,
+            Ruling::Game(_) => out.boards.push(&reader.cells, layout.side, line, span.clone()),
+            Ruling::Invalid(flaw) => {
                 out.push_invalid(span.clone(), || layout.fault(&flaw, reader, line, record))
             }
         }
@@ -199,4 +200,96 @@ impl Table {
 fn warn(Doubt(message, hint): Doubt, record: &[u8], out: &mut Part<PlaneBoards>) {
     let line = out.line as u64;
     out.notes.warn(out.len(), message, |message| Fault::in_record(line, record, 0, message).with_hint(hint));
+}
+
+impl Table {
+    fn learn_template(&self, sample: &[u8], boards: &[Range<usize>], kernel: Kernel) -> Option<Template> {
+        let layout = &self.layout;
+        let example = |text: &[u8]| {
+            let mut reader = layout.reader();
+            reader.trace = Some(Vec::new());
+            let (class, row) = layout.classify(text, &mut reader);
+            let is_usual =
+                row.width == layout.habits.width && (row.width == self.padded_width || !self.appends);
+            (matches!(class, Ruling::Game(None)) && is_usual && !text.contains(&b'\n')).then_some(reader)
+        };
+        let mut examples = Vec::new();
+        for record in
+            Template::examples(boards.len(), layout.side).map(|index| &sample[boards[index].clone()])
+        {
+            let Some(cells) = example(record).and_then(|reader| reader.trace) else { continue };
+            let fields = layout.separator.split(record).enumerate();
+            let others =
+                fields.filter(|(column, _)| !layout.columns.contains(column)).map(|(column, (field, _))| {
+                    // Spaces before a quote are fixed text, since a field is quoted only from its start.
+                    let start = if field.margins.0 > 0 { field.offset - 1 } else { field.offset };
+                    let slots = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == column).collect();
+                    OtherField { range: start..field.outer().end, slots }
+                });
+            examples.push(Example { text: record, cells, others: others.collect() });
+        }
+        let end = boards.first().map(|row| row.end)?;
+        let framing = Framing {
+            syntax: match layout.separator {
+                Separator::Byte(byte) => Syntax::Separated(byte),
+                Separator::None | Separator::Spaces => Syntax::Spaced,
+            },
+            between: sample[end..]
+                .split_inclusive(|&byte| byte == b'\n')
+                .next()
+                .filter(|end| end.ends_with(b"\n"))?
+                .to_vec(),
+            context: (0, 0),
+            comment_signs: layout.comment_signs.clone(),
+            doubts_empty_boards: layout.habits.writes_blanks && !layout.is_one_field(),
+        };
+        let first_cell = |text: &[u8]| {
+            let reader = example(text)?;
+            (reader.census.blank == 0 || layout.habits.writes_blanks).then(|| reader.cells[0])
+        };
+        let holds_wanted = self.wanted.iter().all(|&column| column < layout.habits.width);
+        Template::learn(&examples, framing, (&layout.alphabet, kernel), &first_cell).filter(|_| holds_wanted)
+    }
+}
+
+pub fn open<'a>(
+    reading: &Reading,
+    layout: &TableLayout,
+    (sample, records): (&'a [u8], &[Range<usize>]),
+    appends: bool,
+    kernel: Kernel,
+) -> Opened {
+    let TableLayout {
+        separator,
+        comment_signs,
+        has_named_columns,
+        habits,
+        is_framed,
+        top,
+        header,
+        header_width,
+    } = layout.clone();
+    let Reading { alphabet, side, columns, wanted, titles, .. } = reading.clone();
+    let structure = Structure::Table { separator: separator.for_new_column(), is_framed, titles };
+    let mut shape = Shape { structure, wanted: wanted.len(), sampled: Vec::new() };
+    let field = |record: &'a [u8], column| {
+        separator.split(record).nth(column).map_or(&[][..], |(field, _)| &record[field.outer()])
+    };
+
+    let sampled = wanted
+        .first()
+        .into_iter()
+        .flat_map(|&column| records.iter().map(move |row| field(&sample[row.clone()], column)));
+    shape.sampled = sampled.map(|text| shape.text(text).into_owned()).collect();
+    let table = Table {
+        top,
+        header,
+        header_width: header_width.unwrap_or(habits.width),
+        padded_width: habits.width.max(header_width.unwrap_or(0)),
+        appends,
+        wanted,
+        layout: RowReader { separator, alphabet, comment_signs, columns, side, has_named_columns, habits },
+    };
+    let template = table.learn_template(sample, records, kernel);
+    (Box::new(table), shape, template)
 }

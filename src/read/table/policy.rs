@@ -1,11 +1,11 @@
 //! What each record of a table is. `docs/tables.md` states the same rules.
 
-use super::layout::{Layout, Row};
+use super::layout::{Row, RowReader};
 use crate::error::Fault;
 use crate::read::dataset::{BoardReader, Problem, Traits, is_rule, trim};
 use crate::text;
 
-pub enum Class {
+pub enum Ruling {
     /// The reader holds its board.
     Game(Option<Doubt>),
     Invalid(Flaw),
@@ -55,25 +55,25 @@ pub enum Flaw {
     MissingField,
 }
 
-impl Layout {
-    pub fn classify<'a>(&self, record: &'a [u8], reader: &mut BoardReader<'_>) -> (Class, Row<'a>) {
+impl RowReader {
+    pub fn classify<'a>(&self, record: &'a [u8], reader: &mut BoardReader<'_>) -> (Ruling, Row<'a>) {
         let row = self.read(self.separator, record, reader);
         let census = &reader.census;
         let class = if record.is_empty() {
-            Class::Skipped(None)
+            Ruling::Skipped(None)
         } else if self.is_comment(record) {
-            Class::Skipped(census.is_board().then_some(Doubt::COMMENTED_BOARD))
+            Ruling::Skipped(census.is_board().then_some(Doubt::COMMENTED_BOARD))
         } else if !census.is_board()
             && (record.starts_with(b"```") || record.starts_with(b"~~~"))
             && row.width <= 2
         {
-            Class::Skipped(None)
+            Ruling::Skipped(None)
         } else if !census.is_board() && is_footer(record) {
-            Class::Skipped(Some(Doubt::FOOTER))
+            Ruling::Skipped(Some(Doubt::FOOTER))
         } else if let Some(offset) = row.unclosed_quote {
-            Class::Invalid(Flaw::UnclosedQuote(offset))
+            Ruling::Invalid(Flaw::UnclosedQuote(offset))
         } else if census.written + census.strange > 0 || census.is_structured {
-            self.flaw(&row, reader).map_or(Class::Game(None), Class::Invalid)
+            self.flaw(&row, reader).map_or(Ruling::Game(None), Ruling::Invalid)
         } else {
             self.classify_without_cells(record, &row, census.problem.clone())
         };
@@ -96,32 +96,32 @@ impl Layout {
     }
 
     /// An empty board, a spreadsheet's empty row, or a row that lost its board.
-    fn classify_without_cells(&self, record: &[u8], row: &Row<'_>, problem: Option<Problem>) -> Class {
+    fn classify_without_cells(&self, record: &[u8], row: &Row<'_>, problem: Option<Problem>) -> Ruling {
         let habits = &self.habits;
         let is_missing = |text: &[u8]| matches!(text, b"" | b"NA");
         let could_be_board = problem.is_none() && habits.writes_blanks;
         if self.others(record).all(<[u8]>::is_empty) {
             let has_other_columns = habits.others.iter().any(|usual| usual.is(Traits::NUMBER | Traits::TEXT));
             return if could_be_board && self.is_one_field() {
-                Class::Game(None)
+                Ruling::Game(None)
             } else if could_be_board && !has_other_columns {
-                Class::Game(Some(Doubt::ONLY_SEPARATORS))
+                Ruling::Game(Some(Doubt::ONLY_SEPARATORS))
             } else {
                 let may_be_board =
                     (habits.may_write_blanks || could_be_board) && self.is_like_neighbours(record, |_| false);
-                Class::Skipped(may_be_board.then_some(Doubt::NO_CELLS))
+                Ruling::Skipped(may_be_board.then_some(Doubt::NO_CELLS))
             };
         }
         let fits = self.is_like_neighbours(record, is_missing);
         let may_be_trimmed = fits && (habits.writes_blanks || self.is_one_field());
         match problem {
-            None if self.is_one_field() => Class::Game(None),
-            None if could_be_board && fits && row.width >= habits.width => Class::Game(None),
-            None if could_be_board && self.is_like_neighbours(record, |_| false) => Class::Game(None),
+            None if self.is_one_field() => Ruling::Game(None),
+            None if could_be_board && fits && row.width >= habits.width => Ruling::Game(None),
+            None if could_be_board && self.is_like_neighbours(record, |_| false) => Ruling::Game(None),
             Some(problem @ Problem::WrongSize(..)) if may_be_trimmed || row.width <= self.columns.start => {
-                Class::Invalid(Flaw::Board(problem))
+                Ruling::Invalid(Flaw::Board(problem))
             }
-            _ => Class::Skipped(Some(Doubt::NO_CELLS)),
+            _ => Ruling::Skipped(Some(Doubt::NO_CELLS)),
         }
     }
 

@@ -1,16 +1,17 @@
 //! Works out a table's separator, header and board from its sample.
 
-use super::Table;
-use super::fields::Separator;
-use super::layout::{Habits, Layout, unpadded};
-use super::policy::Class;
-use super::top::{self, Record, Role, Top, commented_titles, different_titles, titles_of};
-use crate::batch::{Shape, Structure};
-use crate::read::dataset::{
-    Candidates, Dataset, Example, Framing, OtherField, Place, Reading, Refusal, Request, SAMPLE_ROWS, Sample,
-    Sheet, Syntax, Template, Titles, Traits, is_rule,
-};
-use crate::search::planes::PlaneSearch;
+use super::Inferred;
+use super::place::{Candidates, Place};
+use super::request::{Choice, Refusal, Request};
+use super::sample::{SAMPLE_ROWS, Sample};
+use super::sheet::Sheet;
+use super::titles::Titles;
+use super::top::{self, Record, Top, commented_titles, different_titles, titles_of};
+use crate::read::dataset::{Traits, is_rule};
+use crate::read::reading::{Habits, Layout, Reading, Role, Separator, TableLayout};
+use crate::read::table::{RowReader, unpadded};
+
+const MAX_OTHERS: usize = 1024;
 
 /// The sample as one separator divides it, and where that puts the boards.
 pub struct Division<'a> {
@@ -112,18 +113,18 @@ impl<'a> Division<'a> {
         self.rows.get(self.sheet.rows_above_boards()).or(self.rows.first()).map_or(0, |row| row.offset)
     }
 
-    pub fn into_dataset(self, sample: &Sample<'a, '_>, request: &Request<'_>) -> Result<Dataset, Refusal> {
+    pub fn into_reading(self, sample: &Sample<'a, '_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
         let name = |Place { columns, .. }: &Place| match columns.len() {
             1 => columns.end.to_string(),
             _ => format!("{}-{}", columns.start + 1, columns.end),
         };
         let widest = self.sheet.rows().map(<[Traits]>::len).max().unwrap_or(0);
-        let Reading { place: Place { columns, side }, win_length, wanted, doubt } =
+        let Choice { place: Place { columns, side }, win_length, wanted, doubt } =
             request.choose(&self.found, (&self.titles, widest), &name, &|message| {
                 sample.fault(self.first_board(), message)
             })?;
         let with_board = self.sheet.rows_with_board(&columns, side);
-        let mut layout = Layout {
+        let mut layout = RowReader {
             separator: self.separator,
             alphabet: request.alphabet.clone(),
             comment_signs: self.comment_signs.to_vec(),
@@ -143,9 +144,6 @@ impl<'a> Division<'a> {
                 .into());
         }
         let boards: Vec<_> = with_board.iter().map(|&row| self.rows[row]).collect();
-        let field = |record: &'a [u8], column| {
-            self.separator.split(record).nth(column).map_or(&[][..], |(field, _)| &record[field.outer()])
-        };
         let has_dash = |row: &Record<'a>| {
             let cells = self.separator.split(row.text).skip(layout.columns.start).take(layout.columns.len());
             !is_rule(row.text) && cells.into_iter().any(|(field, _)| field.text.contains(&b'-'))
@@ -164,29 +162,21 @@ impl<'a> Division<'a> {
         let header_width = header
             .filter(|header| !layout.is_comment(header.text))
             .map(|header| self.separator.split(header.text).count());
-        let mut shape = Shape {
-            structure: Structure::Table { separator: self.separator.for_new_column(), is_framed, titles },
-            wanted: wanted.len(),
-            sampled: Vec::new(),
-        };
-        shape.sampled = wanted
-            .first()
-            .into_iter()
-            .flat_map(|&column| boards.iter().map(move |row| field(row.text, column)))
-            .map(|text| shape.text(text).into_owned())
-            .collect();
-        let table = Table {
+        let table = TableLayout {
+            separator: self.separator,
+            comment_signs: layout.comment_signs,
+            has_named_columns: layout.has_named_columns,
+            habits: layout.habits,
+            is_framed,
             top: top.roles.iter().map(|&(offset, role)| (sample.line_number(offset), role)).collect(),
             header: header.map(|header| header.text.to_vec()),
-            header_width: header_width.unwrap_or(layout.habits.width),
-            padded_width: layout.habits.width.max(header_width.unwrap_or(0)),
-            appends: request.appends(),
-            wanted,
-            layout,
+            header_width,
         };
-        let template = table.learn_template(sample, &boards, request);
-        let search = PlaneSearch::new(side, win_length, request.kernel);
-        Ok(Dataset { format: Box::new(table), search, shape, template, doubts: doubt.into_iter().collect() })
+        let (alphabet, columns) = (layout.alphabet, layout.columns);
+        let reading =
+            Reading { layout: Layout::Table(table), alphabet, side, win_length, columns, wanted, titles };
+        let records = boards.iter().map(|row| row.offset..row.offset + row.text.len()).collect();
+        Ok(Inferred { reading, doubts: doubt.into_iter().collect(), records })
     }
 }
 
@@ -228,56 +218,35 @@ fn arff_titles(comments: &[&[u8]]) -> Option<Titles> {
     Some(Titles(comments.iter().filter_map(title).collect())).filter(|titles| !titles.0.is_empty())
 }
 
-impl Table {
-    fn learn_template(
-        &self,
-        sample: &Sample<'_, '_>,
-        boards: &[Record<'_>],
-        request: &Request<'_>,
-    ) -> Option<Template> {
-        let layout = &self.layout;
-        let example = |&Record { text, .. }: &Record<'_>| {
-            let mut reader = layout.reader();
-            reader.trace = Some(Vec::new());
-            let (class, row) = layout.classify(text, &mut reader);
-            let is_usual =
-                row.width == layout.habits.width && (row.width == self.padded_width || !self.appends);
-            (matches!(class, Class::Game(None)) && is_usual && !text.contains(&b'\n')).then_some(reader)
-        };
-        let mut examples = Vec::new();
-        for record in Template::examples(boards.len(), layout.side).map(|index| &boards[index]) {
-            let Some(cells) = example(record).and_then(|reader| reader.trace) else { continue };
-            let fields = layout.separator.split(record.text).enumerate();
-            let others =
-                fields.filter(|(column, _)| !layout.columns.contains(column)).map(|(column, (field, _))| {
-                    // Spaces before a quote are fixed text, since a field is quoted only from its start.
-                    let start = if field.margins.0 > 0 { field.offset - 1 } else { field.offset };
-                    let slots = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == column).collect();
-                    OtherField { range: start..field.outer().end, slots }
-                });
-            examples.push(Example { text: record.text, cells, others: others.collect() });
+impl RowReader {
+    /// Learns from the sheet's `rows`, which have boards.
+    fn learn_habits(&mut self, sheet: &Sheet<'_>, rows: &[usize], is_full: bool) {
+        let mut widths: Vec<_> = rows.iter().map(|&row| sheet.row(row).len()).collect();
+        widths.sort_unstable();
+        let width = widths.get(widths.len() / 2).copied().unwrap_or(self.columns.end);
+        let others = (widths.last().unwrap_or(&width) - self.columns.len()).min(MAX_OTHERS);
+        let mut habits = Habits { width, others: vec![Traits::default(); others], ..Habits::default() };
+        let mut cells = Traits::default();
+        for row in rows.iter().map(|&row| sheet.row(row)) {
+            // A column that a row lacks is blank there.
+            let others = row[..self.columns.start]
+                .iter()
+                .chain(&row[self.columns.end..])
+                .chain([&Traits::BLANK].into_iter().cycle());
+            habits.others.iter_mut().zip(others).for_each(|(usual, &kind)| *usual |= kind);
+            cells = row[self.columns.clone()].iter().fold(cells, |all, &kind| all | kind);
         }
-        let end = boards.first().map(|row| row.offset + row.text.len())?;
-        let framing = Framing {
-            syntax: match layout.separator {
-                Separator::Byte(byte) => Syntax::Separated(byte),
-                Separator::None | Separator::Spaces => Syntax::Spaced,
-            },
-            between: sample.text[end..]
-                .split_inclusive(|&byte| byte == b'\n')
-                .next()
-                .filter(|end| end.ends_with(b"\n"))?
-                .to_vec(),
-            context: (0, 0),
-            comment_signs: layout.comment_signs.clone(),
-            doubts_empty_boards: layout.habits.writes_blanks && !layout.is_one_field(),
-        };
-        let first_cell = |text: &[u8]| {
-            let reader = example(&Record { offset: 0, text })?;
-            (reader.census.blank == 0 || layout.habits.writes_blanks).then(|| reader.cells[0])
-        };
-        let holds_wanted = self.wanted.iter().all(|&column| column < layout.habits.width);
-        Template::learn(&examples, framing, (&layout.alphabet, request.kernel), &first_cell)
-            .filter(|_| holds_wanted)
+        (habits.writes_blanks, habits.writes_empties) = (cells.is(Traits::BLANK), cells.is(Traits::EMPTY));
+        if self.is_one_field() {
+            let boards = || sheet.boards_in(self.columns.start, self.side).map(|board| &board.census);
+            habits.is_padded = 2 * boards().filter(|census| census.is_padded).count() > rows.len();
+            habits.writes_blanks = boards().any(|census| census.blank > 0 && !habits.is_padded);
+            habits.writes_empties = boards().any(|census| census.written > census.marks);
+        }
+        let allows_blanks = self.alphabet.cells.is(Traits::BLANK);
+        // With no written cell to go by, the blanks are all there is.
+        habits.writes_blanks |= rows.is_empty() && allows_blanks;
+        habits.may_write_blanks = is_full && !habits.writes_empties && allows_blanks;
+        self.habits = habits;
     }
 }

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use super::alphabet::{Alphabet, Traits};
-use super::board::{BoardReader, Census};
-use super::forms::{Field, Quoting};
+use crate::read::dataset::{Alphabet, BoardReader, Census, Field, Quoting, Traits};
 use crate::rules::MAX_SIDE;
 
 /// One-field boards are looked for in this many columns.

@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::dataset::{Refusal, side_for};
 use super::json::looks_like_json;
+use super::request::Refusal;
 use crate::error::Fault;
 use crate::input::Peek;
 use crate::options::{InputFormat, Options};
+use crate::read::dataset::side_for;
 use crate::text::{printable, shell_word};
 
 /// How much of the input an alphabet is guessed from.

@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::extent::{Extent, extent, skip_blank, valid_length};
-use super::members::{Member, members, plain, unescaped};
-use super::{Container, Json, Next};
-use crate::batch::{Shape, Structure};
+use super::Inferred;
+use super::place::Place;
+use super::request::{Choice, Refusal, Request};
+use super::sample::{SAMPLE_BYTES, SAMPLE_ROWS};
+use super::sheet::Sheet;
+use super::titles::Titles;
 use crate::error::Fault;
 use crate::input::{MAX_LINE, Peek};
-use crate::read::dataset::{
-    Alphabet, BoardReader, Dataset, Example, Field, Framing, OtherField, Place, Quoting, Reading, Refusal,
-    Request, Rest, SAMPLE_BYTES, SAMPLE_ROWS, Sheet, Stage, Syntax, Template, TextEnd, Titles,
-};
-use crate::search::planes::PlaneSearch;
+use crate::read::dataset::{Alphabet, BoardReader, Field, Quoting, Rest, Stage, TextEnd};
+use crate::read::json::{Extent, Member, Next, extent, members, plain, unescaped};
+use crate::read::reading::{Container, Layout, Reading};
 use crate::text::{printable, shell_word};
 
 /// Keys past this many are not looked at.
@@ -25,7 +25,7 @@ pub fn looks_like_json(line: &[u8]) -> bool {
     rest.trim_ascii_start().first().is_none_or(|next| b"{[]}\"-0123456789n".contains(next))
 }
 
-pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Dataset, Refusal> {
+pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
     let first = start.skip_blank(0).ok_or(Refusal::NoBoard)?;
     let (container, is_also_a_board) = container(start, first, request);
     let ranges = sample(start, container, first)?;
@@ -66,7 +66,7 @@ pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Dataset, Ref
         let is_number = name.chars().all(|character| character.is_ascii_digit() || ".-".contains(character));
         if is_number { format!("{}-{}", columns.start + 1, columns.end) } else { shell_word(&name) }
     };
-    let Reading { place, win_length, wanted, doubt } =
+    let Choice { place, win_length, wanted, doubt } =
         request.choose(&found, (&titles, titles.0.len()), &name, &at)?;
 
     let mut doubts = Vec::from_iter(doubt);
@@ -79,21 +79,10 @@ pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Dataset, Ref
     if request.appends() && titles.0.iter().any(|title| title == "verdict") {
         doubts.push(at("the records already have a key `verdict`, and will have two".into()));
     }
-    let mut shape = Shape { structure: Structure::Json, wanted: wanted.len(), sampled: Vec::new() };
-    let sampled =
-        wanted.first().into_iter().flat_map(|&column| (0..rows.len()).map(move |row| value(row, column)));
-    shape.sampled = sampled.map(|field| shape.text(field).into_owned()).collect();
-    let json = Json {
-        container,
-        alphabet: alphabet.clone(),
-        side: place.side,
-        keys: titles.0[place.columns].to_vec(),
-        wanted: wanted.iter().map(|&column| titles.0[column].clone()).collect(),
-        opening: text[ranges[0].start],
-    };
-    let template = json.learn_template(text, &ranges, request);
-    let search = PlaneSearch::new(place.side, win_length, request.kernel);
-    Ok(Dataset { format: Box::new(json), search, shape, template, doubts })
+    let (layout, alphabet, side) = (Layout::Json(container), alphabet.clone(), place.side);
+    let reading =
+        Reading { layout, alphabet, side, win_length, columns: place.columns, wanted, titles: titles.0 };
+    Ok(Inferred { reading, doubts, records: ranges })
 }
 
 /// How the records are held, and whether a top-level array of boards is itself a board.
@@ -208,58 +197,4 @@ fn tabulate<'a>(records: impl Iterator<Item = &'a [u8]>) -> (Titles, Vec<Vec<Opt
         }
     }
     (titles, rows)
-}
-
-impl Json {
-    fn learn_template(
-        &self,
-        text: &[u8],
-        records: &[Range<usize>],
-        request: &Request<'_>,
-    ) -> Option<Template> {
-        let example = |record| {
-            let (members, mut reader) = (members(record).ok()?, BoardReader::new(&self.alphabet, self.side));
-            reader.trace = Some(Vec::new());
-            self.read_board(&members, &mut reader).ok()?;
-            let (board, others): (Vec<_>, Vec<_>) =
-                members.iter().partition(|member| self.keys.iter().any(|key| *key == member.key));
-            let other = |member: &&Member<'_>| {
-                let slots = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == member.key).collect();
-                OtherField { range: member.value.outer(), slots }
-            };
-            let others: Vec<_> = others.iter().map(other).collect();
-            let is_usable = board.iter().all(|member| plain(member.value).is_some())
-                && self
-                    .wanted
-                    .iter()
-                    .all(|key| members.iter().filter(|member| member.key == *key).count() == 1);
-            is_usable.then_some(Example { text: record, cells: reader.trace?, others })
-        };
-        let chosen = Template::examples(records.len(), self.side);
-        let examples: Vec<_> = chosen.filter_map(|index| example(&text[records[index].clone()])).collect();
-
-        let (first, second) = (records.first()?, records.get(1)?);
-        let (record, between) = (&text[first.clone()], &text[first.end..second.start]);
-        let closers = record.iter().rev().take_while(|byte| b"]}\"".contains(byte)).count();
-        let has_one_comma =
-            between.trim_ascii() == if self.container == Container::Array { &b","[..] } else { b"" };
-        let framing = Framing {
-            syntax: Syntax::Json(valid_length),
-            between: between.to_vec(),
-            context: if self.container == Container::Lines {
-                (0, 0)
-            } else {
-                (if record[0] == b'{' { 1 } else { closers }, 1)
-            },
-            comment_signs: Vec::new(),
-            doubts_empty_boards: false,
-        };
-        let first_cell = |record: &[u8]| {
-            let mut reader = BoardReader::new(&self.alphabet, self.side);
-            self.read_board(&members(record).ok()?, &mut reader).ok().map(|()| reader.cells[0])
-        };
-        let is_regular = has_one_comma && !between.is_empty() && skip_blank(record, 0) == 0;
-        Template::learn(&examples, framing, (&self.alphabet, request.kernel), &first_cell)
-            .filter(|_| is_regular)
-    }
 }

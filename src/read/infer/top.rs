@@ -2,25 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::fields::Separator;
-use super::layout::Layout;
-use super::policy::{Class, Doubt};
-use crate::read::dataset::{Census, Rest, Sample, TextEnd, Titles, Traits, is_rule, trim};
+use super::sample::Sample;
+use super::titles::Titles;
+use crate::read::dataset::{Census, Rest, TextEnd, Traits, is_rule, trim};
+use crate::read::reading::{Role, Separator};
+use crate::read::table::{Doubt, RowReader, Ruling};
 use crate::text::without_line_end;
 
 /// Besides the header, this many table-shaped lines may be skipped. More are rows in another alphabet.
 const MAX_SKIPPED: usize = 3;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Title,
-    Header,
-    ArffData,
-    /// A rule of dashes under the header.
-    Rule,
-    /// Skipped with a warning.
-    Other,
-}
 
 /// A record of the sample, without its line end.
 #[derive(Clone, Copy)]
@@ -74,7 +64,7 @@ pub struct Top {
 impl Top {
     /// `shift` is 1 if the header lacks a title for the first column, as R writes it.
     pub fn survey(
-        layout: &Layout,
+        layout: &RowReader,
         sample: &Sample<'_, '_>,
         shift: usize,
         writes_dashes: &dyn Fn() -> bool,
@@ -88,7 +78,7 @@ impl Top {
             let (class, _) = layout.classify(record.text, &mut reader);
             let (census, Record { offset, text }) = (&reader.census, record);
             let fits = || layout.is_like_neighbours(text, |_| false);
-            let could_be_row = || matches!(class, Class::Game(_)) && writes_dashes() && fits();
+            let could_be_row = || matches!(class, Ruling::Game(_)) && writes_dashes() && fits();
             let is_ruled = is_rule(text) && (follows_title || !census.is_board()) && !could_be_row();
             let titles_before = top.roles.len() + shaped.len();
             match class {
@@ -97,13 +87,13 @@ impl Top {
                 }
                 _ if text.eq_ignore_ascii_case(b"@data") => top.roles.push((offset, Role::ArffData)),
                 _ if layout.is_comment(text) && !is_damaged(layout, census, text) => comment = Some(record),
-                Class::Skipped(Some(Doubt::NO_CELLS)) if !fits() => top.roles.push((offset, Role::Title)),
-                Class::Skipped(None) => {}
-                Class::Game(_) | Class::Skipped(_) if census.written == 0 && !census.is_structured => {
+                Ruling::Skipped(Some(Doubt::NO_CELLS)) if !fits() => top.roles.push((offset, Role::Title)),
+                Ruling::Skipped(None) => {}
+                Ruling::Game(_) | Ruling::Skipped(_) if census.written == 0 && !census.is_structured => {
                     empty_rows.push(offset)
                 }
-                Class::Skipped(_) => {}
-                Class::Invalid(_) if !is_damaged_row(layout, census, text) => {
+                Ruling::Skipped(_) => {}
+                Ruling::Invalid(_) if !is_damaged_row(layout, census, text) => {
                     let titles = titles_of(layout.separator, text);
                     // R leaves the column of row names out of its header, which then lies one to the left.
                     let covers = |shift| {
@@ -116,7 +106,7 @@ impl Top {
                     }
                     top.roles.extend(empty_rows.drain(..).map(|offset| (offset, Role::Title)));
                 }
-                Class::Game(_) | Class::Invalid(_) => {
+                Ruling::Game(_) | Ruling::Invalid(_) => {
                     top.first_game = offset;
                     break;
                 }
@@ -146,7 +136,7 @@ impl Top {
 }
 
 /// Whether a record that is no valid board was meant as one.
-fn is_damaged_row(layout: &Layout, census: &Census, record: &[u8]) -> bool {
+fn is_damaged_row(layout: &RowReader, census: &Census, record: &[u8]) -> bool {
     let mut fields = layout.separator.split(record);
     let board: Vec<_> = fields.by_ref().skip(layout.columns.start).take(layout.columns.len()).collect();
     let is_missing = |text| {
@@ -165,7 +155,7 @@ fn is_damaged_row(layout: &Layout, census: &Census, record: &[u8]) -> bool {
 }
 
 /// The signs that the board's place itself gives.
-fn is_damaged(layout: &Layout, census: &Census, record: &[u8]) -> bool {
+fn is_damaged(layout: &RowReader, census: &Census, record: &[u8]) -> bool {
     let cells = layout.side * layout.side;
     let is_mostly_written = 2 * census.written > cells;
     // One letter alone is more likely a title, such as `x`, unless blank cells were trimmed off.
@@ -179,7 +169,7 @@ fn is_damaged(layout: &Layout, census: &Census, record: &[u8]) -> bool {
 }
 
 /// `0X0X0X0X0` has the size of a board, and only one character that is no cell. A word has more.
-fn has_one_strange_symbol(layout: &Layout, census: &Census, board: &[u8]) -> bool {
+fn has_one_strange_symbol(layout: &RowReader, census: &Census, board: &[u8]) -> bool {
     let mut strange =
         board.iter().filter(|&&byte| !layout.alphabet.kind(&[byte]).is(Traits::WRITTEN | Traits::BLANK));
     census.cells == layout.side * layout.side
@@ -187,7 +177,7 @@ fn has_one_strange_symbol(layout: &Layout, census: &Census, board: &[u8]) -> boo
 }
 
 /// A header has a name above a column of numbers, so `1,?` is a row whose board is damaged.
-fn is_numbered_like_boards(layout: &Layout, record: &[u8]) -> bool {
+fn is_numbered_like_boards(layout: &RowReader, record: &[u8]) -> bool {
     let numbers: Vec<_> =
         titles_of(layout.separator, record).0.iter().map(|title| title.parse::<u32>().ok()).collect();
     // Columns that have no names are numbered, by pandas for one.

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::alphabet::Traits;
 use super::sheet::Sheet;
 use super::titles::Titles;
+use crate::read::dataset::{Traits, side_for};
 use crate::rules::MAX_SIDE;
 
 /// How many lines of titles a short file's boards may stand under, and still win the vote.
@@ -17,10 +17,6 @@ pub struct Place {
     /// From 0: one column for each cell, or one for all of them.
     pub columns: Range<usize>,
     pub side: usize,
-}
-
-pub fn side_for(cells: usize) -> Option<usize> {
-    Some(cells.isqrt()).filter(|side| side * side == cells && (3..=MAX_SIDE).contains(side))
 }
 
 impl Place {

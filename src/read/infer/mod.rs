@@ -1,30 +1,48 @@
 //! Decides between a table, JSON and a grid.
 
-use super::advice;
-use super::dataset::{Dataset, Line, Refusal, Request, Sample};
-use super::grid::Grid;
-use super::json::{self, looks_like_json};
+mod advice;
+mod grid;
+mod json;
+mod place;
+mod request;
+mod sample;
+mod sheet;
+mod table;
+mod titles;
+mod top;
+
+use std::ops::Range;
+
+use super::dataset::Line;
+use super::reading::Reading;
 use super::scaleable::{Header, is_row};
-use super::table::Division;
 use crate::error::{Error, Fault};
 use crate::input::Peek;
 use crate::options::{InputFormat, Options};
-use crate::simd::Kernel;
+use grid::GridFit;
+use json::looks_like_json;
+use request::{Refusal, Request};
+use sample::Sample;
+use table::Division;
 
-pub fn choose(start: &mut Peek<'_>, options: &Options, kernel: Kernel) -> Result<Dataset, Error> {
-    let request = Request::new(options, kernel)?;
+pub struct Inferred {
+    pub reading: Reading,
+    pub doubts: Vec<Fault>,
+    pub records: Vec<Range<usize>>,
+}
+
+pub fn infer(start: &mut Peek<'_>, options: &Options) -> Result<Inferred, Error> {
+    let request = Request::new(options)?;
     advice::refuse_binary(start).map_err(Error::Input)?;
     read_as_dataset(start, &request).map_err(|refusal| {
-        // An alphabet that is only suggested needs no fast path.
         let retry = |start: &mut Peek<'_>, options: &Options| {
-            read_as_dataset(start, &Request::new(options, Kernel::Plain).map_err(|_| Refusal::NoBoard)?)
-                .map(drop)
+            read_as_dataset(start, &Request::new(options).map_err(|_| Refusal::NoBoard)?).map(drop)
         };
         Error::Input(advice::explain(refusal, start, options, &retry))
     })
 }
 
-fn read_as_dataset(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Dataset, Refusal> {
+fn read_as_dataset(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
     let named = request.options.input_format;
     let first = start.skip_blank(0).and_then(|first| start.line(first, 1024)).unwrap_or_default();
     if named == Some(InputFormat::Json) || named.is_none() && looks_like_json(&start.held()[first]) {
@@ -41,7 +59,11 @@ fn read_as_dataset(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Datase
     }
 }
 
-fn read_lines(start: &mut Peek<'_>, request: &Request<'_>, comment_signs: &[u8]) -> Result<Dataset, Refusal> {
+fn read_lines(
+    start: &mut Peek<'_>,
+    request: &Request<'_>,
+    comment_signs: &[u8],
+) -> Result<Inferred, Refusal> {
     let (sample, named) = (Sample::gather(start, comment_signs)?, request.options.input_format);
     let table =
         if named == Some(InputFormat::Grid) { None } else { Division::best(&sample, request, comment_signs) };
@@ -50,45 +72,45 @@ fn read_lines(start: &mut Peek<'_>, request: &Request<'_>, comment_signs: &[u8])
     }
     let may_be_grid =
         named != Some(InputFormat::Table) && table.as_ref().is_none_or(|table| table.could_be_grid(request));
-    let grid = may_be_grid.then(|| Grid::infer(&sample, &request.alphabet)).flatten();
+    let grid = may_be_grid.then(|| GridFit::infer(&sample, &request.alphabet)).flatten();
     let is_one_field = |table: &Division<'_>| table.found.places[0].columns.len() == 1;
     let (table, grid) = match (table, grid) {
         // ` X | O | X ` is a drawn row, and not three rows of three characters.
         (Some(table), Some(grid))
-            if grid.line == Line::By(b'|')
-                && grid.side == table.found.places[0].side
+            if grid.grid.line == Line::By(b'|')
+                && grid.grid.side == table.found.places[0].side
                 && is_one_field(&table) =>
         {
-            return grid.into_dataset(&sample, request);
+            return grid.into_reading(&sample, request);
         }
         (Some(table), Some(grid)) if grid.fit == 100 => (table, grid),
-        (Some(table), _) => return table.into_dataset(&sample, request),
-        (None, Some(grid)) => return grid.into_dataset(&sample, request),
+        (Some(table), _) => return table.into_reading(&sample, request),
+        (None, Some(grid)) => return grid.into_reading(&sample, request),
         (None, None) => return Err(Refusal::NoBoard),
     };
 
     // Every line is both a board and a row of a larger one.
     let (side, is_sure) = (table.found.places[0].side, table.found.places.len() == 1);
-    let is_in_blocks = !grid.blocks.is_empty() && grid.blocks.iter().all(|&rows| rows == grid.side);
-    let is_spaced_out = grid.line == Line::Spaced
+    let is_in_blocks = !grid.blocks.is_empty() && grid.blocks.iter().all(|&rows| rows == grid.grid.side);
+    let is_spaced_out = grid.grid.line == Line::Spaced
         && is_one_field(&table)
-        && grid.side < side * side
+        && grid.grid.side < side * side
         && grid.has_whole_blocks();
     if is_spaced_out
         || request.options.win_length.is_some_and(|length| length > side)
         || !is_sure && grid.blocks.len() > 1 && is_in_blocks
     {
-        return grid.into_dataset(&sample, request);
+        return grid.into_reading(&sample, request);
     }
     let as_grid = format!(
         "--input-format grid --win-length {}",
-        request.options.win_length.unwrap_or(grid.side.min(5))
+        request.options.win_length.unwrap_or(grid.grid.side.min(5))
     );
-    match table.into_dataset(&sample, request) {
-        Ok(mut dataset) if is_in_blocks && grid.side > side => {
+    match table.into_reading(&sample, request) {
+        Ok(mut dataset) if is_in_blocks && grid.grid.side > side => {
             let message = format!(
                 "each line is judged as a board, but each {0} lines could be one {0}×{0} grid",
-                grid.side
+                grid.grid.side
             );
             let hint = format!("for grids, pass {as_grid}; to silence this, pass --input-format table");
             dataset.doubts.push(sample.fault(0, message).with_hint(&*hint));

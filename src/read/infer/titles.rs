@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::place::side_for;
+use crate::read::dataset::side_for;
 use crate::text::quoted;
 
 #[derive(Clone, Default, PartialEq, Eq)]

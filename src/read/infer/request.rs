@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use super::alphabet::Alphabet;
-use super::place::{Candidates, Place, side_for};
+use super::place::{Candidates, Place};
 use super::sheet::Sheet;
 use super::titles::Titles;
 use crate::error::{Error, Fault};
 use crate::options::{Options, OutputFormat};
+use crate::read::dataset::{Alphabet, side_for};
 use crate::rules::MAX_SIDE;
-use crate::simd::Kernel;
 use crate::text::quoted;
 
 /// The most readings that one message lists.
@@ -35,7 +34,6 @@ impl From<Fault> for Refusal {
 pub struct Request<'a> {
     pub options: &'a Options,
     pub alphabet: Alphabet,
-    pub kernel: Kernel,
     /// `--columns`, if it gives numbers. From 0.
     positions: Option<Range<usize>>,
 }
@@ -44,7 +42,7 @@ pub struct Request<'a> {
 type At<'a> = &'a dyn Fn(String) -> Fault;
 
 impl<'a> Request<'a> {
-    pub fn new(options: &'a Options, kernel: Kernel) -> Result<Self, Error> {
+    pub fn new(options: &'a Options) -> Result<Self, Error> {
         let positions =
             options.columns.as_ref().map(|columns| columns.start().saturating_sub(1)..*columns.end());
         if let (Some(given), Some(columns)) = (&options.columns, &positions)
@@ -56,7 +54,7 @@ impl<'a> Request<'a> {
                 given.end()
             )));
         }
-        Ok(Self { options, alphabet: Alphabet::new(options.symbols.as_ref())?, kernel, positions })
+        Ok(Self { options, alphabet: Alphabet::new(options.symbols.as_ref())?, positions })
     }
 
     pub fn names_columns(&self) -> bool {
@@ -107,7 +105,7 @@ impl<'a> Request<'a> {
         (titles, width): (&Titles, usize),
         name: &dyn Fn(&Place) -> String,
         at: At<'_>,
-    ) -> Result<Reading, Refusal> {
+    ) -> Result<Choice, Refusal> {
         let unknown = |(message, hint): (String, String)| at(message).with_hint(&*hint);
         self.named_columns(titles).map_err(unknown)?;
         let wanted = self.options.wanted.iter().map(|name| column(name, titles).map_err(unknown));
@@ -141,7 +139,7 @@ impl<'a> Request<'a> {
             ))
             .with_hint("pass the right one to silence this")
         });
-        Ok(Reading { place: place.clone(), win_length: self.win_length(place.side, at)?, wanted, doubt })
+        Ok(Choice { place: place.clone(), win_length: self.win_length(place.side, at)?, wanted, doubt })
     }
 
     fn missing_win_length(&self, side: usize) -> Option<String> {
@@ -164,7 +162,7 @@ impl<'a> Request<'a> {
     }
 }
 
-pub struct Reading {
+pub struct Choice {
     pub place: Place,
     pub win_length: usize,
     /// The columns of [`Options::wanted`].
