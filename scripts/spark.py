@@ -96,6 +96,7 @@ def add_up_audits(parts: list[Report], max_shown: int) -> Report:
         for cell in (cell for part in parts for cell in part["labels"]):
             labels[cell["label"], cell["verdict"]] += cell["games"]
         report["labels"] = [{"label": key[0], "verdict": key[1], "games": labels[key]} for key in sorted(labels)]
+    report["inputs"] = [each for part in parts for each in part["inputs"]]
     return report | {"failures": [failure for part in parts for failure in part["failures"]][:max_shown]}
 
 

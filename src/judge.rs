@@ -7,11 +7,11 @@ use std::sync::OnceLock;
 use crate::batch::Structure;
 use crate::error::{Error, Fault};
 use crate::input::Input;
-use crate::options::{Options, OutputFormat};
+use crate::options::{Needs, Options, OutputFormat};
 use crate::output::{Buffer, Output};
 use crate::pipeline::{Engine, GameReader, Summary, Totals, summarise};
 use crate::simd::Kernel;
-use crate::write::{Appender, Facts, Records, csv_header, write_answers};
+use crate::write::{Appender, Facts, Records, added_titles, csv_header, write_answers};
 
 /// Judges every game of a stream, as `xojudge judge` does, in parallel and in bounded memory.
 ///
@@ -54,6 +54,7 @@ pub fn judge_with(
 /// What a run keeps from one input to the next.
 pub struct Judging {
     facts: Option<Facts>,
+    needs: Needs,
     first_structure: OnceLock<Structure>,
 }
 
@@ -63,7 +64,9 @@ impl Judging {
         if options.output_format == OutputFormat::Csv {
             output.write(csv_header(facts.is_some()).as_bytes())?;
         }
-        Ok(Self { facts, first_structure: OnceLock::new() })
+        let added =
+            added_titles(facts.is_some()).filter(|_| options.output_format == OutputFormat::Append).collect();
+        Ok(Self { facts, needs: Needs { added, ..Needs::NONE }, first_structure: OnceLock::new() })
     }
 
     /// Small files are judged side by side, each into memory, unless its output turns out to be large.
@@ -114,7 +117,7 @@ impl Judging {
             Records::json(&name, facts)
         };
         let appender = Appender { facts, first_structure: self.first_structure.get(), limit };
-        let structure = OnceLock::new();
+        let (reader, structure) = (GameReader { needs: &self.needs, ..reader }, OnceLock::new());
         let (totals, _) = reader.read(input, output, |out: &mut Buffer, batches, turn| {
             let mut make_room =
                 |out: &mut Buffer| if out.len() < limit { Ok(()) } else { turn.hand_over(out, compression) };
@@ -148,11 +151,11 @@ impl Judging {
                 1,
                 "its header, separator or format differs from the first file's, so the output is not one table",
             );
-            reader.observer.warning(
+            reader.warn(
                 warning
                     .with_hint("label such files in separate runs, or use --output-format csv")
                     .in_file(&name),
-            );
+            )?;
         }
         Ok(totals)
     }

@@ -1,6 +1,6 @@
 //! The choices that decide what a run reads and prints.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::RangeInclusive;
 
 use crate::error::Error;
@@ -32,21 +32,73 @@ pub struct Options {
     pub symbols: Option<[String; 3]>,
     /// The input is a table with its board in these columns, from 1.
     pub columns: Option<RangeInclusive<usize>>,
-    /// The same by titles or JSON keys: `board`, `input.board` or `top-left..bottom-right`.
+    /// The same by titles or JSON keys: `board`, `input.board` or `top-left..bottom-right`; or a list of
+    /// numbers, titles and ranges in the board's reading order, such as `3,1,2,4-9`.
     /// It takes the place of [`Self::columns`].
     pub column_titles: Option<String>,
+    /// The input is a table, or grids, with this between the fields or cells.
+    pub separator: Option<Separator>,
+    /// The input is a table with its header here.
+    pub header: Option<HeaderLine>,
     /// The input is a table, and this many cells in a line win.
     pub win_length: Option<usize>,
     /// Mark an invalid game in the output and go on, instead of stopping at it.
     pub keep_going: bool,
     /// The threads to judge on, or `None` for the available cores. Results never depend on it.
     pub threads: Option<NonZeroUsize>,
-    /// Only the command can act on this, since the library prints nothing.
-    pub(crate) verbose: bool,
-    /// The job wants boards and no verdicts, so a missing win length is no fault.
-    pub(crate) only_boards: bool,
-    /// Other columns that the job reads, by number or title. They are never part of the board.
-    pub(crate) wanted: Vec<String>,
+    /// A warning about the input ends the run, as an [`Error::Input`].
+    pub strict: bool,
+    /// `rules` was given, be it only the default.
+    pub(crate) has_named_rules: bool,
+}
+
+/// What divides a table's fields, or a grid's cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Separator {
+    /// A tab, or a visible ASCII character other than `"`.
+    Byte(u8),
+    /// Any run of spaces and tabs.
+    Spaces,
+    /// A line of a table is one field, and a grid's cells stand side by side.
+    None,
+}
+
+impl Separator {
+    /// As `--separator` spells it.
+    pub(crate) fn name(self) -> String {
+        match self {
+            Self::Byte(b'\t') => "tab".into(),
+            Self::Byte(byte) => char::from(byte).into(),
+            Self::Spaces => "space".into(),
+            Self::None => "none".into(),
+        }
+    }
+}
+
+/// Where a table's header is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HeaderLine {
+    /// On this line, from 1. All above it is passed over.
+    At(NonZeroU64),
+    /// There is no header and no title.
+    None,
+}
+
+/// What a job needs of a dataset, whatever the user asked for.
+#[derive(Default)]
+pub struct Needs {
+    /// Other columns that it reads, by number or title. They are never part of the board.
+    pub columns: Vec<String>,
+    /// The titles of the fields that it adds to each record.
+    pub added: Vec<&'static str>,
+    /// It wants boards and no verdicts, so a missing win length is no fault.
+    pub only_boards: bool,
+}
+
+impl Needs {
+    pub const NONE: Self = Self { columns: Vec::new(), added: Vec::new(), only_boards: false };
 }
 
 /// A way of storing games.
@@ -93,14 +145,36 @@ pub enum OutputFormat {
 }
 
 impl Options {
+    /// A message for each option that is given, and that does nothing for an input of this format.
+    pub(crate) fn idle_for(&self, format: InputFormat) -> impl Iterator<Item = String> {
+        let has_rules = self.has_named_rules || self.rules != Rules::default();
+        let idle = [
+            (has_rules && format != InputFormat::Complete, "--rules", "Complete games"),
+            (self.separator.is_some() && format == InputFormat::Json, "--separator", "tables and grids"),
+            (self.header.is_some() && format != InputFormat::Table, "--header", "tables"),
+        ];
+        let message = |(_, option, formats)| {
+            format!("{option} does nothing for this input, since it is only for {formats}")
+        };
+        idle.into_iter().filter(|&(is_idle, ..)| is_idle).map(message)
+    }
+
     /// The format that is named, or implied by another option. An implied table may be any dataset.
     pub(crate) fn format(&self) -> Result<Option<InputFormat>, Error> {
+        if matches!(self.separator, Some(Separator::Byte(byte)) if byte == b'"' || !byte.is_ascii_graphic() && byte != b'\t')
+        {
+            return Err(Error::usage(
+                "--separator needs one visible ASCII character other than `\"`, or tab, space or none",
+            ));
+        }
         let claims = [
             (self.input_format, "--input-format"),
             (self.no_count.then_some(InputFormat::Complete), "--no-count"),
             (self.symbols.as_ref().map(|_| InputFormat::Table), "--symbols"),
             (self.columns.as_ref().map(|_| InputFormat::Table), "--columns"),
             (self.column_titles.as_ref().map(|_| InputFormat::Table), "--columns"),
+            (self.separator.map(|_| InputFormat::Table), "--separator"),
+            (self.header.map(|_| InputFormat::Table), "--header"),
             (self.win_length.map(|_| InputFormat::Table), "--win-length"),
         ];
         let mut claims = claims.into_iter().filter_map(|(format, option)| Some((format?, option)));

@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use crate::batch::{Batch, Game};
 use crate::error::{Error, Fault};
 use crate::input::Input;
-use crate::options::Options;
-use crate::pipeline::{Engine, Stop, Summary, Totals, summarise};
+use crate::options::{Needs, Options};
+use crate::pipeline::{Engine, GameReader, Stop, Summary, Totals, summarise};
 use crate::rules::scaleable::Outcome;
 use crate::rules::{Board, Verdict};
 use crate::simd::Kernel;
@@ -96,13 +96,11 @@ pub fn read_boards(
     options: &Options,
     mut visit: impl FnMut(u64, Board) -> ControlFlow<()> + Send,
 ) -> Result<Summary, Error> {
-    let (engine, options) = (
-        Engine::new(options.threads, Kernel::best()),
-        Options { keep_going: true, only_boards: true, ..options.clone() },
-    );
+    let (engine, options) =
+        (Engine::new(options.threads, Kernel::best()), Options { keep_going: true, ..options.clone() });
     let summary = summarise(&engine, &options, |reader| {
-        let mut seen = Totals::default();
-        reader.read(
+        let (mut seen, needs) = (Totals::default(), &Needs { only_boards: true, ..Needs::NONE });
+        GameReader { needs, ..reader }.read(
             Input::from_reader("<input>", input),
             &mut (&mut visit, &mut seen),
             |(), batches, turn| {

@@ -7,8 +7,9 @@ use std::sync::Mutex;
 pub use crate::batch::{FastBytes, FastPath};
 use crate::input::{ByteCount, Input};
 use crate::judge::judge_with;
+use crate::options::Needs;
 use crate::output::Output;
-use crate::pipeline::{Effort, Engine, GameReader, Observer};
+use crate::pipeline::{Engine, GameReader, InputLog, Observer};
 pub use crate::simd::Kernel;
 use crate::sync::lock;
 use crate::{Error, Fault, Options, Summary};
@@ -46,7 +47,13 @@ pub fn judge(
 /// The bytes of `text` that each fast path reads, as `--verbose` counts them.
 pub fn fast_bytes(text: &[u8], options: &Options, kernel: Kernel) -> Result<FastBytes, Error> {
     let (engine, counts) = (Engine::new(options.threads, kernel), Mutex::<FastBytes>::default());
-    let reader = GameReader { options, engine: &engine, observer: &counts, bytes: &ByteCount::default() };
+    let reader = GameReader {
+        options,
+        needs: &Needs::NONE,
+        engine: &engine,
+        observer: &counts,
+        bytes: &ByteCount::default(),
+    };
     reader.read(Input::from_reader("input", text), &mut (), |(), _, _| Ok(()))?;
     Ok(*lock(&counts))
 }
@@ -54,7 +61,7 @@ pub fn fast_bytes(text: &[u8], options: &Options, kernel: Kernel) -> Result<Fast
 impl Observer for Mutex<FastBytes> {
     fn warning(&self, _warning: Fault) {}
     fn invalid(&self, _fault: Fault) {}
-    fn ended(&self, _name: &str, effort: Effort) {
-        *lock(self) = effort.fast_bytes;
+    fn ended(&self, _name: &str, log: &InputLog) {
+        *lock(self) = log.fast_bytes;
     }
 }

@@ -33,7 +33,7 @@ pub fn printable(text: &[u8], width: usize) -> String {
         match character {
             Ok('[') if starts_ci_command(&shown) => shown.push_str("\\["),
             Ok(control) if is_control(control) => shown.extend(control.escape_default()),
-            Ok(plain) => shown.push(plain),
+            Ok(visible) => shown.push(visible),
             Err(byte) => _ = write!(shown, "\\x{byte:02x}"),
         }
         used += shown[before..].chars().count();
@@ -122,6 +122,12 @@ pub fn shell_word(text: &str) -> String {
     } else {
         format!("'{}'", text.replace('\'', r"'\''"))
     }
+}
+
+/// Arguments on one line, ready to paste into a shell.
+pub fn command_line(arguments: &[String]) -> String {
+    let word = |argument: &String| shell_word(&printable(argument.as_bytes(), usize::MAX));
+    arguments.iter().map(word).collect::<Vec<_>>().join(" ")
 }
 
 /// The number of characters in UTF-8 text, which is what columns count.

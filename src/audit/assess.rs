@@ -1,6 +1,7 @@
 //! What is right or wrong with one position and the move beside it.
 
 use crate::batch::{Analyser, View};
+use crate::missing::is_missing;
 use crate::rules::{Analysis, Cell, Player, Turns, Unreachable, Verdict};
 
 /// What a move's field says.
@@ -15,9 +16,10 @@ pub enum Move {
 
 impl Move {
     pub fn parse(text: &[u8]) -> Self {
-        match (text, str::from_utf8(text).ok().and_then(|text| text.trim().parse::<f64>().ok())) {
-            (b"" | b"NA" | b"None" | b"null", _) | (_, Some(-1.0)) => Self::Missing,
-            (_, Some(number)) if number == f64::from(number as u32) => Self::Number(number as u32),
+        match str::from_utf8(text).ok().and_then(|text| text.trim().parse::<f64>().ok()) {
+            _ if is_missing(text) => Self::Missing,
+            Some(-1.0) => Self::Missing,
+            Some(number) if number == f64::from(number as u32) => Self::Number(number as u32),
             _ => Self::Other,
         }
     }

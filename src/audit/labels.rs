@@ -19,8 +19,9 @@ pub struct Meanings(pub Vec<(String, Vec<Verdict>)>);
 impl Meanings {
     /// If most of the sampled labels are the names of verdicts, those mean themselves.
     pub fn of_names(sampled: &[Vec<u8>]) -> Self {
-        let is_name =
-            |label: &&Vec<u8>| Verdict::ALL.iter().any(|verdict| verdict.name().as_bytes() == *label);
+        let is_name = |label: &&Vec<u8>| {
+            Verdict::ALL.iter().any(|verdict| verdict.name().as_bytes() == label.trim_ascii())
+        };
         let are_names = 2 * sampled.iter().filter(is_name).count() > sampled.len();
         Self(
             Verdict::ALL

@@ -11,8 +11,8 @@ mod report;
 
 use std::borrow::Cow;
 use std::path::PathBuf;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU16, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
 pub use assess::{Assessor, MoveClass};
 pub use finding::{Finding, FindingKind, why_unreachable};
@@ -21,10 +21,11 @@ pub use report::Report;
 
 use crate::batch::{Batch, MAX_REPORTED, Shape, Store, View};
 use crate::error::{Error, Fault};
-use crate::pipeline::{Effort, GameReader, Observer};
+use crate::pipeline::{GameReader, InputLog, Observer};
 use crate::report::Place;
 use crate::rules::Verdict;
 use crate::rules::play::Position;
+use crate::sync::lock;
 use assess::{Assessment, Move};
 use labels::Labels;
 use memo::FieldMemo;
@@ -70,6 +71,7 @@ impl Default for Tally {
 /// What the workers of a run share.
 struct Run<'a> {
     audit: &'a Audit,
+    /// Those of the file being read, whose sample may decide them.
     meanings: OnceLock<Meanings>,
     /// For each 3×3 board and move that has occurred, one more than its assessment's code.
     known: Vec<AtomicU16>,
@@ -84,26 +86,31 @@ impl Audit {
             let assessment = Assessment::from_code(code % Assessment::CODES)?;
             FindingKind::of(assessment, code >= Assessment::CODES).find(|kind| !self.allowed.contains(kind))
         };
-        let run = Run {
+        let mut run = Run {
             audit: self,
             meanings: OnceLock::new(),
             known: std::iter::repeat_with(AtomicU16::default).take(Position::COUNT * MOVES).collect(),
             kinds: Box::new(std::array::from_fn(kind)),
             has_enough_findings: AtomicBool::new(self.max_shown == 0),
         };
-        let (reader, mut report) =
-            (GameReader { observer: &Quiet(reader.observer), ..reader }, Report::new(self));
+        let quiet = Quiet(reader.observer, Mutex::default());
+        let (reader, mut report) = (GameReader { observer: &quiet, ..reader }, Report::new(self));
         let mut has_other_sizes = false;
         for path in paths {
-            for tally in run.read(reader, path, &mut report.findings)? {
-                report.add(&tally.codes[..], tally.unreadable, &tally.labels)?;
+            let tallies = run.read(reader, path, &mut report.findings)?;
+            let meanings = run.meanings.take();
+            report.unchecked_files +=
+                u64::from(meanings.as_ref().is_some_and(|meanings| meanings.0.is_empty()));
+            let meanings = meanings.unwrap_or_default();
+            for tally in tallies {
+                report.add(&tally.codes[..], tally.unreadable, &tally.labels, &meanings)?;
                 has_other_sizes |= tally.has_other_sizes;
             }
         }
         let distinct =
             run.known.chunks(MOVES).filter(|moves| moves.iter().any(|code| code.load(Relaxed) != 0)).count();
         report.distinct = (!has_other_sizes && distinct > 0).then_some(distinct as u64);
-        report.meanings = run.meanings.into_inner().unwrap_or_default();
+        report.inputs = std::mem::take(&mut lock(&quiet.1));
         Ok(report)
     }
 }
@@ -122,7 +129,7 @@ impl Run<'_> {
             let mut has_findings = Vec::new();
             for batch in batches {
                 batch.refuse_complete("audit", &name)?;
-                if batch.shape.is_none() && !reader.options.wanted.is_empty() {
+                if batch.shape.is_none() && !reader.needs.columns.is_empty() {
                     let name = crate::text::file_name(&name);
                     return Err(Error::usage(format!(
                         "--label and --move name columns, and {name} has none: it holds Scaleable games"
@@ -269,8 +276,8 @@ impl Run<'_> {
     }
 }
 
-/// Passes on all but the invalid games, which the report has.
-struct Quiet<'a>(&'a dyn Observer);
+/// Passes on all but the invalid games, which the report has, and keeps each input's log for it.
+struct Quiet<'a>(&'a dyn Observer, Mutex<Vec<(String, InputLog)>>);
 
 impl Observer for Quiet<'_> {
     fn progress(&self, games: u64) {
@@ -283,11 +290,12 @@ impl Observer for Quiet<'_> {
 
     fn invalid(&self, _fault: Fault) {}
 
-    fn detected(&self, name: &str, description: &dyn Fn() -> String) {
+    fn detected(&self, name: &str, description: &str) {
         self.0.detected(name, description);
     }
 
-    fn ended(&self, name: &str, effort: Effort) {
-        self.0.ended(name, effort);
+    fn ended(&self, name: &str, log: &InputLog) {
+        self.0.ended(name, log);
+        lock(&self.1).push((name.to_owned(), log.clone()));
     }
 }

@@ -1,9 +1,12 @@
 //! What an audit found.
 
+use std::collections::BTreeSet;
+
 use super::assess::{Assessment, Change, MoveClass};
 use super::labels::{Counts, Labels, Meanings};
 use super::{Audit, Finding, FindingKind};
 use crate::error::Error;
+use crate::pipeline::InputLog;
 use crate::rules::{Player, Verdict};
 
 pub struct Report {
@@ -17,7 +20,12 @@ pub struct Report {
     pub distinct: Option<u64>,
     pub unreachable: [u64; 3],
     pub labels: Option<Labels>,
-    pub meanings: Meanings,
+    /// Each label with each verdict that it does not allow, in the files in which it was checked.
+    pub wrong_labels: BTreeSet<(Vec<u8>, usize)>,
+    /// The files whose labels were only counted.
+    pub unchecked_files: u64,
+    /// Each input's name, and how it was read.
+    pub inputs: Vec<(String, InputLog)>,
     pub moves: Option<[u64; MoveClass::ALL.len()]>,
     /// The first of them.
     pub findings: Vec<Finding>,
@@ -38,7 +46,9 @@ impl Report {
             distinct: None,
             unreachable: [0; _],
             labels: audit.label_slot.map(|_| Labels::default()),
-            meanings: Meanings::default(),
+            wrong_labels: BTreeSet::new(),
+            unchecked_files: 0,
+            inputs: Vec::new(),
             moves: audit.move_slot.map(|_| [0; _]),
             findings: Vec::new(),
             refuted: [false; _],
@@ -48,7 +58,13 @@ impl Report {
     }
 
     /// Adds one worker's counts.
-    pub(super) fn add(&mut self, codes: &[u64], unreadable: u64, labels: &Labels) -> Result<(), Error> {
+    pub(super) fn add(
+        &mut self,
+        codes: &[u64],
+        unreadable: u64,
+        labels: &Labels,
+        meanings: &Meanings,
+    ) -> Result<(), Error> {
         self.add_rows(unreadable, Verdict::Invalid, [FindingKind::Invalid].into_iter());
         for (code, &rows) in codes.iter().enumerate().filter(|&(_, &rows)| rows > 0) {
             let Some(assessment) = Assessment::from_code(code % Assessment::CODES) else { continue };
@@ -63,6 +79,13 @@ impl Report {
                 .iter_mut()
                 .zip(assessment.refutes)
                 .for_each(|(refuted, refutes)| *refuted |= refutes);
+        }
+        for (label, counts) in labels.iter() {
+            let is_wrong =
+                |&verdict: &Verdict| counts[verdict as usize] > 0 && !meanings.allows(label, verdict);
+            self.wrong_labels.extend(
+                Verdict::ALL.into_iter().filter(is_wrong).map(|verdict| (label.to_vec(), verdict as usize)),
+            );
         }
         self.labels.iter_mut().try_for_each(|all| all.merge(labels))
     }

@@ -10,6 +10,7 @@ mod game;
 mod groups;
 mod notes;
 mod planes;
+mod reorder;
 mod shape;
 mod text;
 
@@ -19,9 +20,10 @@ pub use analyser::Analyser;
 pub use full::{FullBoards, WINDOW, board_in};
 pub use game::Game;
 pub use groups::{ByGroup, Group};
-pub use notes::{FastBytes, FastPath, MAX_REPORTED, Note, Notes, Severity};
+pub use notes::{Account, FastBytes, FastPath, MAX_REPORTED, Note, Notes, Severity};
 pub use planes::{PlaneBoards, Span};
-pub use shape::{Edit, EditKind, Shape, Structure};
+pub use reorder::Reorder;
+pub use shape::{Edit, EditKind, Shape, Structure, TableStyle};
 pub use text::{Entry, Rows, TextBoards};
 
 use crate::error::{Error, Fault};
@@ -39,6 +41,7 @@ pub struct Batch<'a> {
     /// A fault that ends the run leaves this below the number of boards in the store.
     pub len: usize,
     pub invalid: u64,
+    pub account: Account,
     pub notes: &'a [Note],
     pub store: Store<'a>,
     /// The text in which its games end, and how much of that the fast paths read.

@@ -68,8 +68,25 @@ impl FastBytes {
     }
 }
 
+/// What became of the text, apart from its games.
+#[derive(Clone, Copy, Default)]
+pub struct Account {
+    /// The lines that are neither empty nor part of a game.
+    pub passed_over: u64,
+    /// A row is invalid for a cell after its board. With `--columns` it would be a game.
+    pub has_extra_cell: bool,
+}
+
+impl Account {
+    pub fn pass_over(&mut self, text: &[u8]) {
+        self.passed_over +=
+            text.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).count() as u64;
+    }
+}
+
 #[derive(Default)]
 pub struct Notes {
+    pub account: Account,
     pub list: Vec<Note>,
     /// All invalid games, described or not.
     pub invalid: u64,
@@ -79,6 +96,7 @@ impl Notes {
     pub fn clear(&mut self) {
         self.list.clear();
         self.invalid = 0;
+        self.account = Account::default();
     }
 
     /// A file gets each warning once, so `fault` is called only if `message` is new.

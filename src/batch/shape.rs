@@ -16,15 +16,33 @@ pub struct Shape {
 #[derive(Clone, Default, PartialEq, Eq)]
 pub enum Structure {
     Table {
-        separator: u8,
-        /// Each row ends with the separator, as in Markdown.
-        is_framed: bool,
+        style: TableStyle,
         /// Empty without a header.
         titles: Vec<String>,
     },
     Json,
     #[default]
     Grid,
+}
+
+/// How a field is added to a table's row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct TableStyle {
+    pub separator: u8,
+    /// Each row ends with the separator, as in Markdown.
+    pub is_framed: bool,
+    pub is_arff: bool,
+}
+
+impl TableStyle {
+    /// How a value that is missing is written.
+    pub fn missing(self) -> &'static str {
+        match self.separator {
+            _ if self.is_arff => "?",
+            b' ' => "\"\"",
+            _ => "",
+        }
+    }
 }
 
 /// A line or a record that cannot simply be copied when a column is added.
@@ -37,7 +55,7 @@ pub struct Edit {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum EditKind {
-    /// Lines above the header.
+    /// A line that belongs to the header, and is left out with it when that has been written already.
     Preamble,
     Header {
         missing_fields: u32,
@@ -50,7 +68,7 @@ pub enum EditKind {
     /// A game's row that is short, or that leaves a quote open.
     Row {
         missing_fields: u32,
-        is_unclosed: bool,
+        open_quote: Option<u8>,
     },
     /// A game's record that is no JSON.
     Garbled,
@@ -62,6 +80,17 @@ impl Shape {
         match (field.trim_ascii(), &self.structure) {
             (string @ [b'"', .., b'"'], Structure::Json) => {
                 serde_json::from_slice(string).map_or(string.into(), |text: String| text.into_bytes().into())
+            }
+            (
+                [b'\'', inner @ .., b'\''],
+                Structure::Table { style: TableStyle { is_arff: true, .. }, .. },
+            ) => {
+                let (mut text, mut is_escape) = (inner.trim_ascii().to_vec(), false);
+                text.retain(|&byte| {
+                    is_escape = byte == b'\\' && !is_escape;
+                    !is_escape
+                });
+                text.into()
             }
             ([b'"', inner @ .., b'"'], _) => {
                 let mut text = inner.trim_ascii().to_vec();

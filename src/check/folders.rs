@@ -58,7 +58,7 @@ fn search(folder: &Path, depth: usize, warn: &dyn Fn(String)) -> Result<Vec<Path
 }
 
 /// Warns of each `.ans` file that disagrees with the answers that a solver will be held to.
-pub fn doubt_answers(reader: GameReader<'_>, files: &[PathBuf], standard: Standard) {
+pub fn doubt_answers(reader: GameReader<'_>, files: &[PathBuf], standard: Standard) -> Result<(), Error> {
     let silent = GameReader { observer: &Silent, bytes: &ByteCount::default(), ..reader };
     for (input, answer) in files.iter().map(|input| (input, input.with_extension("ans"))) {
         let disagreement = |verdict_only| {
@@ -74,9 +74,9 @@ pub fn doubt_answers(reader: GameReader<'_>, files: &[PathBuf], standard: Standa
         {
             let warning =
                 Fault::new(place.line, 1, "this answer differs from xojudge's, which is the one that counts");
-            reader.observer.warning(
-                warning.with_hint("`xojudge check` on the two files shows how").in_file(&place.file),
-            );
+            reader
+                .warn(warning.with_hint("`xojudge check` on the two files shows how").in_file(&place.file))?;
         }
     }
+    Ok(())
 }

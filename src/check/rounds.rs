@@ -152,9 +152,9 @@ fn send_file(
                         1,
                         format!("this game breaks the puzzle's promise of {promise}, and so may others"),
                     );
-                    reader.observer.warning(
+                    reader.warn(
                         warning.with_hint("a solver that trusts the puzzle may fail them").in_file(&name),
-                    );
+                    )?;
                     **has_warned = true;
                 }
                 round.origin.iter_mut().for_each(|(_, lines)| lines.push(line));

@@ -8,7 +8,8 @@ use super::session::Session;
 use super::values::{self, choice};
 use super::{Status, short_help, terminal};
 use crate::audit::{Assessor, Audit, FindingKind, Meanings};
-use crate::options::Options;
+use crate::options::{Needs, Options};
+use crate::pipeline::GameReader;
 use crate::rules::Verdict;
 
 /// Check a dataset's positions, labels and moves
@@ -66,12 +67,12 @@ pub fn run(args: Args) -> Status {
         assessor: Assessor::new(args.play.turns(), args.play.first_cell()),
         max_shown: args.reporting.max_shown(),
     };
-    let wanted = args.label.into_iter().chain(args.played).collect();
-    let options = Options { keep_going: true, wanted, ..args.reading.options() };
-    let session = Session::new(&args.general, options, args.reading.source.no_mmap, &files)?;
+    let needs = &Needs { columns: args.label.into_iter().chain(args.played).collect(), ..Needs::NONE };
+    let options = Options { keep_going: true, ..args.reading.options() };
+    let session = Session::new(&args.general, options, args.reading.source.handling, &files)?;
     let junit = args.reporting.open_junit(&files)?;
     let progress = session.show_progress(&args.general, false);
-    let report = audit.run(session.reader(), &files)?;
+    let report = audit.run(GameReader { needs, ..session.reader() }, &files)?;
     drop(progress);
     args.reporting.publish(&report, junit)
 }

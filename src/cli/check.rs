@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Status {
     }
     let files = [args.input, args.output];
     let session =
-        Session::new(&args.general, args.reading.options(), args.reading.source.no_mmap, &files[..1])?;
+        Session::new(&args.general, args.reading.options(), args.reading.source.handling, &files[..1])?;
     session::watch_input(&files[1]);
     let (reader, junit) = (session.reader(), args.reporting.open_junit(&files)?);
     let progress = session.show_progress(&args.general, false);

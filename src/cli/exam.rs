@@ -103,8 +103,12 @@ impl<'a> Exam<'a> {
     ) -> Result<Self, Error> {
         terminal::choose_colour(options.general.color);
         let files = files_in(&options.input, terminal::caution)?;
-        let session =
-            Session::new(&options.general, options.reading_options(puzzle)?, options.source.no_mmap, &files)?;
+        let session = Session::new(
+            &options.general,
+            options.reading_options(puzzle)?,
+            options.source.handling,
+            &files,
+        )?;
         signals::install();
         signals::wait_for_children();
         let mut reading_engine = Engine::new(NonZeroUsize::new(1), session.engine.kernel);
@@ -120,7 +124,7 @@ impl<'a> Exam<'a> {
             counters,
             has_read_games: false,
         };
-        doubt_answers(exam.reader(), &exam.files, options.strictness.standard(&options.reporting));
+        doubt_answers(exam.reader(), &exam.files, options.strictness.standard(&options.reporting))?;
         Ok(exam)
     }
 
@@ -151,7 +155,7 @@ impl<'a> Exam<'a> {
         let rerun = (options.randomness.seed, repeat::command(&solver, self.submissions));
         let examiner = Examiner {
             puzzle: self.puzzle,
-            rules: options.source.rules.rules,
+            rules: options.source.rules.get(),
             solver: Solver { command: solver, timeout: options.timeout },
             standard: options.strictness.standard(&options.reporting),
         };

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{General, Randomness, RulesOption};
+use super::options::{General, Handling, Randomness, RulesOption};
 use super::progress::Progress;
 use super::session::{Session, open_output};
 use super::values::{self, PUZZLES, choice};
@@ -61,7 +61,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Status {
-    let session = Session::new(&args.general, Options::default(), false, &[])?;
+    let session = Session::new(&args.general, Options::default(), Handling::default(), &[])?;
     let sizes = args.randomness.sizes(args.puzzle)?;
     let (numbers, stream) = match (args.all || args.edge_cases, args.puzzle) {
         (true, Puzzle::Scaleable) if args.edge_cases => {
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> Status {
     let progress = |games| session.counters.add_games(games);
     if let Some(folder) = &args.dir {
         signals::install();
-        write_test_files(&stream, numbers, args.rules.rules, folder, progress)?;
+        write_test_files(&stream, numbers, args.rules.get(), folder, progress)?;
     } else {
         let mut output = open_output(args.output.as_deref(), &[])?;
         stream.write(numbers, &session.engine, &mut output, progress)?;

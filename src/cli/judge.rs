@@ -75,7 +75,7 @@ pub fn run(args: Args) -> Status {
         .then(|| Facts { analyser: Analyser::new(args.play.turns()), first_cell: args.play.first_cell() });
     let options =
         Options { output_format: args.output_format, keep_going: args.keep_going, ..args.reading.options() };
-    let session = Session::new(&args.general, options, args.reading.source.no_mmap, &files)?;
+    let session = Session::new(&args.general, options, args.reading.source.handling, &files)?;
     let (reader, mut output) = (session.reader(), open_output(args.output.as_deref(), &files)?);
 
     let progress = session.show_progress(&args.general, args.output.is_none());

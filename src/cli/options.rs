@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use super::values::{self, ColumnsValue, choice};
 use crate::error::Error;
 use crate::generate::Sizes;
-use crate::options::{InputFormat, Options};
+use crate::options::{HeaderLine, InputFormat, Options, Separator};
 use crate::rules::complete::Rules;
 use crate::rules::{Player, Puzzle, Turns};
 use crate::simd::Kernel;
@@ -58,10 +58,16 @@ impl General {
 
 #[derive(Args)]
 pub struct RulesOption {
-    /// How many lines win a Complete game; in the puzzle, two lines are no win
-    #[arg(long, default_value = "exactly-one")]
+    /// How many lines win a Complete game; in the puzzle, two lines are no win [default: exactly-one]
+    #[arg(long)]
     #[arg(value_parser = choice(&[("exactly-one", Rules::ExactlyOne), ("at-least-one", Rules::AtLeastOne)]))]
-    pub rules: Rules,
+    rules: Option<Rules>,
+}
+
+impl RulesOption {
+    pub fn get(&self) -> Rules {
+        self.rules.unwrap_or_default()
+    }
 }
 
 const INPUT_FORMATS: &[(&str, Option<InputFormat>)] = &[
@@ -93,17 +99,36 @@ pub struct InputOptions {
     #[arg(long, value_name = "X,O,EMPTY", allow_hyphen_values = true, value_parser = values::symbols)]
     pub symbols: Option<[String; 3]>,
 
-    /// The columns that hold the board: 2-10 (from 1), a title or JSON key, or FIRST..LAST by title
+    /// The columns that hold the board: 2-10 (from 1), a title or JSON key, FIRST..LAST by title, or a list of those
     #[arg(long, value_parser = values::columns)]
     pub columns: Option<ColumnsValue>,
 
+    /// What divides a table's fields: one character, or tab, space or none
+    #[arg(long, value_name = "CHAR", value_parser = values::separator)]
+    separator: Option<Separator>,
+
+    /// The line of a table's header, from 1, or none; all above it is passed over
+    #[arg(long, value_name = "LINE", value_parser = values::header)]
+    header: Option<HeaderLine>,
+
+    /// End the run with status 2 at any warning about the input
+    #[arg(long)]
+    strict: bool,
+
+    #[command(flatten)]
+    pub handling: Handling,
+}
+
+/// The input options that change no result.
+#[derive(Args, Clone, Copy, Default)]
+pub struct Handling {
     /// Read files instead of mapping them
     #[arg(long)]
     pub no_mmap: bool,
 
-    /// Say how each input was read, and how much of it took a fast path
+    /// Say how each input was read, and which options pin that reading
     #[arg(long)]
-    verbose: bool,
+    pub verbose: bool,
 }
 
 impl InputOptions {
@@ -115,9 +140,12 @@ impl InputOptions {
         };
         Options {
             input_format: self.input_format,
-            rules: self.rules.rules,
+            rules: self.rules.get(),
+            has_named_rules: self.rules.rules.is_some(),
             no_count: self.no_count,
-            verbose: self.verbose,
+            separator: self.separator,
+            header: self.header,
+            strict: self.strict,
             symbols: self.symbols.clone(),
             columns,
             column_titles,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::options::{DatasetOptions, General};
+use super::options::{DatasetOptions, General, Handling};
 use super::report::{Findings, unstyled};
 use super::session::{Session, refuse_to_overwrite};
 use super::{TROUBLE, terminal};
@@ -101,7 +101,8 @@ pub fn run(args: Args) -> u8 {
         return Role::meant(&args.words[0]).unwrap_or(Role::KattisOutputValidator).fail(&error);
     };
     let play = || {
-        let session = Session::new(&args.general, args.reading.options(), true, &[])?;
+        let handling = Handling { no_mmap: true, ..args.reading.source.handling };
+        let session = Session::new(&args.general, args.reading.options(), handling, &[])?;
         let paths = paths_among(&args.words[1..])?;
         match role {
             Role::TestlibChecker => testlib_checker(

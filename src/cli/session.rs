@@ -7,15 +7,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use same_file::Handle;
 
-use super::options::General;
+use super::options::{General, Handling};
 use super::progress::{Counters, Progress};
 use super::{FOUND_WRONG, SUCCESS, signals, terminal};
 use crate::batch::MAX_REPORTED;
 use crate::codec::Packing;
 use crate::error::{Error, Fault};
-use crate::options::Options;
+use crate::options::{Needs, Options};
 use crate::output::Output;
-use crate::pipeline::{Effort, Engine, GameReader, Observer, Totals};
+use crate::pipeline::{Engine, GameReader, InputLog, Observer, Totals};
 use crate::text::{self, plural};
 use crate::{input, stdio};
 
@@ -23,6 +23,7 @@ pub struct Session {
     pub engine: Engine,
     pub counters: Counters,
     options: Options,
+    is_verbose: bool,
     /// The bytes on disk of the inputs, unless one is a stream.
     size: Option<u64>,
     invalid_games_told: AtomicU64,
@@ -32,19 +33,20 @@ impl Session {
     pub fn new(
         general: &General,
         options: Options,
-        no_mmap: bool,
+        handling: Handling,
         inputs: &[PathBuf],
     ) -> Result<Self, Error> {
         terminal::choose_colour(general.color);
         options.format()?;
         let mut engine = Engine::new(general.threads, general.kernel()?);
-        engine.may_map &= !no_mmap;
+        engine.may_map &= !handling.no_mmap;
         let sizes: Vec<_> = inputs.iter().map(|path| watch_input(path)).collect();
         let size = sizes.into_iter().sum();
         Ok(Self {
             engine,
             counters: Counters::default(),
             options,
+            is_verbose: handling.verbose,
             size,
             invalid_games_told: AtomicU64::new(0),
         })
@@ -53,6 +55,7 @@ impl Session {
     pub fn reader(&self) -> GameReader<'_> {
         GameReader {
             options: &self.options,
+            needs: const { &Needs::NONE },
             engine: &self.engine,
             observer: self,
             bytes: &self.counters.done,
@@ -98,18 +101,21 @@ impl Observer for Session {
         }
     }
 
-    fn detected(&self, name: &str, description: &dyn Fn() -> String) {
-        if self.options.verbose {
-            terminal::say(&format!("note: {}: read as {}\n", text::file_name(name), description()));
+    fn detected(&self, name: &str, description: &str) {
+        if self.is_verbose {
+            terminal::say(&format!("note: {}: read as {}\n", text::file_name(name), description));
         }
     }
 
-    fn ended(&self, name: &str, Effort { is_mapped, bytes, fast_bytes }: Effort) {
-        if self.options.verbose {
+    fn ended(&self, name: &str, log: &InputLog) {
+        if self.is_verbose {
+            let InputLog { is_mapped, bytes, fast_bytes, .. } = *log;
             let how = if is_mapped { "mapped" } else { "not mapped" };
             let share = 100 * u128::from(fast_bytes.total()) / u128::from(bytes.max(1));
             let (name, bytes) = (text::file_name(name), plural(bytes, "byte"));
             terminal::say(&format!("note: {name}: {how}; {share}% of {bytes} took a fast path\n"));
+            let (lines, options) = (plural(log.passed_over, "line"), text::command_line(&log.options));
+            terminal::say(&format!("note: {name}: {lines} passed over; options: {options}\n"));
         }
     }
 }

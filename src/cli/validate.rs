@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::General;
+use super::options::{General, Handling};
 use super::session::Session;
 use super::values::choice;
 use super::{FOUND_WRONG, SUCCESS, Status, TROUBLE, short_help, terminal};
@@ -41,7 +41,8 @@ pub struct Args {
 pub fn run(args: Args) -> Status {
     let Some(files) = terminal::files_or_stdin(args.files) else { return short_help("validate") };
     let files = files_in(&files, terminal::caution)?;
-    let session = Session::new(&args.general, Options::default(), true, &files)?;
+    let session =
+        Session::new(&args.general, Options::default(), Handling { no_mmap: true, verbose: false }, &files)?;
     let _progress = session.show_progress(&args.general, true);
     let mut status = SUCCESS;
     for file in &files {

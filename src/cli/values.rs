@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use crate::options::{HeaderLine, Separator};
 use crate::rules::{MAX_SIDE, Puzzle, Verdict};
 
 /// One of some named values. `scalable` is taken for `scaleable`, the puzzle's own spelling.
@@ -65,6 +66,21 @@ pub fn columns(text: &str) -> Result<ColumnsValue, String> {
     } else {
         Ok(ColumnsValue::Titles(text.to_owned()))
     }
+}
+
+pub fn separator(text: &str) -> Result<Separator, String> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(Separator::Byte(b'\t')),
+        b"space" | b" " => Ok(Separator::Spaces),
+        b"none" => Ok(Separator::None),
+        &[byte] => Ok(Separator::Byte(byte)),
+        _ => Err("expected one ASCII character, or tab, space or none".into()),
+    }
+}
+
+pub fn header(text: &str) -> Result<HeaderLine, String> {
+    let line = if text == "none" { Ok(HeaderLine::None) } else { text.parse().map(HeaderLine::At) };
+    line.map_err(|_| "expected a line's number, from 1, or none".into())
 }
 
 pub fn sides(text: &str) -> Result<RangeInclusive<usize>, String> {

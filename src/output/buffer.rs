@@ -74,6 +74,12 @@ impl Deref for Buffer {
     }
 }
 
+impl AsMut<[u8]> for Buffer {
+    fn as_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes[..self.length]
+    }
+}
+
 /// Text padded to a fixed width, so that copying it needs no loop.
 #[derive(Clone, Copy)]
 #[repr(align(16))]

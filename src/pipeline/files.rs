@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Effort, Engine, GameReader, Observer};
+use super::{Engine, GameReader, InputLog, Observer};
 use crate::batch::MAX_REPORTED;
 use crate::error::{Error, Fault};
 use crate::input;
@@ -82,14 +82,13 @@ impl Observer for HeldBack<'_> {
         }
     }
 
-    fn detected(&self, name: &str, description: &dyn Fn() -> String) {
-        let (name, description) = (name.to_owned(), description());
-        lock(&self.messages)
-            .push(Box::new(move |observer| observer.detected(&name, &|| description.clone())));
+    fn detected(&self, name: &str, description: &str) {
+        let (name, description) = (name.to_owned(), description.to_owned());
+        lock(&self.messages).push(Box::new(move |observer| observer.detected(&name, &description)));
     }
 
-    fn ended(&self, name: &str, effort: Effort) {
-        let name = name.to_owned();
-        lock(&self.messages).push(Box::new(move |observer| observer.ended(&name, effort)));
+    fn ended(&self, name: &str, log: &InputLog) {
+        let (name, log) = (name.to_owned(), log.clone());
+        lock(&self.messages).push(Box::new(move |observer| observer.ended(&name, &log)));
     }
 }

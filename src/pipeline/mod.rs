@@ -12,7 +12,7 @@ use std::num::NonZeroUsize;
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
-pub use games::{Effort, GameReader, Observer, Silent, Totals};
+pub use games::{GameReader, InputLog, Observer, Silent, Totals};
 pub use summary::{Summary, summarise};
 use turn::Schedule;
 pub use turn::{Relay, Stop, Turn};

@@ -33,6 +33,11 @@ impl<T> Relay<T> {
     pub fn new(state: T) -> Self {
         Self { next_ticket: AtomicU64::new(0), state: Mutex::new(state) }
     }
+
+    /// Only the last chunk may come back for more, since no other is waiting behind it.
+    pub fn visit_last(&self, visit: impl FnOnce(&mut T)) {
+        visit(&mut lock(&self.state));
+    }
 }
 
 pub struct Schedule<'s, S> {

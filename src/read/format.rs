@@ -1,7 +1,6 @@
 //! What every input format does.
 
 use crate::batch::Batch;
-use crate::error::Fault;
 
 /// Reads blocks that are cut anywhere, in three steps of which only the short middle one is serial.
 pub trait Format: Sync {
@@ -12,20 +11,17 @@ pub trait Format: Sync {
 
     fn start(&self) -> Self::Carry;
 
-    /// For `--verbose`: the format's name, and all that was inferred.
-    fn describe(&self) -> String;
-
-    /// Warnings about how the input as a whole is read.
-    fn doubts(&self) -> &[Fault] {
-        &[]
-    }
-
     /// In parallel: does all that can be done without knowing what came before.
     fn scan(&self, block: &[u8], scan: &mut Self::Scan);
 
     /// In order: reads the seam with the block before, and numbers the lines and games.
     /// An empty block is the end of the input.
     fn link(&self, carry: &mut Self::Carry, block: &[u8], scan: &mut Self::Scan);
+
+    /// Whether linking the empty block left text unread, so that it must be linked once more.
+    fn is_behind(&self, _scan: &Self::Scan) -> bool {
+        false
+    }
 
     /// In parallel: the games that end in this block.
     fn batches<'a>(&'a self, block: &'a [u8], scan: &'a Self::Scan) -> Vec<Batch<'a>>;

@@ -2,81 +2,73 @@
 
 use memchr::memmem;
 
-use super::dataset::{Alphabet, BoardReader, Field, Line, RecordFormat, Rest, Stage, TextEnd, is_rule};
+use super::dataset::{
+    Alphabet, BoardReader, Field, GridLayout, RecordParser, Rest, Stage, TextEnd, holds_board, is_rule,
+    with_hidden_cause,
+};
 use super::part::Part;
 use crate::batch::PlaneBoards;
 use crate::error::Fault;
-use crate::options::InputFormat;
 use crate::text::{plural, without_line_end};
 
-#[derive(Clone)]
 pub struct Grid {
-    pub alphabet: Alphabet,
-    pub comment_signs: Vec<u8>,
-    pub line: Line,
-    /// Each row stands between two `|`.
-    pub is_framed: bool,
+    pub layout: GridLayout,
     pub side: usize,
+    alphabet: Alphabet,
+    comment_signs: Vec<u8>,
 }
 
 pub enum GridLine<'a> {
     Row(Field<'a>),
-    Passed,
+    Comment,
+    /// A rule of dashes, or a code fence.
+    Rule,
     Empty,
 }
 
 impl Grid {
+    pub fn new(layout: GridLayout, alphabet: &Alphabet, side: usize) -> Self {
+        Self { layout, side, alphabet: alphabet.clone(), comment_signs: alphabet.comment_signs() }
+    }
+
     pub fn unframed<'a>(&self, line: Field<'a>) -> Option<Field<'a>> {
         match line.trimmed() {
-            _ if !self.is_framed => Some(line),
+            _ if !self.layout.is_framed => Some(line),
             framed @ Field { text: [b'|', .., b'|'], .. } => Some(framed.inside(1, 1)),
             _ => None,
         }
     }
 
+    /// How many of a line's cells are unknown, if it has as many as a row.
+    fn typos(&self, line: Field<'_>) -> Option<usize> {
+        let mut typos = 0;
+        let count =
+            |cell: Field<'_>| typos += usize::from(!self.alphabet.traits(cell.text).is(self.alphabet.cells));
+        (self.unframed(line)?.cells(self.layout.separator, self.side, count) == self.side).then_some(typos)
+    }
+
     /// A line that reads as a row is one, even if it looks like a rule or is blank.
     pub fn classify<'a>(&self, line: Field<'a>) -> GridLine<'a> {
-        let row = self.unframed(line).unwrap_or(line);
         let is_blank = line.text.trim_ascii().is_empty();
-        let reads_as_row = || {
-            let mut all_cells = self.unframed(line).is_some();
-            let cells = self.line.cells(row, self.side, |cell| {
-                all_cells &= self.alphabet.kind(cell.text).is(self.alphabet.cells)
-            });
-            all_cells && cells == self.side
-        };
-        if (is_blank || is_rule(line.text)) && !reads_as_row() {
-            if is_blank { GridLine::Empty } else { GridLine::Passed }
-        } else if self.comment_signs.contains(&line.text[0]) || line.text.starts_with(b"```") {
-            GridLine::Passed
+        if (is_blank || is_rule(line.text)) && self.typos(line) != Some(0) {
+            if is_blank { GridLine::Empty } else { GridLine::Rule }
+        } else if line.text.first().is_some_and(|first| self.comment_signs.contains(first)) {
+            GridLine::Comment
+        } else if line.text.starts_with(b"```") {
+            GridLine::Rule
         } else {
-            GridLine::Row(row)
+            GridLine::Row(self.unframed(line).unwrap_or(line))
         }
+    }
+
+    /// Whether a comment could be a row with a typo, as `#XO` could, or holds a board.
+    fn is_commented_row(&self, line: Field<'_>) -> bool {
+        self.typos(line) == Some(1) && !line.text.starts_with(b"# ") && !is_rule(&line.text[1..])
+            || holds_board(&line.text[1..], &self.alphabet, self.side, true)
     }
 }
 
-impl RecordFormat for Grid {
-    fn format(&self) -> InputFormat {
-        InputFormat::Grid
-    }
-
-    fn describe(&self) -> String {
-        let cells = match self.line {
-            Line::By(byte) => format!("divided by {:?}", char::from(byte)),
-            Line::Spaced => "divided by spaces".to_owned(),
-            Line::SideBySide => "side by side".to_owned(),
-        };
-        format!("grids of {0}×{0} cells, {cells}", self.side)
-    }
-
-    fn alphabet(&self) -> &Alphabet {
-        &self.alphabet
-    }
-
-    fn start(&self) -> Stage {
-        Stage::Among
-    }
-
+impl RecordParser for Grid {
     /// Only an empty line shows where a board starts.
     fn guess_start(&self, block: &[u8], _reader: &mut BoardReader<'_>) -> Option<usize> {
         [&b"\n\n"[..], b"\n\r\n"].into_iter().find_map(|gap| Some(memmem::find(block, gap)? + gap.len()))
@@ -89,28 +81,42 @@ impl RecordFormat for Grid {
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
     ) -> Option<usize> {
-        let (mut end, mut rows) = (0, 0);
+        let (mut end, mut rows, mut doubt) = (0, 0, None);
+
         reader.clear();
-        while rows < self.side && (end < rest.text.len() || rest.ending == TextEnd::Cut) {
+        while rows < self.side
+            && (end < rest.text.len() || rest.ending == TextEnd::Cut)
+            && (rows > 0 || end == 0)
+        {
             let next = rest.line_end(end)?;
             if Rest::refuses(&rest.text[..next], out) {
                 return Some(next);
             }
-            match self.classify(Field::bare(without_line_end(&rest.text[end..next]), end)) {
+            let line = Field::bare(without_line_end(&rest.text[end..next]), end);
+            match self.classify(line) {
                 GridLine::Row(row) => {
-                    reader.read_row(row, self.line);
+                    reader.read_row(row, self.layout.separator);
                     rows += 1;
                 }
-                GridLine::Passed | GridLine::Empty if rows == 0 => return Some(next),
-                GridLine::Passed => {}
+                GridLine::Empty if rows == 0 => return Some(next),
                 GridLine::Empty => break,
+                GridLine::Comment if self.is_commented_row(line) => doubt = doubt.or(Some(end)),
+                GridLine::Comment | GridLine::Rule => {}
             }
             end = next;
         }
         let (record, line) = (without_line_end(&rest.text[..end]), out.line);
+        if let Some(offset) = doubt {
+            let message = "a line that could be a row or a board is skipped as a comment, here and below";
+            out.notes
+                .warn(out.len(), message, |message| Fault::in_record(line as u64, record, offset, message));
+        }
         let span = rest.before.len()..rest.before.len() + record.len();
         match &reader.census.problem {
-            Some(problem) => out.push_invalid(span, || reader.fault(problem, line, record)),
+            _ if rows == 0 => out.notes.account.pass_over(record),
+            Some(problem) => {
+                out.push_invalid(span, || with_hidden_cause(reader.fault(problem, line, record), record))
+            }
             None if rows < self.side => out.push_invalid(span, || {
                 let message =
                     format!("expected a board of {} rows, found {}", self.side, plural(rows as u64, "row"));

@@ -10,6 +10,9 @@ pub fn is_too_long(line: &[u8]) -> bool {
 }
 
 pub fn line_too_long(number: u64, line: &[u8]) -> Fault {
-    Fault::in_line(number, line, 0, "expected a line of at most 16 MiB, found a longer one")
-        .with_hint("is this a text file of games? Only Complete input may have longer lines")
+    let hint = match memchr::memchr_iter(b'"', line).count() % 2 {
+        1 => "a quote opens on this line, and does not close",
+        _ => "is this a text file of games? Only Complete input may have longer lines",
+    };
+    Fault::in_line(number, line, 0, "expected a line of at most 16 MiB, found a longer one").with_hint(hint)
 }

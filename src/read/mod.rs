@@ -14,9 +14,8 @@ mod lines;
 mod numbers;
 mod open;
 mod part;
-mod reading;
 mod scaleable;
 mod table;
 
-pub use detect::{Detected, detect};
+pub use detect::{AnyFormat, Detected, detect};
 pub use format::Format;

@@ -2,30 +2,36 @@
 
 use std::ops::Range;
 
-use super::dataset::Dataset;
-use super::reading::{Layout, Reading};
-use super::{grid, json, table};
+use super::dataset::{Dataset, Layout, Reading, RecordParser};
+use super::grid::Grid;
+use super::json::Json;
+use super::table::Table;
+use crate::batch::{Reorder, Shape};
+use crate::options::InputFormat;
 use crate::search::planes::PlaneSearch;
 use crate::simd::Kernel;
 
 /// The fast path learns from the `records` of the `sample`.
 pub fn open(
-    reading: &Reading,
-    sample: &[u8],
-    records: &[Range<usize>],
+    reading: Reading,
+    shape: Shape,
+    (sample, records): (&[u8], &[Range<usize>]),
     appends: bool,
     kernel: Kernel,
 ) -> Dataset {
-    let (format, shape, template) = match reading.layout {
-        Layout::Table(ref layout) => table::open(reading, layout, (sample, records), appends, kernel),
-        Layout::Json(container) => json::open(reading, container, (sample, records), kernel),
-        Layout::Grid { line, is_framed } => {
-            let (alphabet, side) = (reading.alphabet.clone(), reading.side);
-            let grid =
-                grid::Grid { comment_signs: alphabet.comment_signs(), alphabet, line, is_framed, side };
-            (Box::new(grid) as _, Default::default(), None)
+    let Reading { alphabet, side, columns, .. } = &reading;
+    let (format, template, parser): (_, _, Box<dyn RecordParser>) = match &reading.layout {
+        Layout::Table(layout) => {
+            let table = Table::new(&reading, layout, appends);
+            (InputFormat::Table, table.template(sample, records, kernel), Box::new(table))
         }
+        Layout::Json(container) => {
+            let json = Json::new(&reading, *container, sample[records[0].start]);
+            (InputFormat::Json, json.template(sample, records, alphabet, kernel), Box::new(json))
+        }
+        Layout::Grid(layout) => (InputFormat::Grid, None, Box::new(Grid::new(*layout, alphabet, *side))),
     };
-    let search = PlaneSearch::new(reading.side, reading.win_length, kernel);
-    Dataset { format, search, shape, template, doubts: Vec::new() }
+    let reorder = (*columns != columns.sorted()).then(|| Reorder::new(columns.iter()));
+    let search = PlaneSearch::new(*side, reading.win_length, kernel);
+    Dataset { format, parser, template, alphabet: reading.alphabet, reorder, search, shape }
 }

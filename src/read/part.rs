@@ -58,6 +58,7 @@ impl<B: Boards> Part<B> {
             first_game: self.first_game,
             len: self.len(),
             invalid: self.notes.invalid,
+            account: self.notes.account,
             notes: &self.notes.list,
             store,
             text,

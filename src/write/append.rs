@@ -1,8 +1,8 @@
 //! A dataset's own text, with the verdict added to each game's record.
 
-use super::facts::{Facts, Style};
+use super::facts::{FactStyle, Facts};
 use super::records::write_cells;
-use crate::batch::{Batch, Edit, EditKind, PlaneBoards, Shape, Store, Structure};
+use crate::batch::{Batch, Edit, EditKind, PlaneBoards, Shape, Store, Structure, TableStyle};
 use crate::output::{Buffer, Padded};
 use crate::search::Flags;
 use crate::text::{json_string, without_line_end};
@@ -12,6 +12,11 @@ const SHORT: usize = 64;
 
 /// The games between two checks of the output's size.
 const ROUND: usize = 64;
+
+/// The titles of the fields that are added to each record.
+pub fn added_titles(has_facts: bool) -> impl Iterator<Item = &'static str> {
+    ["verdict"].into_iter().chain(Facts::TITLES.into_iter().filter(move |_| has_facts))
+}
 
 /// Writes one input's records, so that those of all inputs make one table.
 pub struct Appender<'a> {
@@ -34,22 +39,14 @@ impl Appender<'_> {
         let mut copier =
             Copier { batch, boards, facts: self.facts, out, make_room, limit: self.limit, copied: 0 };
         match *structure {
-            Structure::Table { separator, is_framed, .. } => {
-                copier.table(Columns { separator, is_framed }, has_header_already)
-            }
+            Structure::Table { style, .. } => copier.table(style, has_header_already),
             Structure::Json => copier.json(),
             Structure::Grid => copier.grids(has_header_already),
         }
     }
 }
 
-#[derive(Clone, Copy)]
-struct Columns {
-    separator: u8,
-    is_framed: bool,
-}
-
-impl Columns {
+impl TableStyle {
     fn field(self, text: &str) -> Vec<u8> {
         if self.is_framed {
             format!(" {text} |").into_bytes()
@@ -59,7 +56,7 @@ impl Columns {
     }
 
     fn pad(self, fields: u32, out: &mut Buffer) {
-        let blank = self.field(if self.separator == b' ' { "\"\"" } else { "" });
+        let blank = self.field(self.missing());
         (0..fields).for_each(|_| out.push(&blank));
     }
 }
@@ -86,26 +83,26 @@ impl<E> Copier<'_, E> {
     }
 
     fn titles(&self) -> impl Iterator<Item = &'static str> + use<E> {
-        ["verdict"].into_iter().chain(self.facts.map(|_| Facts::TITLES).into_iter().flatten())
+        added_titles(self.facts.is_some())
     }
 
-    fn write_facts(&mut self, index: usize, style: Style) {
+    fn write_facts(&mut self, index: usize, style: FactStyle) {
         self.facts.inspect(|facts| facts.write(self.batch.view(index), style, self.out));
     }
 
-    fn table(&mut self, columns: Columns, has_header_already: bool) -> Result<(), E> {
+    fn table(&mut self, style: TableStyle, has_header_already: bool) -> Result<(), E> {
         let (text, records) = (self.batch.text, &self.boards.records[..self.batch.len]);
         let end =
             self.boards.records.get(records.len()).map_or(text.len(), |left_out| left_out.start as usize);
-        let verdicts = Flags::VERDICTS.map(|verdict| Padded::<16>::EMPTY.and(&columns.field(verdict.name())));
+        let verdicts = Flags::VERDICTS.map(|verdict| Padded::<16>::EMPTY.and(&style.field(verdict.name())));
         let mut next = 0;
         for edit in self.boards.edits.iter().take_while(|edit| (edit.span.start as usize) < end) {
             let before = next + records[next..].partition_point(|record| record.start < edit.span.start);
-            self.rows(next..before, &verdicts, columns)?;
+            self.rows(next..before, &verdicts, style)?;
             next = before;
-            self.edit(edit, columns, has_header_already)?;
+            self.edit(edit, style, has_header_already)?;
         }
-        self.rows(next..records.len(), &verdicts, columns)?;
+        self.rows(next..records.len(), &verdicts, style)?;
         self.copy_to(end)?;
         let is_left_out = |edit: &Edit| edit.kind == EditKind::Repeat && edit.span.end as usize == end;
         if text[..end].last().is_some_and(|&last| last != b'\n')
@@ -120,7 +117,7 @@ impl<E> Copier<'_, E> {
         &mut self,
         mut games: std::ops::Range<usize>,
         verdicts: &[Padded<16>; 8],
-        columns: Columns,
+        style: TableStyle,
     ) -> Result<(), E> {
         while !games.is_empty() {
             if self.facts.is_none() {
@@ -131,10 +128,7 @@ impl<E> Copier<'_, E> {
                 self.copy_to(self.boards.records[index].end as usize)?;
                 let verdict = &verdicts[self.boards.flags[index].index()];
                 self.out.push(&verdict.bytes[..verdict.length]);
-                self.write_facts(
-                    index,
-                    Style::Table { separator: columns.separator, is_framed: columns.is_framed },
-                );
+                self.write_facts(index, FactStyle::Table(style));
             }
         }
         Ok(())
@@ -162,28 +156,28 @@ impl<E> Copier<'_, E> {
     fn edit(
         &mut self,
         Edit { span, kind }: &Edit,
-        columns: Columns,
+        style: TableStyle,
         has_header_already: bool,
     ) -> Result<(), E> {
         let (start, text) = (span.start as usize, &self.batch.text[span.range()]);
         let line = without_line_end(text);
         self.copy_to(start)?;
         match *kind {
-            EditKind::Row { missing_fields, is_unclosed } => {
+            EditKind::Row { missing_fields, open_quote } => {
                 self.copy_to(span.end as usize)?;
-                self.out.push(if is_unclosed { "\"" } else { "" });
-                columns.pad(missing_fields, self.out);
+                self.out.push(open_quote.as_slice());
+                style.pad(missing_fields, self.out);
             }
             _ if has_header_already => self.copied = span.end as usize,
             EditKind::Repeat => self.copied = span.end as usize,
             EditKind::Header { missing_fields } => {
                 self.copy_to(start + line.len())?;
-                columns.pad(missing_fields, self.out);
-                self.titles().for_each(|title| self.out.push(columns.field(title)));
+                style.pad(missing_fields, self.out);
+                self.titles().for_each(|title| self.out.push(style.field(title)));
             }
             EditKind::Rule => {
                 self.copy_to(start + line.len())?;
-                self.titles().for_each(|title| self.out.push(columns.field(&"-".repeat(title.len()))));
+                self.titles().for_each(|title| self.out.push(style.field(&"-".repeat(title.len()))));
             }
             EditKind::ArffData => {
                 for title in self.titles() {
@@ -222,7 +216,7 @@ impl<E> Copier<'_, E> {
             self.out.push(if members.trim_ascii() == b"{" { "\"verdict\":\"" } else { ",\"verdict\":\"" });
             self.out.push(self.boards.flags[index].verdict().name());
             self.out.push("\"");
-            self.write_facts(index, Style::Json);
+            self.write_facts(index, FactStyle::Json);
             self.out.push("}\n");
             (self.make_room)(self.out)?;
         }
@@ -238,7 +232,7 @@ impl<E> Copier<'_, E> {
             self.batch.view(index).inspect(|view| write_cells(view.cells, self.out));
             self.out.push(",");
             self.out.push(self.boards.flags[index].verdict().name());
-            self.write_facts(index, Style::CSV);
+            self.write_facts(index, FactStyle::CSV);
             self.out.push("\n");
             (self.make_room)(self.out)?;
         }

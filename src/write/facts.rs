@@ -1,6 +1,6 @@
 //! The four fields that `--analyse` adds after a verdict.
 
-use crate::batch::{Analyser, View};
+use crate::batch::{Analyser, TableStyle, View};
 use crate::output::Buffer;
 
 pub struct Facts {
@@ -10,22 +10,22 @@ pub struct Facts {
 }
 
 #[derive(Clone, Copy)]
-pub enum Style {
+pub enum FactStyle {
     Json,
-    Table { separator: u8, is_framed: bool },
+    Table(TableStyle),
 }
 
-impl Style {
-    pub const CSV: Self = Self::Table { separator: b',', is_framed: false };
+impl FactStyle {
+    pub const CSV: Self = Self::Table(TableStyle { separator: b',', is_framed: false, is_arff: false });
 }
 
 impl Facts {
     pub const TITLES: [&str; 4] = ["reachable", "to_move", "value", "best"];
 
     /// `view` is `None` for a game that could not be read.
-    pub fn write(&self, view: Option<View<'_>>, style: Style, out: &mut Buffer) {
+    pub fn write(&self, view: Option<View<'_>>, style: FactStyle, out: &mut Buffer) {
         let analysis = view.map(|view| self.analyser.analyse(view));
-        let mut moves = [if matches!(style, Style::Json) { b',' } else { b' ' }; 18];
+        let mut moves = [if matches!(style, FactStyle::Json) { b',' } else { b' ' }; 18];
         let mut length = 0;
         for cell in analysis.iter().flat_map(|analysis| analysis.best_moves()) {
             moves[length] = b'0' + self.first_cell + cell as u8;
@@ -45,17 +45,25 @@ impl Facts {
         ];
         for (value, (key, opening, closing)) in values.into_iter().zip(json_marks) {
             let pieces: [&[u8]; 4] = match (style, value) {
-                (Style::Json, Some(value)) => [key.as_bytes(), opening.as_bytes(), value, closing.as_bytes()],
-                (Style::Json, None) => [key.as_bytes(), b"null", b"", b""],
-                (Style::Table { is_framed: true, .. }, _) => [b" ", value.unwrap_or_default(), b" |", b""],
-                (Style::Table { separator: b' ', .. }, _)
-                    if value.is_none_or(|value| value.contains(&b' ')) =>
-                {
-                    [b" \"", value.unwrap_or_default(), b"\"", b""]
+                (FactStyle::Json, Some(value)) => {
+                    [key.as_bytes(), opening.as_bytes(), value, closing.as_bytes()]
                 }
-                (Style::Table { ref separator, .. }, _) => {
-                    out.push([*separator]);
-                    [value.unwrap_or_default(), b"", b"", b""]
+                (FactStyle::Json, None) => [key.as_bytes(), b"null", b"", b""],
+                (FactStyle::Table(table), _) if table.is_framed => {
+                    [b" ", value.unwrap_or_default(), b" |", b""]
+                }
+                (FactStyle::Table(table), _) => {
+                    let needs_quotes = (table.is_arff || table.separator == b' ')
+                        && value.is_some_and(|value| value.contains(&b' '));
+                    let quote: &[u8] = if !needs_quotes {
+                        b""
+                    } else if table.is_arff {
+                        b"'"
+                    } else {
+                        b"\""
+                    };
+                    out.push([table.separator]);
+                    [quote, value.unwrap_or(table.missing().as_bytes()), quote, b""]
                 }
             };
             pieces.into_iter().filter(|piece| !piece.is_empty()).for_each(|piece| out.push(piece));

@@ -7,7 +7,7 @@ mod plain;
 mod records;
 mod scaleable;
 
-pub use append::Appender;
+pub use append::{Appender, added_titles};
 pub use facts::Facts;
 pub use plain::write_input;
 pub use records::{Records, csv_header};

@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 
-use super::facts::{Facts, Style};
+use super::facts::{FactStyle, Facts};
 use crate::batch::{Batch, Cells, Store, View};
 use crate::output::{Buffer, Padded};
 use crate::rules::complete::{self, BOARDS, FullBoard, count_lines};
@@ -105,7 +105,7 @@ impl<'a> Records<'a> {
             let length = pen.at;
             out.advance(length);
             if let Some(facts) = self.facts {
-                facts.write(batch.view(next), if JSON { Style::Json } else { Style::CSV }, out);
+                facts.write(batch.view(next), if JSON { FactStyle::Json } else { FactStyle::CSV }, out);
             }
             out.push(if JSON { "}\n" } else { "\n" });
             next += 1;

@@ -94,7 +94,7 @@ fn append_copies_every_line_and_adds_a_column() {
         // R writes no name above the row names.
         (
             "A C D F G H I J K\n1 x x x o o b b b b\n",
-            "A C D F G H I J K \"\" verdict\n1 x x x o o b b b b x-wins\n",
+            "A C D F G H I J K verdict\n1 x x x o o b b b b x-wins\n",
         ),
     ] {
         xojudge("judge --output-format append", table).succeeds().prints_exactly(labelled);

@@ -10,14 +10,21 @@ const BUDGET: usize = 64_000_000;
 
 /// The peak resident size once `start` and a dozen long records have been fed to the binary.
 fn peak_bytes(start: &str, record: impl Fn(usize) -> String) -> usize {
+    peak_for(
+        [start.to_owned()].into_iter().chain(
+            [16, 7, 15, 9, 16, 12, 6, 16, 14, 10, 16, 13]
+                .into_iter()
+                .map(|mebibytes| record((mebibytes << 20) - 64)),
+        ),
+    )
+}
+
+fn peak_for(input: impl Iterator<Item = String>) -> usize {
     let folder = Folder::new();
     let mut command = folder.command("-j 8 --keep-going");
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let stdin = child.stdin.as_mut().unwrap();
-    stdin.write_all(start.as_bytes()).unwrap();
-    for mebibytes in [16, 7, 15, 9, 16, 12, 6, 16, 14, 10, 16, 13] {
-        stdin.write_all(record((mebibytes << 20) - 64).as_bytes()).unwrap();
-    }
+    input.for_each(|text| stdin.write_all(text.as_bytes()).unwrap());
     // Read while it waits for more: the figure from `wait` would include this process's own size.
     let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
     child.wait().unwrap();
@@ -37,4 +44,31 @@ fn long_scaleable_rows() {
 fn long_table_rows() {
     let peak = peak_bytes("board,note\n", |length| format!("XXXOO....,{}\n", "a".repeat(length)));
     assert!(peak <= BUDGET, "{peak} bytes");
+}
+
+#[test]
+fn a_long_key_over_many_children() {
+    let children: Vec<_> = (0..5000).map(|child| format!("\"{child}\":1")).collect();
+    let record =
+        format!("{{\"{}\":{{{}}},\"board\":\"XO.......\"}}\n", "k".repeat(100_000), children.join(","));
+    let peak = peak_for(std::iter::repeat_n(record, 200));
+    assert!(peak <= BUDGET, "{peak} bytes");
+}
+
+#[test]
+fn short_rows_after_a_quote_that_never_closes() {
+    let start = "XO.......,a\n".repeat(1000) + "XO.......,\"oops\n";
+    let peak = peak_for([start].into_iter().chain(std::iter::repeat_n("a,b\n".repeat(1 << 18), 24)));
+    assert!(peak <= BUDGET, "{peak} bytes");
+}
+
+/// They are read a step at a time, also once the input has ended.
+#[test]
+fn no_row_is_lost_after_a_quote_that_never_closes() {
+    let table = "XO.......,a\n".repeat(5) + "XO.......,\"oops\n" + &"XXXOO....,a\n".repeat(400_000);
+    let run = Folder::new()
+        .feed("stats --keep-going --json", table)
+        .exits(1)
+        .complains(":6:11: expected a closing quote");
+    assert_eq!(run.json()["verdicts"]["x-wins"], 400_000);
 }

@@ -1,12 +1,15 @@
 //! The report of `audit`. Every line starts with text of our own, so a CI runner cannot take a label
 //! for a command.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::{BAD, Findings, GOOD, unstyled};
 use crate::audit::{Finding, FindingKind, MoveClass, Report};
 use crate::cli::terminal::{BOLD, FAINT};
+use crate::pipeline::InputLog;
 use crate::report::github;
 use crate::report::junit::{Case, Suite};
 use crate::rules::{Unreachable, Verdict};
@@ -55,6 +58,7 @@ impl Findings for Report {
             let board = board.as_ref().map(|board| board.to_string().replace('\n', ""));
             json!({"file": place.file, "line": place.line, "game": game, "kind": kind.name(), "board": board, "message": message})
         };
+        let input = |(file, log): &(String, InputLog)| json!({"file": file, "options": log.options, "passed_over": log.passed_over});
         let mut report = json!({
             "passed": self.passed(),
             "games": self.games,
@@ -64,6 +68,7 @@ impl Findings for Report {
             "unreachable": object(&Unreachable::ALL.map(Unreachable::name), &self.unreachable),
             "labels": labels,
             "moves": self.moves.map(|moves| object(&MoveClass::ALL.map(MoveClass::name), &moves)),
+            "inputs": self.inputs.iter().map(input).collect::<Vec<_>>(),
             "failures": self.findings.iter().map(failure).collect::<Vec<_>>(),
             "pattern": self.pattern(),
         });
@@ -136,7 +141,32 @@ impl Report {
             ("moves", line(&MoveClass::ALL.map(MoveClass::name), &self.moves.unwrap_or_default())),
             ("findings", line(&kinds.iter().map(String::as_str).collect::<Vec<_>>(), &self.kinds)),
         ];
-        lines.into_iter().filter(|(_, counts)| !counts.is_empty()).collect()
+        self.readings().chain(lines).filter(|(_, counts)| !counts.is_empty()).collect()
+    }
+
+    /// A line for each different reading, in the order of their options.
+    fn readings(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let mut readings = BTreeMap::<_, (Vec<_>, u64)>::new();
+        for (file, log) in &self.inputs {
+            let (files, passed_over) = readings.entry(&log.options).or_default();
+            files.push(file);
+            *passed_over += log.passed_over;
+        }
+        readings.into_iter().map(|(options, (files, passed_over))| {
+            let files = match files[..] {
+                _ if self.inputs.len() == 1 => String::new(),
+                [only] => format!(" in {}", text::file_name(only)),
+                _ => format!(" in {}", plural(files.len() as u64, "file")),
+            };
+            (
+                "read as",
+                format!(
+                    "{} ({} passed over{files})",
+                    text::command_line(options),
+                    plural(passed_over, "line")
+                ),
+            )
+        })
     }
 
     /// A count that a label does not allow is starred.
@@ -157,7 +187,9 @@ impl Report {
         for (label, counts) in rows {
             let cell = |&verdict: &Verdict| match counts[verdict as usize] {
                 0 => format!("  {:>width$} ", "·"),
-                count if self.meanings.allows(label, verdict) => format!("  {:>width$} ", grouped(count)),
+                count if !self.wrong_labels.contains(&(label.to_vec(), verdict as usize)) => {
+                    format!("  {:>width$} ", grouped(count))
+                }
                 count => format!("  {BAD}{:>width$}*{BAD:#}", grouped(count)),
             };
             let (cells, padding) = (
@@ -173,7 +205,7 @@ impl Report {
                 plural((count - MOST_LABELS) as u64, "more label")
             );
         }
-        if self.meanings.0.is_empty() {
+        if self.unchecked_files > 0 {
             let option = |(label, verdicts): (&[u8], Vec<Verdict>)| {
                 let names: Vec<_> = verdicts.into_iter().map(Verdict::name).collect();
                 format!(
@@ -181,7 +213,12 @@ impl Report {
                     text::shell_word(&format!("{}={}", printable(label, 200), names.join(",")))
                 )
             };
-            table += "\n  The labels were not checked. To check them, say what each means with --means.";
+            let is_all = self.unchecked_files == self.inputs.len() as u64;
+            let files =
+                if is_all { String::new() } else { format!(" of {}", plural(self.unchecked_files, "file")) };
+            table += &format!(
+                "\n  The labels{files} were not checked. To check them, say what each means with --means."
+            );
             if count <= MOST_LABELS {
                 table += " The table suggests:";
                 table.extend(labels.suggested().into_iter().map(option));

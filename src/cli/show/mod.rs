@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Status {
     };
     // The game itself may be invalid and still be drawn, so it is this command that stops at others.
     let options = Options { keep_going: true, ..args.reading.options() };
-    let session = Session::new(&args.general, options, args.reading.source.no_mmap, &files)?;
+    let session = Session::new(&args.general, options, args.reading.source.handling, &files)?;
     let (reader, progress) = (session.reader(), session.show_progress(&args.general, false));
     let input = reader.open(&files[0])?;
     let (name, number, mut found) = (input.name.clone(), args.game, None);

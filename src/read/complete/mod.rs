@@ -103,10 +103,6 @@ impl Format for Complete {
         Carry { parser: Parser::new(self.has_count), unfinished_line: Vec::new() }
     }
 
-    fn describe(&self) -> String {
-        format!("Complete games {} a count", if self.has_count { "after" } else { "without" })
-    }
-
     fn scan(&self, block: &[u8], scan: &mut Scan) {
         let near_start = block.len().min(SHORT_LINE);
         let start = memchr(b'\n', &block[..near_start]).map_or(near_start, |end| end + 1);
@@ -156,6 +152,7 @@ impl Format for Complete {
             first_game: part.found.first_game,
             len: part.found.len(),
             invalid: part.found.notes.invalid,
+            account: part.found.notes.account,
             notes: &part.found.notes.list,
             store: Store::Full(&part.found.boards, self.rules),
             text,

@@ -5,7 +5,7 @@ use std::ops::{BitOr, BitOrAssign};
 use crate::error::Error;
 use crate::rules::Cell;
 
-/// A set of the things that a field is. `1` under `--symbols 1,-1,0` is both X and a number.
+/// What a field can be taken for, as a set. `1` under `--symbols 1,-1,0` is both X and a number.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Traits(u8);
 
@@ -22,10 +22,10 @@ impl Traits {
     pub const MARK: Self = Self(Self::X.0 | Self::O.0);
     pub const WRITTEN: Self = Self(Self::MARK.0 | Self::EMPTY.0);
 
-    /// Whether it is any of `kinds`.
+    /// Whether it has any of `traits`.
     #[inline(always)]
-    pub fn is(self, kinds: Self) -> bool {
-        self.0 & kinds.0 != 0
+    pub fn is(self, traits: Self) -> bool {
+        self.0 & traits.0 != 0
     }
 
     #[inline(always)]
@@ -33,7 +33,8 @@ impl Traits {
         [Cell::Empty, Cell::X, Cell::O, Cell::Empty][usize::from(self.0 & Self::MARK.0)]
     }
 
-    fn apart_from_cells(text: &[u8]) -> Self {
+    /// Whether `text` is blank, a number or other text, whatever the alphabet.
+    fn of_text(text: &[u8]) -> Self {
         let is_numeric = |byte: &u8| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b',' | b'e' | b'E');
         match text {
             [] | b" " | b"\t" => Self::BLANK,
@@ -65,23 +66,26 @@ pub struct Alphabet {
     /// Every spelling. Of two that are alike, the first counts.
     spellings: Vec<(Vec<u8>, Traits)>,
     values: Vec<(f64, Traits)>,
-    /// The kinds that are cells. A blank is one, unless `--symbols` writes the empty cell.
+    /// The traits that make a cell. A blank is one, unless `--symbols` writes the empty cell.
     pub cells: Traits,
     pub is_default: bool,
+    /// What to tell the user about a cell that is unknown, if the sample shows a better alphabet.
+    pub remedy: Option<String>,
 }
 
 impl Alphabet {
     pub fn new(symbols: Option<&[String; 3]>) -> Result<Self, Error> {
         let mut alphabet = Self {
-            of_byte: std::array::from_fn(|byte| Traits::apart_from_cells(&[byte as u8])),
+            of_byte: std::array::from_fn(|byte| Traits::of_text(&[byte as u8])),
             spellings: Vec::new(),
             values: Vec::new(),
             cells: Traits::WRITTEN | Traits::BLANK,
             is_default: symbols.is_none(),
+            remedy: None,
         };
         let Some(symbols) = symbols else {
-            for (spellings, kind) in [("xX", Traits::X), ("oO", Traits::O), ("bBeE._-", Traits::EMPTY)] {
-                spellings.bytes().for_each(|byte| alphabet.add(&[byte], kind));
+            for (spellings, traits) in [("xX", Traits::X), ("oO", Traits::O), ("bBeE._-", Traits::EMPTY)] {
+                spellings.bytes().for_each(|byte| alphabet.add(&[byte], traits));
             }
             return Ok(alphabet);
         };
@@ -97,14 +101,14 @@ impl Alphabet {
         let symbols = [(x, Traits::X), (o, Traits::O), (empty, Traits::EMPTY)];
         // Letter case is ignored, unless it is what tells two symbols apart: the exact spelling wins.
         for spell in [str::to_owned, str::to_lowercase, str::to_uppercase] {
-            symbols.iter().for_each(|&(symbol, kind)| alphabet.add(spell(symbol).as_bytes(), kind));
+            symbols.iter().for_each(|&(symbol, traits)| alphabet.add(spell(symbol).as_bytes(), traits));
         }
-        let values = symbols.map(|(symbol, kind)| Some((value(symbol.as_bytes())?, kind)));
+        let values = symbols.map(|(symbol, traits)| Some((value(symbol.as_bytes())?, traits)));
         let is_unique = |number| values.iter().flatten().filter(|(other, _)| *other == number).count() == 1;
         alphabet.values.extend(values.iter().flatten().filter(|(number, _)| is_unique(*number)));
         for digit in b'0'..=b'9' {
             if !alphabet.of_byte[usize::from(digit)].is(Traits::WRITTEN) {
-                alphabet.of_byte[usize::from(digit)] = alphabet.loose_kind(&[digit]);
+                alphabet.of_byte[usize::from(digit)] = alphabet.traits_by_value(&[digit]);
             }
         }
         Ok(alphabet)
@@ -114,49 +118,49 @@ impl Alphabet {
         if symbol.is_empty() || self.spellings.iter().any(|(known, _)| known == symbol) {
             return;
         }
-        let kind = cell | Traits::apart_from_cells(symbol);
-        self.spellings.push((symbol.to_vec(), kind));
+        let traits = cell | Traits::of_text(symbol);
+        self.spellings.push((symbol.to_vec(), traits));
         if let [byte] = *symbol {
-            self.of_byte[usize::from(byte)] = kind;
+            self.of_byte[usize::from(byte)] = traits;
         }
     }
 
     /// The ways to write one of X, O and an empty cell.
     pub fn spellings_of(&self, cell: Cell) -> impl Iterator<Item = &[u8]> {
-        self.spellings.iter().filter(move |(_, kind)| kind.cell() == cell).map(|(text, _)| &text[..])
+        self.spellings.iter().filter(move |(_, traits)| traits.cell() == cell).map(|(text, _)| &text[..])
     }
 
     /// What a field is, or an item of a list, or one character of a board.
     #[inline(always)]
-    pub fn kind(&self, text: &[u8]) -> Traits {
+    pub fn traits(&self, text: &[u8]) -> Traits {
         match *text {
             [] => Traits::BLANK,
             [byte] => self.of_byte[usize::from(byte)],
-            _ => self.longer_kind(text),
+            _ => self.traits_of_word(text),
         }
     }
 
-    fn longer_kind(&self, text: &[u8]) -> Traits {
+    fn traits_of_word(&self, text: &[u8]) -> Traits {
         match *trim(text) {
             [] => Traits::BLANK,
-            // ARFF files may put nominal values in single quotes.
+            // Python prints a string in single quotes.
             [byte] | [b'\'', byte, b'\''] => self.of_byte[usize::from(byte)],
             // This is how pandas writes bytes.
             [b'b', b'\'', ref inner @ .., b'\''] if !inner.contains(&b'\'') => {
-                self.kind(inner) | Traits::LOOSE
+                self.traits(inner) | Traits::LOOSE
             }
             ref text => {
                 let exact = self.spellings.iter().find(|(symbol, _)| symbol.iter().eq(text));
-                exact.map_or_else(|| self.loose_kind(text), |&(_, kind)| kind)
+                exact.map_or_else(|| self.traits_by_value(text), |&(_, traits)| traits)
             }
         }
     }
 
-    fn loose_kind(&self, text: &[u8]) -> Traits {
-        let kind = Traits::apart_from_cells(text);
-        let number = (kind == Traits::NUMBER && !self.values.is_empty()).then(|| value(text)).flatten();
+    fn traits_by_value(&self, text: &[u8]) -> Traits {
+        let traits = Traits::of_text(text);
+        let number = (traits == Traits::NUMBER && !self.values.is_empty()).then(|| value(text)).flatten();
         let symbol = self.values.iter().find(|&&(value, _)| Some(value) == number);
-        symbol.map_or(kind, |&(_, cell)| kind | cell | Traits::LOOSE)
+        symbol.map_or(traits, |&(_, cell)| traits | cell | Traits::LOOSE)
     }
 
     /// The first bytes that make a line a comment: those that start no cell.

@@ -3,10 +3,14 @@
 use std::ops::Range;
 
 use super::alphabet::{Alphabet, Traits, trim};
-use super::forms::{self, Field, Line, Quoting, is_rule};
+use super::forms::{self, Field, Quoting, is_rule, separator_of};
 use crate::error::Fault;
+use crate::options::Separator;
 use crate::rules::{Cell, MAX_SIDE};
 use crate::text::{self, quoted};
+
+pub const LEADING_ZEROS: &str =
+    "a board that was taken for a number loses its leading zeros; save its column as text";
 
 /// Offsets count from the start of the record.
 #[derive(Clone)]
@@ -19,23 +23,38 @@ pub enum Problem {
     Unmatched(usize),
 }
 
-/// What a record holds in the board's place.
+/// What a record holds in the board's place. `written` counts `marks` too, and `strange` all that is no cell.
 #[derive(Clone, Default)]
 pub struct Census {
     pub cells: usize,
     pub written: usize,
     pub marks: usize,
+    pub xs: usize,
     pub blank: usize,
     pub strange: usize,
     /// The board is in rows or a list, and not just characters or columns.
     pub is_structured: bool,
     /// Spaces were dropped from around it.
     pub is_padded: bool,
-    /// The first one.
+    /// The first thing that is wrong with it.
     pub problem: Option<Problem>,
 }
 
 impl Census {
+    #[inline(always)]
+    pub fn add(&mut self, cell: Traits) {
+        self.written += usize::from(cell.is(Traits::WRITTEN));
+        self.marks += usize::from(cell.is(Traits::MARK));
+        self.xs += usize::from(cell.is(Traits::X));
+        self.blank += usize::from(cell.is(Traits::BLANK));
+        self.strange += usize::from(!cell.is(Traits::WRITTEN | Traits::BLANK));
+    }
+
+    /// The numbers of Xs, Os and empty cells.
+    pub fn counts(&self) -> [usize; 3] {
+        [self.xs, self.marks - self.xs, self.written - self.marks + self.blank]
+    }
+
     /// Whether it is a whole board with something written on it.
     pub fn is_board(&self) -> bool {
         self.problem.is_none() && (self.written > 0 || self.is_structured)
@@ -69,23 +88,20 @@ impl<'a> BoardReader<'a> {
         if census.cells > self.side * self.side {
             return;
         }
-        let kind = self.alphabet.kind(field.text);
-        census.written += usize::from(kind.is(Traits::WRITTEN));
-        census.marks += usize::from(kind.is(Traits::MARK));
-        census.blank += usize::from(kind.is(Traits::BLANK));
-        census.strange += usize::from(!kind.is(Traits::WRITTEN | Traits::BLANK));
-        if !kind.is(self.alphabet.cells) {
+        let traits = self.alphabet.traits(field.text);
+        census.add(traits);
+        if !traits.is(self.alphabet.cells) {
             census.problem.get_or_insert(Problem::NotACell(field.inner()));
         }
-        self.cells.push(kind.cell());
+        self.cells.push(traits.cell());
         if let Some(trace) = &mut self.trace {
-            let core = if kind.is(Traits::BLANK) { field } else { field.trimmed() };
+            let core = if traits.is(Traits::BLANK) { field } else { field.trimmed() };
             trace.push([core.inner(), field.outer()]);
         }
     }
 
-    pub fn read_row(&mut self, row: Field<'_>, line: Line) {
-        let cells = line.cells(row, self.side, |cell| self.read_cell(cell));
+    pub fn read_row(&mut self, row: Field<'_>, separator: Separator) {
+        let cells = row.cells(separator, self.side, |cell| self.read_cell(cell));
         if cells != self.side {
             self.census.problem.get_or_insert(Problem::WrongRow(row.offset, cells));
         }
@@ -104,18 +120,26 @@ impl<'a> BoardReader<'a> {
         let (size, trimmed) = (self.side * self.side, field.trimmed());
         let has_padding = trimmed.text.len() < field.text.len();
         let drops_padding = has_padding && (is_padded || text::characters(trimmed.text) == size);
-        let plain = if drops_padding { trimmed } else { field };
-        plain.characters().take(size + 1).for_each(|character| self.read_cell(character));
+        let bare = if drops_padding { trimmed } else { field };
+        bare.characters().take(size + 1).for_each(|character| self.read_cell(character));
         if self.census.cells > size {
-            self.census.cells = plain.characters().count();
+            self.census.cells = bare.characters().count();
         }
         self.census.is_padded = drops_padding;
-        self.finish(plain.offset);
-        if self.census.problem.is_some() && is_structured(field, 2 * size - 1) {
+        self.finish(bare.offset);
+        if self.census.problem.is_none() || !is_structured(field, 2 * size - 1) {
+            return;
+        }
+        // Rows may be padded too, as in `| xxx/oo./... |`. If they are whole in no way, the last one is reported.
+        let padded = field.text.starts_with(b" ").then(|| [field, trimmed, field.inside(1, 0)]);
+        for field in padded.into_iter().flatten().chain([field]) {
             self.clear();
             self.read_structure(field, quoting);
             self.census.is_structured = true;
             self.finish(field.offset);
+            if self.census.problem.is_none() {
+                return;
+            }
         }
     }
 
@@ -125,14 +149,15 @@ impl<'a> BoardReader<'a> {
             if rows.clone().count() == side * side {
                 return rows.for_each(|cell| self.read_cell(cell));
             }
-            let is_row =
-                |row: &Field<'_>| !is_rule(row.text) || Line::of(*row, side).cells(*row, side, drop) == side;
-            return rows.filter(is_row).for_each(|row| self.read_row(row, Line::of(row, side)));
+            let is_row = |row: &Field<'_>| {
+                !is_rule(row.text) || row.cells(separator_of(*row, side), side, drop) == side
+            };
+            return rows.filter(is_row).for_each(|row| self.read_row(row, separator_of(row, side)));
         }
-        let list = forms::list(field, quoting, |item| self.read_cell(item));
+        let list = forms::list(field, quoting, |item| self.read_cell(item.blank_if_null(self.alphabet)));
         if list.items == side {
             self.clear();
-            forms::list(field, quoting, |row| self.read_row(row, Line::of(row, side)));
+            forms::list(field, quoting, |row| self.read_row(row, separator_of(row, side)));
         }
         let is_uneven = |length: &usize| ![1, side, list.items].contains(length);
         let uneven =
@@ -151,8 +176,8 @@ impl<'a> BoardReader<'a> {
                 self.census.problem.is_none()
             })
         };
-        let plain = |field: Field<'_>| side_for(text::characters(field.text));
-        if reads_as(plain(field)) || reads_as(plain(field.trimmed())) {
+        let by_length = |field: Field<'_>| side_for(text::characters(field.text));
+        if reads_as(by_length(field)) || reads_as(by_length(field.trimmed())) {
             return true;
         } else if !is_structured(field, 17) {
             return false;
@@ -174,7 +199,11 @@ impl<'a> BoardReader<'a> {
         let at = |offset: usize, message: String| Fault::in_record(line as u64, record, offset, message);
         match *problem {
             Problem::WrongSize(offset, cells) => {
-                at(offset, format!("expected a board of {} cells, found {cells}", self.side * self.side))
+                let size = self.side * self.side;
+                let digits = record[offset..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+                let is_number = cells == digits && (1..size).contains(&digits) && !self.alphabet.is_default;
+                at(offset, format!("expected a board of {size} cells, found {cells}"))
+                    .with_hint(is_number.then_some(LEADING_ZEROS))
             }
             Problem::WrongRow(offset, cells) => {
                 at(offset, format!("expected a row of {} cells, found {cells}", self.side))
@@ -189,6 +218,7 @@ impl<'a> BoardReader<'a> {
                 let hint = (is_default && text::characters(found) == 1).then_some(
                     "if the boards have an alphabet of their own, name it with --symbols X,O,EMPTY",
                 );
+                let hint = self.alphabet.remedy.as_deref().or(hint);
                 let found = if found.is_empty() { "nothing".to_owned() } else { quoted(found) };
                 at(cell.start, format!("expected {expected}, found {found}")).with_hint(hint)
             }
@@ -196,13 +226,21 @@ impl<'a> BoardReader<'a> {
     }
 }
 
-/// Whether a field has the signs of rows or of a list. Spaces alone are one from `spaced_length` on.
+/// Whether a field has brackets or dividers. Spaces count as dividers if it has `spaced_length` bytes.
 fn is_structured(field: Field<'_>, spaced_length: usize) -> bool {
     let text = field.text.trim_ascii();
-    text.iter().any(|byte| matches!(byte, b'[' | b'(' | b',' | b';' | b'/' | b'|' | b'\n' | b'\\'))
+    field.text.iter().any(|byte| matches!(byte, b'[' | b'(' | b',' | b';' | b'/' | b'|' | b'\n' | b'\\'))
         || text.len() >= spaced_length && text.contains(&b' ')
 }
 
 pub fn side_for(cells: usize) -> Option<usize> {
     Some(cells.isqrt()).filter(|side| side * side == cells && (3..=MAX_SIDE).contains(side))
+}
+
+/// Names a cause that is hard to see in a record, in place of the fault's own hint.
+pub fn with_hidden_cause(fault: Fault, record: &[u8]) -> Fault {
+    if memchr::memmem::find(record, "\u{feff}".as_bytes()).is_none() {
+        return fault;
+    }
+    fault.with_hint("this line has a byte-order mark; if files were joined, pass them as separate arguments")
 }

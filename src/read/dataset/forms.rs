@@ -8,7 +8,8 @@
 
 use std::ops::Range;
 
-use super::alphabet::trim;
+use super::alphabet::{Alphabet, Traits, trim};
+use crate::options::Separator;
 use crate::text::{characters, first_character};
 
 /// A stretch of a record that may be a cell, a row or a board.
@@ -44,9 +45,14 @@ impl<'a> Field<'a> {
         self.inside(self.text.len() - rest.len(), rest.len() - rest.trim_ascii_end().len())
     }
 
-    /// `None` and `null` are blank where they have no quotes.
-    pub fn blank_if_null(self) -> Self {
-        if matches!(self.text, b"None" | b"null") { self.inside(self.text.len(), 0) } else { self }
+    /// `None` and `null` are blank where they have no quotes, unless the alphabet names them.
+    pub fn blank_if_null(self, alphabet: &Alphabet) -> Self {
+        let is_null = matches!(self.text, b"None" | b"null") && self.margins == (0, 0);
+        if is_null && !alphabet.traits(self.text).is(Traits::WRITTEN) {
+            self.inside(self.text.len(), 0)
+        } else {
+            self
+        }
     }
 
     pub fn inner(self) -> Range<usize> {
@@ -79,6 +85,22 @@ impl<'a> Field<'a> {
         })
     }
 
+    /// Visits the cells of a row, and counts them. Spaces after `side` characters are padding.
+    pub fn cells(self, separator: Separator, side: usize, mut visit: impl FnMut(Self)) -> usize {
+        let visit = |cell: &Self| visit(*cell);
+        match separator {
+            Separator::Byte(byte) => self.split(|text| usize::from(text[0] == byte)).inspect(visit).count(),
+            Separator::Spaces => {
+                let words = self.split(|text| usize::from(matches!(text[0], b' ' | b'\t')));
+                words.filter(|word| !word.text.is_empty()).inspect(visit).count()
+            }
+            Separator::None => {
+                let length = characters(self.text.trim_ascii_end()).max(side);
+                self.characters().take(length).inspect(visit).count()
+            }
+        }
+    }
+
     /// Its rows, if it has dividers and no brackets. A divider may also end the last row.
     pub fn rows(self) -> Option<impl Iterator<Item = Self> + Clone> {
         let row_end = |text: &[u8]| match text {
@@ -97,40 +119,14 @@ impl<'a> Field<'a> {
     }
 }
 
-/// How a line divides its cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Line {
-    By(u8),
-    Spaced,
-    SideBySide,
-}
-
-impl Line {
-    pub const ALL: [Self; 5] =
-        [Self::By(b'|'), Self::By(b','), Self::By(b';'), Self::Spaced, Self::SideBySide];
-
-    /// How a row of `side` cells divides them.
-    pub fn of(row: Field<'_>, side: usize) -> Self {
-        let divider = b"|,;".iter().find(|divider| row.text.contains(divider));
-        let is_spaced = || characters(row.text.trim_ascii_end()) > side && trim(row.text).contains(&b' ');
-        divider
-            .map_or_else(|| if is_spaced() { Self::Spaced } else { Self::SideBySide }, |&byte| Self::By(byte))
-    }
-
-    /// Visits a row's cells, and counts them. Spaces after `side` cells are padding.
-    pub fn cells<'a>(self, row: Field<'a>, side: usize, mut visit: impl FnMut(Field<'a>)) -> usize {
-        let visit = |cell: &Field<'a>| visit(*cell);
-        match self {
-            Self::By(byte) => row.split(|text| usize::from(text[0] == byte)).inspect(visit).count(),
-            Self::Spaced => {
-                let words = row.split(|text| usize::from(matches!(text[0], b' ' | b'\t')));
-                words.filter(|word| !word.text.is_empty()).inspect(visit).count()
-            }
-            Self::SideBySide => {
-                let length = characters(row.text.trim_ascii_end()).max(side);
-                row.characters().take(length).inspect(visit).count()
-            }
+/// How a row of `side` cells divides them.
+pub fn separator_of(row: Field<'_>, side: usize) -> Separator {
+    match b"|,;".iter().find(|divider| row.text.contains(divider)) {
+        Some(&byte) => Separator::Byte(byte),
+        None if characters(row.text.trim_ascii_end()) > side && trim(row.text).contains(&b' ') => {
+            Separator::Spaces
         }
+        None => Separator::None,
     }
 }
 
@@ -139,14 +135,14 @@ pub fn is_rule(line: &[u8]) -> bool {
     line.iter().all(|byte| b"-=+|:,; \t".contains(byte)) && line.iter().any(|byte| b"-=".contains(byte))
 }
 
-/// How a double quote is written inside a field.
+/// How a double quote is written inside a field. The value is its length in bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quoting {
     Single = 1,
     Doubled = 2,
 }
 
-/// What a list is like, apart from its items.
+/// The shape of a list, by which a ragged or an unclosed one is told.
 #[derive(Default)]
 pub struct List {
     pub items: usize,
@@ -216,7 +212,7 @@ fn word(field: Field<'_>, start: usize, quoting: Quoting) -> Option<Field<'_>> {
         [b'b', b'\'', ..] => (2, 1),
         _ => {
             let length = text.iter().position(|byte| b" \t\r\n,;[]()".contains(byte)).unwrap_or(text.len());
-            return (length > 0).then(|| field.part(start..start + length).blank_if_null());
+            return (length > 0).then(|| field.part(start..start + length));
         }
     };
     let quote = *text.get(opening - 1)?;

@@ -1,16 +1,24 @@
 //! What tables, JSON and grids share: all hold one board of one size in each record.
 //!
-//! A reader works out where the boards are from a sample, and then only has to find the ends of its
-//! records. Cells, the forms of a board, the cutting into blocks and the fast path are all here.
+//! A parser follows a [`Reading`], and only has to find the ends of its records and fields. Cells, the
+//! forms of a board, the cutting into blocks and the fast path are all here.
 
 mod alphabet;
 mod board;
+mod fields;
 mod forms;
+mod likeness;
+mod reading;
 mod records;
 mod template;
 
 pub use alphabet::{Alphabet, Traits, trim};
-pub use board::{BoardReader, Census, Problem, side_for};
-pub use forms::{Field, Line, Quoting, is_rule};
-pub use records::{Dataset, Opened, RecordFormat, Rest, Stage, TextEnd};
+pub use board::{BoardReader, Census, LEADING_ZEROS, Problem, side_for, with_hidden_cause};
+pub use fields::SEPARATORS;
+pub use forms::{Field, Quoting, is_rule};
+pub use likeness::{holds_board, likeness};
+pub use reading::{
+    Columns, Container, Dialect, GridLayout, Habits, Layout, Reading, TableLayout, Top, TopLine,
+};
+pub use records::{Dataset, RecordParser, Rest, Stage, TextEnd};
 pub use template::{Example, Framing, OtherField, Syntax, Template};

@@ -12,7 +12,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 use super::alphabet::Alphabet;
 use super::board::BoardReader;
 use super::template::{Matcher, Template};
-use crate::batch::{Batch, FastPath, PlaneBoards, Shape, Store};
+use crate::batch::{Batch, FastPath, PlaneBoards, Reorder, Shape, Store};
 use crate::error::Fault;
 use crate::input::MAX_LINE;
 use crate::options::InputFormat;
@@ -28,15 +28,14 @@ const LONG_RECORD: usize = 64 << 10;
 /// How much of the input a record is looked for in: the longest one, and its line end.
 const VIEW: usize = MAX_LINE + 16;
 
-pub trait RecordFormat: Sync {
-    fn format(&self) -> InputFormat;
+/// How much a seam reads at once. After a quote that never closes, 16 MiB of rows are waiting, and
+/// judging them all together would take ten times that.
+const SEAM_STEP: usize = 1 << 20;
 
-    /// See [`Format::describe`].
-    fn describe(&self) -> String;
-
-    fn alphabet(&self) -> &Alphabet;
-
-    fn start(&self) -> Stage;
+pub trait RecordParser: Sync {
+    fn start(&self) -> Stage {
+        Stage::Among
+    }
 
     /// Where a record probably starts, in text that was cut anywhere.
     fn guess_start(&self, block: &[u8], reader: &mut BoardReader<'_>) -> Option<usize>;
@@ -77,12 +76,16 @@ pub struct Rest<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TextEnd {
     Cut,
-    /// No record may be longer.
+    /// The text is as long as a record may be.
     Limit,
     Input,
 }
 
-impl Rest<'_> {
+impl<'a> Rest<'a> {
+    pub fn new(text: &'a [u8], ending: TextEnd) -> Self {
+        Self { text, before: &[], ending }
+    }
+
     /// Where the line that holds `from` ends, after its line end.
     #[inline]
     pub fn line_end(&self, from: usize) -> Option<usize> {
@@ -99,15 +102,15 @@ impl Rest<'_> {
     }
 }
 
-pub type Opened = (Box<dyn RecordFormat>, Shape, Option<Template>);
-
 pub struct Dataset {
-    pub format: Box<dyn RecordFormat>,
+    pub format: InputFormat,
+    pub parser: Box<dyn RecordParser>,
+    pub template: Option<Template>,
+    pub alphabet: Alphabet,
+    /// Cells are read in the file's order. This moves them to their places, if those differ.
+    pub reorder: Option<Reorder>,
     pub search: PlaneSearch,
     pub shape: Shape,
-    pub template: Option<Template>,
-    /// Warnings about the reading as a whole.
-    pub doubts: Vec<Fault>,
 }
 
 #[derive(Default)]
@@ -118,13 +121,15 @@ pub struct Scan {
     parts: [Stretch; 2],
     stage_after_body: Option<Stage>,
     matcher: Matcher,
+    is_behind: bool,
 }
 
 #[derive(Default)]
 struct Stretch {
     part: Part<PlaneBoards>,
-    /// The bytes of whole records, and the characters among them after the last line end.
+    /// The bytes of whole records.
     length: usize,
+    /// The characters after the last line end in those, by which later faults on that line move right.
     last_line: u64,
 }
 
@@ -142,37 +147,37 @@ impl Format for Dataset {
     type Carry = Carry;
 
     fn start(&self) -> Carry {
-        let stage = self.format.start();
+        let stage = self.parser.start();
         Carry { stage, left_over: Vec::new(), retry_at: 0, lines: 0, column: 0, games: 0 }
-    }
-
-    fn describe(&self) -> String {
-        self.format.describe()
-    }
-
-    fn doubts(&self) -> &[Fault] {
-        &self.doubts
     }
 
     fn scan(&self, block: &[u8], scan: &mut Scan) {
         scan.parts.iter_mut().for_each(Stretch::clear);
         scan.seam_text = Vec::new();
-        let guess = self.format.guess_start(block, &mut self.reader());
+        let guess = self.parser.guess_start(block, &mut self.reader());
         scan.body_start = guess.unwrap_or(block.len());
         let (mut stage, body) = (Stage::Among, &mut scan.parts[1]);
-        self.read(&mut stage, &block[scan.body_start..], TextEnd::Cut, &mut scan.matcher, body);
-        body.part.judge(&self.search, &block[scan.body_start..]);
+        self.read(
+            &mut stage,
+            (&block[scan.body_start..], TextEnd::Cut),
+            block.len(),
+            &mut scan.matcher,
+            body,
+        );
+        self.judge(body, &block[scan.body_start..]);
         scan.stage_after_body = guess.and(Some(stage));
     }
 
     fn link(&self, carry: &mut Carry, block: &[u8], scan: &mut Scan) {
         let ([seam, body], mut text) = (&mut scan.parts, mem::take(&mut carry.left_over));
         let ending = if block.is_empty() { TextEnd::Input } else { TextEnd::Cut };
+        let step = SEAM_STEP.max(2 * block.len());
         let mut read_seam = |stage: &mut Stage, text: &[u8], seam: &mut Stretch| {
             if text.len() >= carry.retry_at || ending == TextEnd::Input {
-                self.read(stage, text, ending, &mut scan.matcher, seam);
+                self.read(stage, (text, ending), step, &mut scan.matcher, seam);
                 let left = text.len() - seam.length;
-                carry.retry_at = if left < LONG_RECORD { 0 } else { (2 * left).min(VIEW) };
+                carry.retry_at =
+                    if left < LONG_RECORD || seam.length >= step { 0 } else { (2 * left).min(VIEW) };
             }
         };
         text.extend_from_slice(&block[..scan.body_start]);
@@ -186,12 +191,20 @@ impl Format for Dataset {
                 body.clear();
                 text.extend_from_slice(&block[scan.body_start..]);
                 guessed.inspect(|_| read_seam(&mut carry.stage, &text, seam));
-                carry.left_over =
-                    if seam.length == 0 { mem::take(&mut text) } else { text.split_off(seam.length) };
+                // What is left may be 16 MiB, so a step is copied out of it rather than the other way round.
+                if seam.length < 2 * step {
+                    let read = text.drain(..seam.length).collect();
+                    carry.left_over = mem::replace(&mut text, read);
+                } else {
+                    carry.left_over = text.split_off(seam.length);
+                }
             }
         }
-        seam.part.judge(&self.search, &text);
-        if let Some(message) = self.format.unfinished(carry.stage).filter(|_| ending == TextEnd::Input) {
+        self.judge(seam, &text);
+        scan.is_behind = ending == TextEnd::Input && seam.length >= step;
+        if let Some(message) =
+            self.parser.unfinished(carry.stage).filter(|_| block.is_empty() && !scan.is_behind)
+        {
             let fault = Fault::new(seam.part.line as u64, seam.last_line + 1, message);
             seam.part.notes.fatal_in_file(seam.part.len(), fault.with_hint("the file may be cut short"));
         }
@@ -199,12 +212,16 @@ impl Format for Dataset {
         scan.parts.iter_mut().for_each(|stretch| carry.number(stretch));
     }
 
+    fn is_behind(&self, scan: &Scan) -> bool {
+        scan.is_behind
+    }
+
     fn batches<'a>(&'a self, block: &'a [u8], scan: &'a Scan) -> Vec<Batch<'a>> {
         let batch = |(Stretch { part, length, .. }, text): (&'a Stretch, &'a [u8])| {
             let store = Store::Planes(&part.boards, &self.search);
             Batch {
                 shape: Some(&self.shape),
-                ..part.batch(self.format.format(), store, &text[..*length], self.search.kernel)
+                ..part.batch(self.format, store, &text[..*length], self.search.kernel)
             }
         };
         scan.parts.iter().zip([&scan.seam_text, &block[scan.body_start..]]).map(batch).collect()
@@ -213,30 +230,36 @@ impl Format for Dataset {
 
 impl Dataset {
     fn reader(&self) -> BoardReader<'_> {
-        BoardReader::new(self.format.alphabet(), self.search.side)
+        BoardReader::new(&self.alphabet, self.search.side)
     }
 
-    /// Reads whole records, from where `out` has got to in `text`.
+    fn judge(&self, stretch: &mut Stretch, text: &[u8]) {
+        self.reorder.iter().for_each(|reorder| reorder.apply(&mut stretch.part.boards.planes));
+        stretch.part.judge(&self.search, text);
+    }
+
+    /// Reads whole records, from where `out` has got to in `text`, until one ends past `enough`.
     fn read(
         &self,
         stage: &mut Stage,
-        text: &[u8],
-        ending: TextEnd,
+        (text, ending): (&[u8], TextEnd),
+        enough: usize,
         matcher: &mut Matcher,
         out: &mut Stretch,
     ) {
         let (mut reader, mut at, part) = (self.reader(), out.length, &mut out.part);
+        let start = &text[..text.len().min(enough)];
         matcher.forget();
-        while at < text.len() && !part.notes.has_fatal() {
+        while at < start.len() && !part.notes.has_fatal() {
             if let (Some(template), Stage::Among) = (&self.template, *stage) {
-                let end = matcher.read(template, text, at, part);
+                let end = matcher.read(template, start, at, part);
                 part.fast_bytes.add(FastPath::Records, end - at);
                 at = end;
             }
             let (before, rest) = text.split_at(at);
             let (rest, ending) = rest.get(..VIEW).map_or((rest, ending), |view| (view, TextEnd::Limit));
             let length =
-                self.format.read_record(stage, Rest { text: rest, before, ending }, &mut reader, part);
+                self.parser.read_record(stage, Rest { text: rest, before, ending }, &mut reader, part);
             let Some(length) = length else { break };
             part.line += memchr_iter(b'\n', &rest[..length]).count() as i32;
             at += length;

@@ -2,99 +2,127 @@
 
 use std::collections::BTreeMap;
 
-use super::Inferred;
-use super::request::{Refusal, Request};
+use super::request::{Fit, Inferred, Refusal, Request};
 use super::sample::Sample;
-use crate::read::dataset::{Alphabet, BoardReader, Field, Line, is_rule};
+use super::unread::not_square;
+use crate::options::Separator::{self, Byte, Spaces};
+use crate::read::dataset::{Alphabet, BoardReader, Field, GridLayout, Layout, is_rule};
 use crate::read::grid::{Grid, GridLine};
-use crate::read::reading::{Layout, Reading};
 use crate::rules::MAX_SIDE;
 
-pub struct GridFit {
-    pub grid: Grid,
+/// One way of drawing, and how well the sample follows it.
+pub struct Drawing {
+    pub layout: GridLayout,
+    pub side: usize,
     /// The numbers of rows in the sample's blocks between empty lines. One that is cut off is left out.
     pub blocks: Vec<usize>,
-    /// The share of the sample's lines that are rows of cells, in percent.
-    pub fit: usize,
+    /// The share of the sample's rows that have only cells, in percent.
+    pub share: usize,
+    /// The numbers of Xs, Os and empty cells in each of those rows.
+    whole_rows: Vec<[usize; 3]>,
     first_row: usize,
 }
 
-impl GridFit {
+impl Drawing {
     /// The way of drawing that most lines follow, if at least half of them do.
-    pub fn infer(sample: &Sample<'_, '_>, alphabet: &Alphabet) -> Option<Self> {
-        let styles = Line::ALL.into_iter().flat_map(|line| [(line, true), (line, false)]);
-        let grids = styles.filter_map(|(line, is_framed)| {
-            let (comment_signs, blocks) = (alphabet.comment_signs(), Vec::new());
-            let grid = Grid { alphabet: alphabet.clone(), comment_signs, line, is_framed, side: 0 };
-            Self { grid, blocks, fit: 0, first_row: 0 }.fitted(sample)
-        });
+    pub fn best(sample: &Sample<'_, '_>, request: &Request<'_>) -> Option<Self> {
+        let separators = request
+            .options
+            .separator
+            .map_or(vec![Byte(b'|'), Byte(b','), Byte(b';'), Spaces, Separator::None], |named| vec![named]);
+        let layouts = separators
+            .into_iter()
+            .flat_map(|separator| [true, false].map(|is_framed| GridLayout { separator, is_framed }));
+        let fits = layouts.filter_map(|layout| Self::new(layout, sample, &request.alphabet));
         // `X O X` is three spaced cells sooner than five side by side, so the first of the best is taken.
-        grids.rev().max_by_key(|grid| (grid.fit, grid.has_whole_blocks())).filter(|grid| grid.fit >= 50)
+        fits.rev().max_by_key(|grid| (grid.share, grid.has_whole_blocks())).filter(|grid| grid.share >= 50)
     }
 
-    fn fitted(mut self, sample: &Sample<'_, '_>) -> Option<Self> {
-        let mut widths = BTreeMap::new();
-        for (_, line) in sample.lines().filter(|(_, line)| !line.is_empty() && !is_rule(line)).take(64) {
-            let row = self
-                .grid
-                .unframed(Field::bare(line, 0))
-                .filter(|_| !self.grid.comment_signs.contains(&line[0]));
-            let cells = row.map(|row| self.grid.line.cells(row, row.text.len().min(3), drop));
-            let padded =
-                row.filter(|_| self.grid.line == Line::SideBySide).map(|row| row.characters().count());
-            cells
-                .into_iter()
-                .chain(padded.filter(|&padded| Some(padded) != cells))
-                .for_each(|cells| *widths.entry(cells).or_insert(0) += 1);
+    fn new(layout: GridLayout, sample: &Sample<'_, '_>, alphabet: &Alphabet) -> Option<Self> {
+        let (mut grid, mut widths) = (Grid::new(layout, alphabet, 0), BTreeMap::new());
+        let lines = sample.lines().map(|line| line.text).filter(|line| !line.is_empty() && !is_rule(line));
+        for row in lines
+            .take(64)
+            .filter(|line| !sample.is_comment(line))
+            .filter_map(|line| grid.unframed(Field::bare(line, 0)))
+        {
+            let cells = row.cells(layout.separator, row.text.len().min(3), drop);
+            let padded = Some(row.characters().count())
+                .filter(|&padded| layout.separator == Separator::None && padded != cells);
+            padded.into_iter().chain([cells]).for_each(|cells| *widths.entry(cells).or_insert(0) += 1);
         }
         widths.retain(|side, _| (3..=MAX_SIDE).contains(side));
-        self.grid.side = widths.into_iter().rev().max_by_key(|&(_, lines)| lines)?.0;
+        grid.side = widths.into_iter().rev().max_by_key(|&(_, lines)| lines)?.0;
 
-        let mut reader = BoardReader::new(&self.grid.alphabet, self.grid.side);
-        let (mut blocks, mut good, mut written, mut first_row) = (vec![0], 0, 0, None);
-        for (offset, line) in sample.lines() {
-            match self.grid.classify(Field::bare(line, 0)) {
+        let mut reader = BoardReader::new(alphabet, grid.side);
+        let (mut blocks, mut whole_rows, mut written, mut first_row) = (vec![0], Vec::new(), 0, None);
+        for line in sample.lines() {
+            match grid.classify(Field::bare(line.text, 0)) {
                 GridLine::Row(row) => {
                     reader.clear();
-                    reader.read_row(row, self.grid.line);
-                    good += usize::from(reader.census.problem.is_none());
+                    reader.read_row(row, layout.separator);
+                    whole_rows.extend(reader.census.problem.is_none().then(|| reader.census.counts()));
                     written += reader.census.written;
-                    first_row = first_row.or(Some(offset));
+                    first_row = first_row.or(Some(line.offset));
                     *blocks.last_mut()? += 1;
                 }
-                GridLine::Empty => blocks.push(0),
-                GridLine::Passed => {}
+                GridLine::Empty if blocks.last() != Some(&0) => blocks.push(0),
+                GridLine::Empty | GridLine::Rule | GridLine::Comment => {}
             }
         }
-        let rows: usize = blocks.iter().sum();
+        let (rows, side) = (blocks.iter().sum::<usize>(), grid.side);
         blocks.truncate(blocks.len() - usize::from(sample.is_full));
         blocks.retain(|&rows| rows > 0);
-        (written > 0 && rows >= self.grid.side.min(if sample.is_full { 1 } else { self.grid.side }))
-            .then_some(Self { blocks, fit: 100 * good / rows.max(1), first_row: first_row?, ..self })
+        let (share, first_row) = (100 * whole_rows.len() / rows.max(1), first_row?);
+        (written > 0 && (sample.is_full || rows >= side)).then_some(Self {
+            layout,
+            side,
+            blocks,
+            share,
+            whole_rows,
+            first_row,
+        })
     }
 
     pub fn has_whole_blocks(&self) -> bool {
-        self.blocks.iter().all(|rows| rows.is_multiple_of(self.grid.side))
+        self.blocks.iter().all(|rows| rows.is_multiple_of(self.side))
     }
 
     pub fn into_reading(self, sample: &Sample<'_, '_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
-        let at = |message| sample.fault(self.first_row, message);
-        if request.names_columns() || !request.options.wanted.is_empty() {
+        let (at, side) = (|message| sample.fault(self.first_row, message), self.side);
+        if request.names_columns() || !request.needs.columns.is_empty() || request.header_line().is_some() {
             return Err(at("expected a table with columns, found a grid".into())
                 .with_hint("a grid holds boards and nothing else")
                 .into());
+        } else if let [rows, _, ..] = self.blocks[..]
+            && side > 3
+            && !self.has_whole_blocks()
+            && self.blocks.iter().all(|&other| other == rows)
+        {
+            let (found, hint) = not_square(rows * side);
+            return Err(at(format!("expected boards, found {found}")).with_hint(&*hint).into());
         }
-        let Grid { alphabet, line, is_framed, side, .. } = self.grid.clone();
-        let (layout, win_length) = (Layout::Grid { line, is_framed }, request.win_length(side, &at)?);
-        let reading = Reading {
-            layout,
-            alphabet,
-            side,
-            win_length,
-            columns: 0..0,
-            wanted: Vec::new(),
-            titles: Vec::new(),
-        };
-        Ok(Inferred { reading, doubts: Vec::new(), records: Vec::new() })
+        let sum =
+            |rows: &[[usize; 3]]| [0, 1, 2].map(|symbol| rows.iter().map(|counts| counts[symbol]).sum());
+        let fit = Fit { boards: self.whole_rows.chunks(side).map(sum).collect(), is_one_field: false };
+        Ok(Inferred {
+            has_other_rows: self.share < 100,
+            ..request.reading(Layout::Grid(self.layout), side, (fit, None), &at)?
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::read::infer::tests::assert_infers;
+
+    #[test]
+    fn spaced_cells_come_before_cells_side_by_side() {
+        assert_infers("X O X\n. . .\nO . .\n", "grid --separator space.");
+    }
+
+    #[test]
+    fn blocks_of_rectangles_get_no_win_length() {
+        assert_infers(&(".......\n".repeat(5) + "..XO...\n\n").repeat(3), "found 42 cells");
     }
 }

@@ -1,88 +1,108 @@
 //! Works out how a JSON file holds its records, and which keys hold the boards.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::Inferred;
+use super::pin::spell_keys;
 use super::place::Place;
-use super::request::{Choice, Refusal, Request};
-use super::sample::{SAMPLE_BYTES, SAMPLE_ROWS};
+use super::request::{Evidence, Inferred, Refusal, Request};
+use super::sample::{SAMPLE_BYTES, SAMPLE_ROWS, fault_at};
 use super::sheet::Sheet;
 use super::titles::Titles;
+use super::wrappers;
+use crate::batch::Structure;
 use crate::error::Fault;
 use crate::input::{MAX_LINE, Peek};
-use crate::read::dataset::{Alphabet, BoardReader, Field, Quoting, Rest, Stage, TextEnd};
-use crate::read::json::{Extent, Member, Next, extent, members, plain, unescaped};
-use crate::read::reading::{Container, Layout, Reading};
-use crate::text::{printable, shell_word};
+use crate::options::InputFormat;
+use crate::read::dataset::{Alphabet, BoardReader, Container, Field, Layout, Quoting, Rest, TextEnd};
+use crate::read::json::{Extent, Next, as_field, entries, extent, members, unescaped};
 
 /// Keys past this many are not looked at.
 const MAX_KEYS: usize = 4096;
 
-/// Whether the first line that is not blank starts as an object or an array does.
-pub fn looks_like_json(line: &[u8]) -> bool {
-    let [b'{' | b'[', rest @ ..] = line.trim_ascii() else { return false };
-    rest.trim_ascii_start().first().is_none_or(|next| b"{[]}\"-0123456789n".contains(next))
+/// Whether the user says that the input is JSON, or it starts as an object or an array does.
+pub fn is_expected(start: &mut Peek<'_>, request: &Request<'_>) -> bool {
+    let first = start.skip_blank(0).and_then(|first| start.line(first, 1024)).unwrap_or_default();
+    let starts_json = matches!(start.held()[first].trim_ascii(), [b'{' | b'[', rest @ ..] if rest.trim_ascii_start().first().is_none_or(|next| b"{[]}\"-0123456789n".contains(next)));
+    request.options.input_format.map_or(starts_json, |format| format == InputFormat::Json)
+}
+
+/// Whether a line is an object, an array or a member. A separator would cut boards out of its middle.
+pub fn is_json_line(line: &[u8]) -> bool {
+    let line = line.trim_ascii();
+    match line.strip_suffix(b",").unwrap_or(line) {
+        [b'{', b'"' | b'\'', ..] | [b'[', b'{', ..] => true,
+        array @ [b'[', ..] => members(array, |_, _| ()).is_ok(),
+        member @ [b'"', ..] => {
+            matches!(extent(member), Extent::Length(key) if member[key..].starts_with(b":"))
+        }
+        _ => false,
+    }
+}
+
+/// The first record, if the input is JSON and that is well formed.
+pub fn first_record<'a>(start: &'a mut Peek<'_>, request: &Request<'_>) -> Option<Field<'a>> {
+    let first = start.skip_blank(0).filter(|_| is_expected(start, request))?;
+    let container = container(start, first, request).0;
+    let record = records(start, container, first).ok()?.into_iter().next()?;
+    Some(Field::bare(&start.held()[record], 0)).filter(|record| members(record.text, |_, _| ()).is_ok())
 }
 
 pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
     let first = start.skip_blank(0).ok_or(Refusal::NoBoard)?;
     let (container, is_also_a_board) = container(start, first, request);
-    let ranges = sample(start, container, first)?;
-    let (text, alphabet) = (start.held(), &request.alphabet);
-    let at = |message: String| {
-        let offset = ranges.first().map_or(first, |record| record.start);
-        let line_start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |end| end + 1);
-        Fault::in_record(start.line_number(offset), &text[line_start..], offset - line_start, message)
-    };
-
-    let (titles, rows) = tabulate(ranges.iter().map(|range| &text[range.clone()]));
-    let mut sheet = Sheet::new(alphabet);
+    let records = records(start, container, first)?;
+    let (first, held, alphabet) = (records.first().ok_or(Refusal::NoBoard)?, start.held(), &request.alphabet);
+    let (keys, rows) = tabulate(records.iter().map(|record| &held[record.clone()]));
+    // The first record may lack a key, so a usual one gives the cells their order.
+    let mut by_size: Vec<_> = rows.iter().collect();
+    by_size.sort_by_cached_key(|row| row.iter().flatten().count());
+    let size = by_size.get(rows.len() / 2).ok_or(Refusal::NoBoard)?.iter().flatten().count();
+    let usual = by_size[by_size.partition_point(|row| row.iter().flatten().count() < size)];
+    let place =
+        |column: usize| usual.get(column).copied().flatten().map_or(MAX_LINE + column, |value| value.offset);
+    let (titles, mut sheet) = (&Titles::placed(keys, place), Sheet::new(alphabet));
     for row in &rows {
+        // A key that a record lacks is no blank cell.
         let texts: Vec<_> = row
             .iter()
-            .map(|value| value.and_then(|value| plain(value).is_none().then(|| unescaped(value))))
+            .map(|value| value.map_or(b"(missing)".into(), |value| text(value, alphabet)))
             .collect();
-        // A key that a record lacks is no blank cell.
-        let fields = row.iter().zip(&texts).map(|(value, text)| match text {
-            Some(text) => Field::bare(text, 0),
-            None => value.and_then(plain).unwrap_or(Field::bare(b"(missing)", 0)),
-        });
-        sheet.push_row(fields.map(|field| (field, Quoting::Single)));
+        sheet.push_row(texts.iter().map(|text| (Field::bare(text, 0), Quoting::Single)));
     }
-    let value = |row: usize, column: usize| {
-        rows[row].get(column).copied().flatten().map_or(&[][..], |value| value.text)
+    let texts = &|row: usize, column: usize| {
+        rows[row].get(column).copied().flatten().map_or(Vec::new(), |value| unescaped(value).into())
     };
-    let found = request
-        .candidates(&sheet, &titles, &|row, column| value(row, column).to_vec())
-        .ok_or(Refusal::NoBoard)?;
-    let key = |column: usize| printable(titles.0[column].as_bytes(), 200);
-    let name = |Place { columns, .. }: &Place| {
-        let name = if columns.len() == 1 {
-            key(columns.start)
-        } else {
-            format!("{}..{}", key(columns.start), key(columns.end - 1))
-        };
-        let is_number = name.chars().all(|character| character.is_ascii_digit() || ".-".contains(character));
-        if is_number { format!("{}-{}", columns.start + 1, columns.end) } else { shell_word(&name) }
-    };
-    let Choice { place, win_length, wanted, doubt } =
-        request.choose(&found, (&titles, titles.0.len()), &name, &at)?;
-
-    let mut doubts = Vec::from_iter(doubt);
-    if is_also_a_board {
+    let found = &request.candidates(&sheet, titles, texts).ok_or(Refusal::NoBoard)?;
+    let (record, Place { columns, side }) = (Field::bare(&held[first.clone()], 0), &found.places[0]);
+    let (key, is_free) = (&titles.list[columns.0[0].start], !request.names_columns());
+    let is_alone = is_free && records.len() == 1 && container != Container::Array && !key.is_empty();
+    let inside = is_alone.then(|| wrappers::collection(record, 2, 0)).flatten();
+    let is_wrapper = inside.as_ref().is_some_and(|inside| inside.has_objects || found.places.len() > 2);
+    let is_under_board =
+        || key.len() >= 9 && wrappers::board_keys(record).iter().any(|board| key.contains(board));
+    if is_wrapper || is_alone && wrappers::is_by_columns(record) || is_free && is_under_board() {
+        return Err(Refusal::NoBoard);
+    }
+    let (at, boards) = (&|message| fault_at(start, first.start, message), &sheet.boards_in(columns, *side));
+    let spell = &|columns: &_| spell_keys(columns, &titles.list);
+    let evidence = Evidence { found, titles, sheet: &sheet, boards, texts, at, spell };
+    let mut inferred = request.choose(Layout::Json(container), Structure::Json, evidence)?;
+    if let Some(inside) = inside {
+        let message = "the file is judged as one game, but holds a list of other boards";
+        inferred.doubts.push(at(message.into()).with_hint(&*inside.remedy()));
+    } else if is_also_a_board && is_free {
         let message = "each item of the array is judged as a board, but the array could be one larger board";
-        doubts.push(
-            at(message.into()).with_hint("for that reading, pass --win-length, or put the array in another"),
-        );
+        let hint = "for that reading, pass a --win-length above 3; to silence this, pass --columns 1";
+        inferred.doubts.push(at(message.into()).with_hint(hint));
     }
-    if request.appends() && titles.0.iter().any(|title| title == "verdict") {
-        doubts.push(at("the records already have a key `verdict`, and will have two".into()));
-    }
-    let (layout, alphabet, side) = (Layout::Json(container), alphabet.clone(), place.side);
-    let reading =
-        Reading { layout, alphabet, side, win_length, columns: place.columns, wanted, titles: titles.0 };
-    Ok(Inferred { reading, doubts, records: ranges })
+    Ok(Inferred { has_other_rows: boards.len() < rows.len(), records, ..inferred })
+}
+
+/// A value as the text that a table would hold.
+fn text<'a>(value: Field<'a>, alphabet: &Alphabet) -> Cow<'a, [u8]> {
+    as_field(value, alphabet).map_or_else(|| unescaped(value), |field| field.text.into())
 }
 
 /// How the records are held, and whether a top-level array of boards is itself a board.
@@ -102,12 +122,11 @@ fn container(start: &mut Peek<'_>, first: usize, request: &Request<'_>) -> (Cont
     };
     let is_alone = length.is_none_or(|length| start.skip_blank(first + length).is_none());
     let text = &start.held()[first..];
-    let side = |text: &[u8]| side_of(text, &request.alphabet);
-    let item_side = item.and_then(|item| match extent(&text[item - first..]) {
-        Extent::Length(length) => side(&text[item - first..][..length]),
-        Extent::Unfinished | Extent::TooDeep(_) => None,
-    });
-    let is_board = length.is_some_and(|length| side(&text[..length]).is_some());
+    let side = |value: Field<'_>| side_of(value, &request.alphabet);
+    // The first item may be damaged, or a row of the one board.
+    let item_side =
+        entries(Field::bare(text, 0)).take(if is_array { 8 } else { 0 }).find_map(|(_, item)| side(item));
+    let is_board = length.is_some_and(|length| side(Field::bare(&text[..length], 0)).is_some());
     let holds_boards = item_side
         .is_some_and(|side| !is_board || request.options.win_length.is_none_or(|length| length <= side));
     if is_array && is_alone && (holds_boards || !is_board && (length.is_none() || text.len() > 1 << 10)) {
@@ -120,6 +139,11 @@ fn container(start: &mut Peek<'_>, first: usize, request: &Request<'_>) -> (Cont
     (if spans_lines { Container::Sequence } else { Container::Lines }, false)
 }
 
+fn side_of(value: Field<'_>, alphabet: &Alphabet) -> Option<usize> {
+    let mut reader = BoardReader::new(alphabet, 0);
+    reader.measure(Field::bare(&text(value, alphabet), 0), Quoting::Single).then_some(reader.side)
+}
+
 /// Holds up to `length` bytes. False if there were no more.
 fn hold(start: &mut Peek<'_>, length: usize) -> bool {
     let before = start.held().len();
@@ -127,21 +151,12 @@ fn hold(start: &mut Peek<'_>, length: usize) -> bool {
     start.held().len() > before
 }
 
-fn side_of(value: &[u8], alphabet: &Alphabet) -> Option<usize> {
-    let (value, mut reader) = (Field::bare(value, 0), BoardReader::new(alphabet, 0));
-    let text = plain(value).is_none().then(|| unescaped(value));
-    let field = plain(value).unwrap_or(Field::bare(text.as_deref().unwrap_or_default(), 0));
-    reader.measure(field, Quoting::Single).then_some(reader.side)
-}
-
 /// Where the first records lie.
-fn sample(start: &mut Peek<'_>, container: Container, mut at: usize) -> Result<Vec<Range<usize>>, Fault> {
-    let mut stage = if container == Container::Array { Stage::Before(0) } else { Stage::Among };
-    let (mut records, mut ending) = (Vec::new(), TextEnd::Cut);
+fn records(start: &mut Peek<'_>, container: Container, mut at: usize) -> Result<Vec<Range<usize>>, Fault> {
+    let (mut records, mut stage, mut ending) = (Vec::new(), container.start(), TextEnd::Cut);
     while records.len() < SAMPLE_ROWS && at < SAMPLE_BYTES / 2 {
         let text = &start.held()[at..];
-        let rest =
-            Rest { text, before: &[], ending: if text.len() > MAX_LINE { TextEnd::Limit } else { ending } };
+        let rest = Rest::new(text, if text.len() > MAX_LINE { TextEnd::Limit } else { ending });
         match container.next(stage, rest) {
             Some(Next::Gap(length, next)) => (at, stage) = (at + length, next),
             Some(Next::Record(record, length, next)) => {
@@ -149,14 +164,7 @@ fn sample(start: &mut Peek<'_>, container: Container, mut at: usize) -> Result<V
                 (at, stage) = (at + length, next);
             }
             Some(Next::Broken(offset, message)) if records.is_empty() => {
-                let line_start = memchr::memrchr(b'\n', &start.held()[..at]).map_or(0, |end| end + 1);
-                let shown = &start.held()[line_start..=at + offset];
-                return Err(Fault::in_record(
-                    start.line_number(at),
-                    shown,
-                    at + offset - line_start,
-                    message,
-                ));
+                return Err(fault_at(start, at + offset, message));
             }
             None if ending == TextEnd::Cut => {
                 let wanted = at + 2 * text.len();
@@ -169,32 +177,51 @@ fn sample(start: &mut Peek<'_>, container: Container, mut at: usize) -> Result<V
 }
 
 /// The keys in the order in which they first occur, and the values of each well-formed record by key.
-fn tabulate<'a>(records: impl Iterator<Item = &'a [u8]>) -> (Titles, Vec<Vec<Option<Field<'a>>>>) {
-    let (mut titles, mut columns, mut rows) = (Titles::default(), HashMap::new(), Vec::new());
-    let mut values = 0;
-    for members in records.filter_map(|record| members(record).ok()) {
-        let mut row = Vec::new();
-        for (index, Member { key, value }) in members.into_iter().enumerate() {
-            let known = if titles.0.get(index).is_some_and(|title| *title == key) {
-                Some(index)
+fn tabulate<'a>(records: impl Iterator<Item = &'a [u8]>) -> (Vec<String>, Vec<Vec<Option<Field<'a>>>>) {
+    let (mut keys, mut columns, mut rows, mut values) = (Vec::new(), HashMap::new(), Vec::new(), 0);
+    for record in records {
+        let (mut row, mut next) = (Vec::new(), 0);
+        let visit = |key: &str, value| {
+            // Keys mostly come in the same order, which saves looking them up.
+            let known = if keys.get(next).is_some_and(|known| known == key) {
+                Some(next)
             } else {
-                columns.get(&key).copied()
+                columns.get(key).copied()
             };
-            let column = known.unwrap_or(titles.0.len());
+            let column = known.unwrap_or(keys.len());
             if column < MAX_KEYS {
-                if known.is_none() {
-                    titles.0.push(key.to_string());
-                    columns.insert(key, column);
-                }
+                keys.extend(
+                    known
+                        .is_none()
+                        .then(|| key.to_owned())
+                        .inspect(|key| _ = columns.insert(key.clone(), column)),
+                );
                 row.resize(row.len().max(column + 1), None);
-                row[column] = Some(value);
+                (row[column], next) = (Some(value), column + 1);
             }
-        }
-        values += row.len();
-        rows.push(row);
-        if values > 64 * MAX_KEYS {
-            break;
+        };
+        if values <= 64 * MAX_KEYS && members(record, visit).is_ok() {
+            values += row.len();
+            rows.push(row);
         }
     }
-    (titles, rows)
+    (keys, rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::read::infer::tests::{assert_infers, assert_with, numbers};
+
+    #[test]
+    fn is_json_line_is_never_a_row_of_a_table() {
+        assert_infers("[7, \"XO.......\", 1]\n[8, \"XO.......\", 1]\n", "refused");
+        assert_infers("// games\n{\"id\": 1, \"board\": \"XO.......\" }\n", "found JSON below other lines");
+        assert_with(&numbers(), "[ 1 -1  0  0  0  0  0  0  0]\n", "--input-format table");
+    }
+
+    #[test]
+    fn container_is_an_array_if_any_first_item_is_a_board() {
+        assert_infers(r#"["XX?OO....","XXXOO....","XO......."]"#, "--input-format json --columns 1.");
+        assert_infers(&format!("[{}]", [r#""XO.......""#; 9].join(",")), "doubt: each item");
+    }
 }

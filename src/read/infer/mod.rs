@@ -1,152 +1,196 @@
-//! Decides between a table, JSON and a grid.
+//! Works out a dataset's [`Reading`] from its sample. All guesses are made here, and no parser makes one.
+//!
+//! ```text
+//! sample ─ candidates, each with its evidence ─ choose, or refuse with a hint ─ Reading
+//! ```
+//!
+//! | file | its question |
+//! |---|---|
+//! | this one, [`grid`] | A table, JSON or grids? |
+//! | [`table`], [`top`], [`json`] | Which separator, header or container? |
+//! | [`place`], [`names`] | Which columns hold the board, and in which order? |
+//! | [`request`], [`pin`] | What do the options fix, and which options would fix it all? |
+//! | [`hints`], [`symbols`], [`unread`] | Which options would read a file that is refused, or what is it instead? |
 
-mod advice;
 mod grid;
+mod hints;
 mod json;
+mod names;
+mod pin;
 mod place;
 mod request;
 mod sample;
 mod sheet;
+mod symbols;
 mod table;
 mod titles;
 mod top;
+mod unread;
+mod wrappers;
 
-use std::ops::Range;
-
-use super::dataset::Line;
-use super::reading::Reading;
-use super::scaleable::{Header, is_row};
-use crate::error::{Error, Fault};
+#[cfg(doc)]
+use super::dataset::Reading;
+use crate::error::Error;
 use crate::input::Peek;
-use crate::options::{InputFormat, Options};
-use grid::GridFit;
-use json::looks_like_json;
+use crate::options::{InputFormat, Needs, Options, Separator};
+use grid::Drawing;
+use hints::Offer;
+pub use pin::{describe, pinning_options};
+use place::Place;
+pub use request::Inferred;
 use request::{Refusal, Request};
 use sample::Sample;
 use table::Division;
 
-pub struct Inferred {
-    pub reading: Reading,
-    pub doubts: Vec<Fault>,
-    pub records: Vec<Range<usize>>,
+pub fn infer(start: &mut Peek<'_>, options: &Options, needs: &Needs) -> Result<Inferred, Error> {
+    let request = Request::new(options, needs)?;
+    unread::refuse_binary(start).map_err(Error::Input)?;
+    let trial = |start: &mut Peek<'_>, symbols: Option<[&str; 3]>| {
+        let options =
+            Options { symbols: symbols.map(|symbols| symbols.map(String::from)), ..options.clone() };
+        choose(start, &Request::new(&options, needs).map_err(|_| Refusal::NoBoard)?)
+    };
+    let refuse = |refusal, start: &mut _| Error::Input(hints::explain(refusal, start, &request, &trial));
+    let mut inferred = choose(start, &request).map_err(|refusal| refuse(refusal, start))?;
+    // `x,o,0` gets this far if few cells are empty.
+    if inferred.has_other_rows && options.symbols.is_none() {
+        let offer = Offer::best(start, &symbols::cuts(&hints::glance(start)), &trial);
+        let better = offer.filter(|offer| offer.fit.boards.len() > inferred.fit.boards.len());
+        inferred.reading.alphabet.remedy = better.map(|offer| format!("if that is a cell, {}", offer.hint()));
+    }
+    Ok(inferred)
 }
 
-pub fn infer(start: &mut Peek<'_>, options: &Options) -> Result<Inferred, Error> {
-    let request = Request::new(options)?;
-    advice::refuse_binary(start).map_err(Error::Input)?;
-    read_as_dataset(start, &request).map_err(|refusal| {
-        let retry = |start: &mut Peek<'_>, options: &Options| {
-            read_as_dataset(start, &Request::new(options).map_err(|_| Refusal::NoBoard)?).map(drop)
-        };
-        Error::Input(advice::explain(refusal, start, options, &retry))
-    })
-}
-
-fn read_as_dataset(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
-    let named = request.options.input_format;
-    let first = start.skip_blank(0).and_then(|first| start.line(first, 1024)).unwrap_or_default();
-    if named == Some(InputFormat::Json) || named.is_none() && looks_like_json(&start.held()[first]) {
+fn choose(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
+    if json::is_expected(start, request) {
         // NumPy prints `[1 0 0 ...]`, which only starts like JSON.
         match json::infer(start, request) {
-            Err(Refusal::NoBoard) if named.is_none() => {}
+            Err(Refusal::NoBoard) if request.options.input_format.is_none() => {}
             result => return result,
         }
     }
-    match read_lines(start, request, &request.alphabet.comment_signs()) {
+    match choose_for_lines(start, request, &request.alphabet.comment_signs()) {
         // If all boards' rows start with a comment sign, they are no comments.
-        Err(Refusal::NoBoard) => read_lines(start, request, &[]),
+        Err(Refusal::NoBoard) => choose_for_lines(start, request, &[]),
         result => result,
     }
 }
 
-fn read_lines(
+fn choose_for_lines(
     start: &mut Peek<'_>,
     request: &Request<'_>,
     comment_signs: &[u8],
 ) -> Result<Inferred, Refusal> {
-    let (sample, named) = (Sample::gather(start, comment_signs)?, request.options.input_format);
-    let table =
-        if named == Some(InputFormat::Grid) { None } else { Division::best(&sample, request, comment_signs) };
-    if named.is_none() {
-        refuse_scaleable(&sample, table.as_ref().map_or(usize::MAX, Division::first_board), request.options)?;
+    let (sample, named) =
+        (Sample::gather(start, comment_signs, request.header_line())?, request.options.input_format);
+    let table = if named == Some(InputFormat::Grid) { None } else { Division::best(&sample, request) };
+    if named.is_none() && request.options.header.is_none() {
+        unread::refuse_scaleable(
+            &sample,
+            table.as_ref().map_or(usize::MAX, Division::first_board),
+            request.options,
+        )?;
     }
     let may_be_grid =
         named != Some(InputFormat::Table) && table.as_ref().is_none_or(|table| table.could_be_grid(request));
-    let grid = may_be_grid.then(|| GridFit::infer(&sample, &request.alphabet)).flatten();
-    let is_one_field = |table: &Division<'_>| table.found.places[0].columns.len() == 1;
-    let (table, grid) = match (table, grid) {
-        // ` X | O | X ` is a drawn row, and not three rows of three characters.
-        (Some(table), Some(grid))
-            if grid.grid.line == Line::By(b'|')
-                && grid.grid.side == table.found.places[0].side
-                && is_one_field(&table) =>
-        {
-            return grid.into_reading(&sample, request);
-        }
-        (Some(table), Some(grid)) if grid.fit == 100 => (table, grid),
-        (Some(table), _) => return table.into_reading(&sample, request),
-        (None, Some(grid)) => return grid.into_reading(&sample, request),
-        (None, None) => return Err(Refusal::NoBoard),
-    };
+    match (table, may_be_grid.then(|| Drawing::best(&sample, request)).flatten()) {
+        (Some(table), Some(grid)) => table_or_grid(table, grid, &sample, request),
+        (Some(table), None) => table.into_reading(&sample, request),
+        (None, Some(grid)) => grid.into_reading(&sample, request),
+        (None, None) => Err(Refusal::NoBoard),
+    }
+}
 
-    // Every line is both a board and a row of a larger one.
-    let (side, is_sure) = (table.found.places[0].side, table.found.places.len() == 1);
-    let is_in_blocks = !grid.blocks.is_empty() && grid.blocks.iter().all(|&rows| rows == grid.grid.side);
-    let is_spaced_out = grid.grid.line == Line::Spaced
-        && is_one_field(&table)
-        && grid.grid.side < side * side
-        && grid.has_whole_blocks();
-    if is_spaced_out
-        || request.options.win_length.is_some_and(|length| length > side)
-        || !is_sure && grid.blocks.len() > 1 && is_in_blocks
+/// Each line is both a board and a row of a larger one.
+fn table_or_grid(
+    table: Division<'_>,
+    grid: Drawing,
+    sample: &Sample<'_, '_>,
+    request: &Request<'_>,
+) -> Result<Inferred, Refusal> {
+    let (Place { columns, side }, is_sure) = (&table.found.places[0], table.found.places.len() == 1);
+    let (side, is_one_field, separator) = (*side, columns.len() == 1, grid.layout.separator);
+    let is_in_blocks = !grid.blocks.is_empty() && grid.blocks.iter().all(|&rows| rows == grid.side);
+    // ` X | O | X ` is a drawn row, and not three rows of three characters.
+    let is_drawn = separator == Separator::Byte(b'|') && grid.side == side && is_one_field;
+    // `X . O . .` is five cells, and not nine of which four are spaces.
+    let is_spaced_out =
+        separator == Separator::Spaces && is_one_field && grid.side < side * side && grid.has_whole_blocks();
+    let is_too_small = request.options.win_length.is_some_and(|length| length > side);
+    if is_drawn
+        || grid.share == 100
+            && (is_spaced_out || is_too_small || !is_sure && grid.blocks.len() > 1 && is_in_blocks)
     {
-        return grid.into_reading(&sample, request);
+        return grid.into_reading(sample, request);
     }
     let as_grid = format!(
         "--input-format grid --win-length {}",
-        request.options.win_length.unwrap_or(grid.grid.side.min(5))
+        request.options.win_length.unwrap_or(grid.side.min(5))
     );
-    match table.into_reading(&sample, request) {
-        Ok(mut dataset) if is_in_blocks && grid.grid.side > side => {
+    match table.into_reading(sample, request) {
+        Ok(mut inferred) if grid.share == 100 && is_in_blocks && grid.side > side => {
             let message = format!(
                 "each line is judged as a board, but each {0} lines could be one {0}×{0} grid",
-                grid.grid.side
+                grid.side
             );
             let hint = format!("for grids, pass {as_grid}; to silence this, pass --input-format table");
-            dataset.doubts.push(sample.fault(0, message).with_hint(&*hint));
-            Ok(dataset)
+            inferred.doubts.push(sample.fault(0, message).with_hint(&*hint));
+            Ok(inferred)
         }
-        Err(Refusal::Unsure { seen, mut readings }) if grid.has_whole_blocks() => {
+        Err(Refusal::Unsure { seen, mut readings, fit }) if grid.share == 100 && grid.has_whole_blocks() => {
             readings.insert(if is_in_blocks { 0 } else { readings.len() }, as_grid);
-            Err(Refusal::Unsure { seen, readings })
+            Err(Refusal::Unsure { seen, readings, fit })
         }
         result => result,
     }
 }
 
-/// The rows of a Scaleable game must not be read as a dataset's boards.
-fn refuse_scaleable(sample: &Sample<'_, '_>, first_board: usize, options: &Options) -> Result<(), Fault> {
-    let lines_and_next = sample.lines().zip(sample.lines().skip(1).map(|(_, line)| Some(line)).chain([None]));
-    let is_header = |line: &[u8], next: Option<&[u8]>| {
-        // Two numbers after many tabs are a row whose board is empty.
-        let header = Header::parse(line)
-            .filter(|header| header.is_likely() && memchr::memchr_iter(b'\t', line).count() < 8);
-        header.is_some_and(|header| !header.may_be_complete(line) || next.is_some_and(is_row))
-    };
-    let mut skipped = lines_and_next.take_while(|&((offset, _), _)| offset < first_board);
-    let Some(((offset, _), _)) = skipped.find(|&((_, line), next)| is_header(line, next)) else {
-        return Ok(());
-    };
-    let (message, hint) = if matches!(options.format(), Ok(None)) {
-        (
-            "expected a table or a puzzle's first line, found a Scaleable header below other lines",
-            "remove the lines above it, or say what the file is with --input-format",
-        )
-    } else {
-        (
-            "expected a table of boards, found a Scaleable header",
-            "Scaleable games need no options: --win-length, --symbols and --columns are for datasets",
-        )
-    };
-    Err(sample.fault(offset, message).with_hint(hint))
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::Input;
+
+    /// The options that pin the reading of `text`, and its doubts; or the refusal and its hint.
+    fn outcome(options: &Options, text: &str) -> String {
+        let said = |fault: &crate::error::Fault| {
+            format!("{} ({})", fault.message(), fault.hint().unwrap_or_default())
+        };
+        match infer(&mut Input::from_reader("", text.as_bytes()).start, options, &Needs::NONE) {
+            Ok(inferred) => {
+                let doubts: String =
+                    inferred.doubts.iter().map(|doubt| format!("; doubt: {}", said(doubt))).collect();
+                format!("{}{doubts}.", pinning_options(&inferred.reading, options).join(" "))
+            }
+            Err(Error::Input(fault)) => format!("refused: {}", said(&fault)),
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    #[track_caller]
+    pub fn assert_with(options: &Options, text: &str, part: &str) {
+        let outcome = outcome(options, text);
+        assert!(outcome.contains(part), "expected `{part}` in `{outcome}`");
+    }
+
+    #[track_caller]
+    pub fn assert_infers(text: &str, part: &str) {
+        assert_with(&Options::default(), text, part);
+    }
+
+    pub fn numbers() -> Options {
+        Options { symbols: Some(["1", "-1", "0"].map(String::from)), ..Options::default() }
+    }
+
+    #[test]
+    fn rows_that_all_start_with_a_comment_sign_are_no_comments() {
+        assert_infers("player,board\n@ann,XXXOO....\n", "--header 1 --columns 2.");
+    }
+
+    #[test]
+    fn table_or_grid_knows_drawn_and_spaced_rows_and_doubts_nine_by_nine() {
+        assert_infers(" X | O | X \n O | X | O \n X | O | X \n", "--input-format grid --separator |.");
+        assert_infers(&"X . O . .\n".repeat(5), "found one of 5×5");
+        assert_infers(&"XO.......\n".repeat(9), "doubt: each line is judged as a board");
+        assert_with(&Options { win_length: Some(5), ..Options::default() }, &"XO.......\n".repeat(9), "grid");
+    }
 }

@@ -1,18 +1,38 @@
-//! What the options ask of a dataset, and the refusal that names those that are missing.
+//! What the options fix of a reading, and the refusal that names those that are missing.
 
 use std::ops::Range;
 
-use super::place::{Candidates, Place};
+use super::place::{Candidates, Place, Texts};
 use super::sheet::Sheet;
-use super::titles::Titles;
+use super::titles::{Titles, Unknown};
+use crate::batch::{Shape, Structure};
 use crate::error::{Error, Fault};
-use crate::options::{Options, OutputFormat};
-use crate::read::dataset::{Alphabet, side_for};
+use crate::options::{HeaderLine, Needs, Options};
+use crate::read::dataset::{Alphabet, Census, Columns, Layout, Reading, side_for};
 use crate::rules::MAX_SIDE;
-use crate::text::quoted;
+use crate::text::{quoted, shell_word};
 
-/// The most readings that one message lists.
+/// The most places that one message lists.
 const LISTED: usize = 8;
+
+pub struct Inferred {
+    pub reading: Reading,
+    pub shape: Shape,
+    /// Warnings about the reading as a whole.
+    pub doubts: Vec<Fault>,
+    /// Records of the sample for the fast path to learn from.
+    pub records: Vec<Range<usize>>,
+    pub fit: Fit,
+    /// Some of the sample's games have no whole board.
+    pub has_other_rows: bool,
+}
+
+/// What the sample holds in the board's likeliest place.
+pub struct Fit {
+    /// For each whole board, its numbers of Xs, Os and empty cells.
+    pub boards: Vec<[usize; 3]>,
+    pub is_one_field: bool,
+}
 
 pub enum Refusal {
     NoBoard,
@@ -20,6 +40,7 @@ pub enum Refusal {
     Unsure {
         seen: Fault,
         readings: Vec<String>,
+        fit: Fit,
     },
     Fault(Fault),
 }
@@ -30,168 +51,175 @@ impl From<Fault> for Refusal {
     }
 }
 
-#[derive(Clone)]
 pub struct Request<'a> {
     pub options: &'a Options,
+    pub needs: &'a Needs,
     pub alphabet: Alphabet,
-    /// `--columns`, if it gives numbers. From 0.
-    positions: Option<Range<usize>>,
 }
 
-/// A fault at the sample's first board, with the given message.
-type At<'a> = &'a dyn Fn(String) -> Fault;
+/// What the sample shows of a table or of JSON.
+pub struct Evidence<'a> {
+    pub found: &'a Candidates,
+    pub titles: &'a Titles,
+    pub sheet: &'a Sheet<'a>,
+    /// The rows with a board in the likeliest place.
+    pub boards: &'a [(usize, Census)],
+    pub texts: Texts<'a>,
+    /// Makes a fault at the first board, from its message.
+    pub at: &'a dyn Fn(String) -> Fault,
+    /// Spells columns as `--columns` takes them.
+    pub spell: &'a dyn Fn(&Columns) -> String,
+}
 
 impl<'a> Request<'a> {
-    pub fn new(options: &'a Options) -> Result<Self, Error> {
-        let positions =
-            options.columns.as_ref().map(|columns| columns.start().saturating_sub(1)..*columns.end());
-        if let (Some(given), Some(columns)) = (&options.columns, &positions)
-            && (*given.start() == 0 || columns.len() != 1 && side_for(columns.len()).is_none())
+    pub fn new(options: &'a Options, needs: &'a Needs) -> Result<Self, Error> {
+        if let Some((&first, &last)) =
+            options.columns.as_ref().map(|columns| (columns.start(), columns.end()))
+            && (first == 0 || first != last && side_for(last.saturating_sub(first - 1)).is_none())
         {
             return Err(Error::usage(format!(
-                "--columns needs one column, or n² columns for n from 3 to {MAX_SIDE}, counted from 1; {}-{} is neither",
-                given.start(),
-                given.end()
+                "--columns needs one column, or n² columns for n from 3 to {MAX_SIDE}, counted from 1; {first}-{last} is neither"
             )));
         }
-        Ok(Self { options, alphabet: Alphabet::new(options.symbols.as_ref())?, positions })
+        Ok(Self { options, needs, alphabet: Alphabet::new(options.symbols.as_ref())? })
     }
 
     pub fn names_columns(&self) -> bool {
-        self.positions.is_some() || self.options.column_titles.is_some()
+        self.options.columns.is_some() || self.options.column_titles.is_some()
     }
 
-    pub fn appends(&self) -> bool {
-        self.options.output_format == OutputFormat::Append
+    pub fn header_line(&self) -> Option<u64> {
+        if let Some(HeaderLine::At(line)) = self.options.header { Some(line.get()) } else { None }
+    }
+
+    fn named_columns(&self, titles: &Titles) -> Result<Option<Columns>, Unknown> {
+        let numbers = self
+            .options
+            .columns
+            .as_ref()
+            .map(|columns| Columns::from_iter(columns.start() - 1..*columns.end()));
+        self.options.column_titles.as_ref().map_or(Ok(numbers), |names| titles.board(names).map(Some))
     }
 
     /// Where the boards may be. A title that is not there is left to [`Self::choose`] to report.
-    pub fn candidates(
-        &self,
-        sheet: &Sheet<'_>,
-        titles: &Titles,
-        texts: &dyn Fn(usize, usize) -> Vec<u8>,
-    ) -> Option<Candidates> {
-        match self.named_columns(titles) {
-            Ok(Some(columns)) => Candidates::confirm(sheet, columns),
-            _ => {
-                let reserved: Vec<_> =
-                    self.options.wanted.iter().flat_map(|name| column(name, titles)).collect();
-                Candidates::find(sheet, titles, &reserved, texts)
-            }
+    pub fn candidates(&self, sheet: &Sheet<'_>, titles: &Titles, texts: Texts<'_>) -> Option<Candidates> {
+        if let Ok(Some(columns)) = self.named_columns(titles) {
+            return Candidates::confirm(sheet, columns);
         }
+        let reserved: Vec<_> = self.needs.columns.iter().flat_map(|name| titles.column(name)).collect();
+        Candidates::find(sheet, titles, &reserved, texts)
     }
 
-    fn named_columns(&self, titles: &Titles) -> Result<Option<Range<usize>>, (String, String)> {
-        let Some(name) = &self.options.column_titles else { return Ok(self.positions.clone()) };
-        let (first, last) =
-            name.split_once("..").filter(|_| titles.matching(name).is_empty()).unwrap_or((name, name));
-        let columns = column(first, titles)?..column(last, titles)? + 1;
-        if columns.len() != 1 && side_for(columns.len()).is_none() {
-            let message = format!(
-                "expected n² columns in --columns {}, found {}",
-                quoted(name.as_bytes()),
-                columns.len()
-            );
-            return Err((message, format!("the columns are {}", titles.listed())));
-        }
-        Ok(Some(columns))
-    }
-
-    /// The one reading of a sheet. `name` spells a place as `--columns` takes it.
+    /// Takes the one place for the board, or refuses with the options for each.
     pub fn choose(
         &self,
-        found: &Candidates,
-        (titles, width): (&Titles, usize),
-        name: &dyn Fn(&Place) -> String,
-        at: At<'_>,
-    ) -> Result<Choice, Refusal> {
-        let unknown = |(message, hint): (String, String)| at(message).with_hint(&*hint);
+        layout: Layout,
+        structure: Structure,
+        evidence: Evidence<'_>,
+    ) -> Result<Inferred, Refusal> {
+        let Evidence { found, titles, sheet, boards, texts, at, spell } = evidence;
+        let (Place { columns, side }, unknown) =
+            (found.places[0].clone(), |(message, hint): Unknown| at(message).with_hint(&*hint));
         self.named_columns(titles).map_err(unknown)?;
-        let wanted = self.options.wanted.iter().map(|name| column(name, titles).map_err(unknown));
+        let wanted = self.needs.columns.iter().map(|name| titles.column(name).map_err(unknown));
         let wanted = wanted.collect::<Result<Vec<_>, _>>()?;
-        let option = |place: &Place| format!("--columns {}", name(place));
-        let [place] = &found.places[..] else {
-            let reading =
-                |place: &Place| option(place) + &self.missing_win_length(place.side).unwrap_or_default();
+        let fit = Fit {
+            boards: boards.iter().map(|(_, census)| census.counts()).collect(),
+            is_one_field: columns.len() == 1,
+        };
+        let stated =
+            boards.first().and_then(|&(row, _)| stated_win_length(titles, &|column| texts(row, column)));
+        let option = |place: &Place| format!("--columns {}", shell_word(&spell(&place.columns)));
+        if found.places.len() > 1 {
+            let reading = |place: &Place| {
+                option(place) + &self.missing_win_length(place.side, stated).unwrap_or_default()
+            };
             let seen = at(format!("expected one place for the board, found {}", found.places.len()));
             return Err(Refusal::Unsure {
                 seen,
                 readings: found.places.iter().take(LISTED).map(reading).collect(),
+                fit,
             });
-        };
-        for (&column, name) in wanted.iter().zip(&self.options.wanted) {
+        }
+        let width = sheet.rows().map(<[_]>::len).fold(titles.list.len(), usize::max);
+        if let Some((_, name)) = wanted
+            .iter()
+            .zip(&self.needs.columns)
+            .find(|&(&column, _)| column >= width || columns.contains(column))
+        {
             let name = quoted(name.as_bytes());
-            if column >= width.max(titles.0.len()) {
-                return Err(at(format!("expected a column {name}, found only {width} columns")).into());
-            } else if place.columns.contains(&column) {
-                return Err(
-                    at(format!("expected column {name} to lie beside the board, found it in it")).into()
-                );
-            }
-        }
-        let rivals: Vec<_> = found.rivals.iter().take(LISTED).map(option).collect();
-        let doubt = (!rivals.is_empty()).then(|| {
-            at(format!(
-                "the board is taken to be at {}, but could also be at {}",
-                option(place),
-                rivals.join(" or ")
+            return Err(at(format!(
+                "expected column {name} beside the board, found it in it or past the {width} columns"
             ))
-            .with_hint("pass the right one to silence this")
-        });
-        Ok(Choice { place: place.clone(), win_length: self.win_length(place.side, at)?, wanted, doubt })
+            .into());
+        }
+        let mut inferred = self.reading(layout, side, (fit, stated), at)?;
+        if !found.rivals.is_empty() {
+            let (taken, rivals) =
+                (option(&found.places[0]), found.rivals.iter().take(LISTED).map(option).collect::<Vec<_>>());
+            let message =
+                format!("the board is taken to be at {taken}, but could also be at {}", rivals.join(" or "));
+            inferred.doubts.push(at(message).with_hint("pass the right one to silence this"));
+        }
+        for title in self.needs.added.iter().filter(|added| titles.list.iter().any(|title| title == *added)) {
+            let message = format!("the records already have a field `{title}`, and will have two");
+            inferred
+                .doubts
+                .push(at(message).with_hint("most programs read only one; rename it in the input"));
+        }
+        let sampled =
+            wanted.iter().take(1).flat_map(|&column| boards.iter().map(move |&(row, _)| texts(row, column)));
+        inferred.shape = Shape { structure, wanted: wanted.len(), sampled: sampled.collect() };
+        inferred.reading = Reading { columns, wanted, titles: titles.list.clone(), ..inferred.reading };
+        Ok(inferred)
     }
 
-    fn missing_win_length(&self, side: usize) -> Option<String> {
-        (side > 3 && self.options.win_length.is_none() && !self.options.only_boards)
-            .then(|| format!(" --win-length {}", side.min(5)))
-    }
-
-    pub fn win_length(&self, side: usize, at: At<'_>) -> Result<usize, Refusal> {
-        if let Some(option) = self.missing_win_length(side) {
+    /// A reading with no columns yet, if the win length fits its side. A record may have `stated` one.
+    pub fn reading(
+        &self,
+        layout: Layout,
+        side: usize,
+        (fit, stated): (Fit, Option<usize>),
+        at: &dyn Fn(String) -> Fault,
+    ) -> Result<Inferred, Refusal> {
+        let win_length = self.options.win_length.unwrap_or(side);
+        if let Some(option) = self.missing_win_length(side, stated) {
             let seen = at(format!("expected a 3×3 board, found one of {side}×{side}"));
-            return Err(Refusal::Unsure { seen, readings: vec![option.trim().to_owned()] });
+            return Err(Refusal::Unsure { seen, readings: vec![option.trim().to_owned()], fit });
+        } else if !(2..=side).contains(&win_length) {
+            let message =
+                format!("expected a --win-length from 2 to the board's side {side}, found {win_length}");
+            return Err(at(message).into());
         }
-        match self.options.win_length.unwrap_or(side) {
-            length if (2..=side).contains(&length) => Ok(length),
-            length => {
-                Err(at(format!("expected a --win-length from 2 to the board's side {side}, found {length}"))
-                    .into())
-            }
-        }
+        let (alphabet, (columns, wanted, titles)) = (self.alphabet.clone(), Default::default());
+        let reading = Reading { layout, alphabet, side, win_length, columns, wanted, titles };
+        let (shape, doubts, records) = Default::default();
+        Ok(Inferred { reading, shape, doubts, records, fit, has_other_rows: false })
+    }
+
+    fn missing_win_length(&self, side: usize, stated: Option<usize>) -> Option<String> {
+        let length = stated.filter(|length| (2..=side).contains(length)).unwrap_or(side.min(5));
+        let is_missing = side > 3 && self.options.win_length.is_none() && !self.needs.only_boards;
+        is_missing.then(|| format!(" --win-length {length}"))
     }
 }
 
-pub struct Choice {
-    pub place: Place,
-    pub win_length: usize,
-    /// The columns of [`Options::wanted`].
-    pub wanted: Vec<usize>,
-    /// A warning that there is another reading.
-    pub doubt: Option<Fault>,
+/// The win length that a record gives itself, as xojudge's own do under `g`. It is only ever suggested.
+fn stated_win_length(titles: &Titles, text: &dyn Fn(usize) -> Vec<u8>) -> Option<usize> {
+    let is_length = |title: &String| {
+        ["g", "k", "winlength", "winlen", "ninrow", "inarow", "connect"]
+            .contains(&&*title.to_lowercase().replace(['_', '-', ' '], ""))
+    };
+    str::from_utf8(&text(titles.list.iter().position(is_length)?)).ok()?.trim().parse().ok()
 }
 
-/// The column with this number or title; or a message and a hint.
-fn column(name: &str, titles: &Titles) -> Result<usize, (String, String)> {
-    let shown = quoted(name.as_bytes());
-    if let Ok(number) = name.parse::<usize>() {
-        return number
-            .checked_sub(1)
-            .ok_or((format!("expected a column, found {shown}"), "columns count from 1".into()));
-    }
-    match titles.matching(name)[..] {
-        [column] => Ok(column),
-        [] if titles.0.is_empty() => Err((
-            format!("expected a column called {shown}, found no header"),
-            "give the column's number instead, from 1".to_owned(),
-        )),
-        [] => Err((
-            format!("expected a column called {shown}, found none"),
-            format!("the columns are {}", titles.listed()),
-        )),
-        [first, second, ..] => Err((
-            format!("expected one column called {shown}, found several"),
-            format!("give its number instead, such as {} or {}", first + 1, second + 1),
-        )),
+#[cfg(test)]
+mod tests {
+    use crate::read::infer::tests::assert_infers;
+
+    #[test]
+    fn stated_win_length_is_suggested() {
+        assert_infers("n,g,board\n4,3,XO..............\n", "pass --win-length 3");
+        assert_infers(r#"{"win_length":9,"board":"XO.............."}"#, "pass --win-length 4");
     }
 }

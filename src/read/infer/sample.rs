@@ -1,27 +1,43 @@
-//! The first lines of a table or a grid, from which its layout is worked out.
+//! The first lines of a table or a grid, from which its reading is worked out.
 
 use memchr::memchr_iter;
 
 use crate::error::Fault;
 use crate::input::{MAX_LINE, Peek};
+use crate::read::dataset::{Dialect, Rest, TextEnd};
 use crate::read::lines::{is_too_long, line_too_long};
+use crate::text::without_line_end;
 
 pub const SAMPLE_ROWS: usize = 1000;
 pub const SAMPLE_BYTES: usize = 32 << 20;
 
 pub struct Sample<'a, 'r> {
     start: &'a Peek<'r>,
-    /// Whole lines.
+    /// Whole lines, from the input's start.
     pub text: &'a [u8],
+    /// Where the header starts that the user named. What lies above it is not looked at.
+    pub from: usize,
+    pub comment_signs: &'a [u8],
     /// Whether there may be rows that it does not show.
     pub is_full: bool,
 }
 
+/// A line or a row of the sample, without its line end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Record<'a> {
+    pub offset: usize,
+    pub text: &'a [u8],
+}
+
 impl<'a, 'r> Sample<'a, 'r> {
-    /// Comments and lines of only separators do not count towards its size.
-    pub fn gather(start: &'a mut Peek<'r>, comment_signs: &[u8]) -> Result<Self, Fault> {
-        let (mut rows, mut end) = (0, 0);
-        let mut wanted = SAMPLE_ROWS;
+    /// Comments, lines of only separators and lines above the `header` do not count towards its size.
+    pub fn gather(
+        start: &'a mut Peek<'r>,
+        comment_signs: &'a [u8],
+        header: Option<u64>,
+    ) -> Result<Self, Fault> {
+        let (mut rows, mut from, mut end, mut wanted) = (0, 0, 0, SAMPLE_ROWS);
+        let mut above = header.map_or(0, |line| line.saturating_sub(start.line_number(0)));
         while rows < wanted && end < SAMPLE_BYTES {
             let longest = (MAX_LINE + 16).min(SAMPLE_BYTES - end);
             let Some(line) = start.line(end, longest) else { break };
@@ -32,28 +48,47 @@ impl<'a, 'r> Sample<'a, 'r> {
             } else if is_too_long(text) || is_cut_off {
                 break;
             }
-            rows += usize::from(!comment_signs.contains(&text[0]) && !Self::is_bare(text));
-            end = line.end;
+            rows += usize::from(above == 0 && !comment_signs.contains(&text[0]) && !is_bare(text));
+            (from, end, above) = (if above > 0 { line.end } else { from }, line.end, above.saturating_sub(1));
             // The rows of the largest board may all stand in one quoted field.
             if rows == SAMPLE_ROWS && memchr_iter(b'"', &start.held()[..end]).count() % 2 == 1 {
                 wanted = 3 * SAMPLE_ROWS;
             }
         }
-        Ok(Self { start, text: &start.held()[..end], is_full: rows >= SAMPLE_ROWS || end >= MAX_LINE })
-    }
-
-    /// Whether a line holds only separators.
-    #[inline]
-    pub fn is_bare(line: &[u8]) -> bool {
-        line.iter().all(|byte| matches!(byte, b',' | b';' | b'"' | b' ' | b'\t' | b'\r' | b'\n'))
-    }
-
-    /// Each line with its offset, and without its line end.
-    pub fn lines(&self) -> impl Iterator<Item = (usize, &'a [u8])> + Clone + use<'a> {
-        self.text.split_inclusive(|&byte| byte == b'\n').scan(0, |next, line| {
-            *next += line.len();
-            Some((*next - line.len(), crate::text::without_line_end(line)))
+        if let Some(line) = header.filter(|_| from == end) {
+            let message = format!("expected a header on line {line}, found no such line in the first 32 MiB");
+            return Err(Fault::new(start.line_number(end), 1, message));
+        }
+        Ok(Self {
+            start,
+            text: &start.held()[..end],
+            from,
+            comment_signs,
+            is_full: rows >= SAMPLE_ROWS || end >= MAX_LINE,
         })
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = Record<'a>> + Clone + use<'a> {
+        self.text[self.from..].split_inclusive(|&byte| byte == b'\n').scan(self.from, |next, line| {
+            *next += line.len();
+            Some(Record { offset: *next - line.len(), text: without_line_end(line) })
+        })
+    }
+
+    /// Its records, which may span lines if they then have `width` fields. A comment is always one line.
+    pub fn records(&self, dialect: Dialect, width: Option<usize>) -> impl Iterator<Item = Record<'a>> {
+        let (text, mut offset) = (self.text, self.from);
+        std::iter::from_fn(move || {
+            let rest = Rest::new(text.get(offset..).filter(|rest| !rest.is_empty())?, TextEnd::Input);
+            let length =
+                if self.is_comment(rest.text) { rest.line_end(0) } else { dialect.record(rest, width) }?;
+            offset += length;
+            Some(Record { offset: offset - length, text: without_line_end(&rest.text[..length]) })
+        })
+    }
+
+    pub fn is_comment(&self, line: &[u8]) -> bool {
+        line.first().is_some_and(|first| self.comment_signs.contains(first))
     }
 
     pub fn line_number(&self, offset: usize) -> u64 {
@@ -67,6 +102,18 @@ impl<'a, 'r> Sample<'a, 'r> {
 
     /// A fault that shows the line at `offset`.
     pub fn fault(&self, offset: usize, message: impl Into<String>) -> Fault {
-        Fault::in_record(self.line_number(offset), &self.text[offset..], 0, message)
+        fault_at(self.start, offset, message)
     }
+}
+
+/// A fault at an offset in what has been looked at, shown with its line.
+pub fn fault_at(start: &Peek<'_>, offset: usize, message: impl Into<String>) -> Fault {
+    let line_start = memchr::memrchr(b'\n', &start.held()[..offset]).map_or(0, |end| end + 1);
+    Fault::in_record(start.line_number(offset), &start.held()[line_start..], offset - line_start, message)
+}
+
+/// Whether a line holds only separators.
+#[inline]
+pub fn is_bare(line: &[u8]) -> bool {
+    line.iter().all(|byte| matches!(byte, b',' | b';' | b'"' | b' ' | b'\t' | b'\r' | b'\n'))
 }

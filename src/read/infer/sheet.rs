@@ -1,8 +1,6 @@
-//! What each field of the sample is, by row and column. Tables and JSON both vote on this.
+//! What each field of the sample can be taken for, by row and column. Tables and JSON both vote on this.
 
-use std::ops::Range;
-
-use crate::read::dataset::{Alphabet, BoardReader, Census, Field, Quoting, Traits};
+use crate::read::dataset::{Alphabet, BoardReader, Census, Columns, Field, Quoting, Traits};
 use crate::rules::MAX_SIDE;
 
 /// One-field boards are looked for in this many columns.
@@ -24,8 +22,8 @@ pub struct WholeBoard {
 
 pub struct Sheet<'a> {
     pub alphabet: &'a Alphabet,
-    kinds: Vec<Traits>,
-    /// Where each row starts in `kinds`, and where the last one ends.
+    traits: Vec<Traits>,
+    /// Where each row starts in `traits`, and where the last one ends.
     starts: Vec<usize>,
     pub boards: Vec<WholeBoard>,
     reader: BoardReader<'a>,
@@ -34,23 +32,23 @@ pub struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     pub fn new(alphabet: &'a Alphabet) -> Self {
         let reader = BoardReader::new(alphabet, 0);
-        Self { alphabet, kinds: Vec::new(), starts: vec![0], boards: Vec::new(), reader }
+        Self { alphabet, traits: Vec::new(), starts: vec![0], boards: Vec::new(), reader }
     }
 
     pub fn has_room(&self) -> bool {
-        self.kinds.len() < MAX_FIELDS && self.boards.len() < 16 * FIELD_COLUMNS
+        self.traits.len() < MAX_FIELDS && self.boards.len() < 16 * FIELD_COLUMNS
     }
 
     #[inline]
     pub fn push_row<'f>(&mut self, fields: impl Iterator<Item = (Field<'f>, Quoting)>) {
         for (column, (field, quoting)) in fields.take(MAX_COLUMNS).enumerate() {
-            self.kinds.push(self.alphabet.kind(field.text));
+            self.traits.push(self.alphabet.traits(field.text));
             if field.text.len() >= 9 && column < FIELD_COLUMNS && self.reader.measure(field, quoting) {
                 let (side, census) = (self.reader.side, self.reader.census.clone());
                 self.boards.push(WholeBoard { row: self.len(), column, side, census });
             }
         }
-        self.starts.push(self.kinds.len());
+        self.starts.push(self.traits.len());
     }
 
     pub fn len(&self) -> usize {
@@ -59,22 +57,21 @@ impl<'a> Sheet<'a> {
 
     #[inline]
     pub fn row(&self, row: usize) -> &[Traits] {
-        &self.kinds[self.starts[row]..self.starts[row + 1]]
+        &self.traits[self.starts[row]..self.starts[row + 1]]
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[Traits]> + Clone {
         (0..self.len()).map(|row| self.row(row))
     }
 
-    /// Whether a row has a board anywhere: in one field, or as nine cells side by side.
+    /// Whether a row has a board anywhere: in one field, or as nine cells. Other columns may lie among those.
     pub fn has_board(&self, row: usize) -> bool {
-        let mut runs = self.row(row).split(|kind| !kind.is(self.alphabet.cells));
-        let first = self.boards.partition_point(|board| board.row < row);
-        runs.any(|run| run.len() >= 9 && run.iter().any(|kind| kind.is(Traits::WRITTEN)))
-            || self.boards[first..]
-                .iter()
-                .take_while(|board| board.row == row)
-                .any(|board| board.census.is_board())
+        let (fields, is_cell) = (self.row(row), |field: &Traits| field.is(self.alphabet.cells));
+        let holds = |fields: &[Traits], traits| fields.iter().any(|field| field.is(traits));
+        let whole = self.boards[self.boards.partition_point(|board| board.row < row)..].iter();
+        fields.split(|field| !is_cell(field)).any(|run| run.len() >= 9 && holds(run, Traits::WRITTEN))
+            || fields.iter().filter(|field| is_cell(field)).count() >= 9 && holds(fields, Traits::MARK)
+            || whole.take_while(|board| board.row == row).any(|board| board.census.is_board())
     }
 
     /// The number of rows above the first that has a board.
@@ -82,20 +79,23 @@ impl<'a> Sheet<'a> {
         (0..self.len()).take_while(|&row| !self.has_board(row)).count()
     }
 
-    /// The rows that have a board in this place, with something written on it.
-    pub fn rows_with_board(&self, columns: &Range<usize>, side: usize) -> Vec<usize> {
-        if columns.len() == 1 {
-            return self.boards_in(columns.start, side).map(|board| board.row).collect();
+    /// What each row holds in a board's place, if that is a board with something written on it.
+    pub fn boards_in(&self, columns: &Columns, side: usize) -> Vec<(usize, Census)> {
+        if let Some(column) = columns.iter().next().filter(|_| columns.len() == 1) {
+            let boards = self.boards.iter().filter(|board| (board.column, board.side) == (column, side));
+            return boards
+                .filter(|board| board.census.is_board())
+                .map(|board| (board.row, board.census.clone()))
+                .collect();
         }
-        let is_board = |cells: &[Traits]| {
-            cells.iter().fold(true, |all, kind| all & kind.is(self.alphabet.cells))
-                && cells.iter().any(|kind| kind.is(Traits::WRITTEN))
+        let census = |row: usize| {
+            let mut census = Census::default();
+            for run in &columns.0 {
+                self.row(row).get(run.clone())?.iter().for_each(|&cell| census.add(cell));
+            }
+            let has_odd_blank = census.blank > 0 && !self.alphabet.cells.is(Traits::BLANK);
+            (census.strange == 0 && census.written > 0 && !has_odd_blank).then_some((row, census))
         };
-        (0..self.len()).filter(|&row| self.row(row).get(columns.clone()).is_some_and(is_board)).collect()
-    }
-
-    pub fn boards_in(&self, column: usize, side: usize) -> impl Iterator<Item = &WholeBoard> {
-        let boards = self.boards.iter().filter(move |board| (board.column, board.side) == (column, side));
-        boards.filter(|board| board.census.is_board())
+        (0..self.len()).filter_map(census).collect()
     }
 }

@@ -53,14 +53,15 @@ pub fn skip_blank(text: &[u8], from: usize) -> usize {
     from + text[from..].iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n')).count()
 }
 
-/// For the fast path: the length of the valid value on one line that `text` starts with. Plain
-/// integers and strings need no parser. Objects are refused, since their keys are columns.
+/// For the fast path: the length of the valid value on one line that `text` starts with. Simple
+/// numbers and strings need no parser. Objects are refused, since their keys are columns.
 pub fn valid_length(text: &[u8]) -> Option<usize> {
     let digits = |from: usize| text[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
     match *text.first()? {
+        b'-' if text.get(1) == Some(&b'I') => return word_length(text),
         b'"' => {
-            let is_plain = |&byte: &u8| (b' '..=b'~').contains(&byte) && byte != b'"' && byte != b'\\';
-            let end = 1 + text[1..].iter().take_while(|byte| is_plain(byte)).count();
+            let is_simple = |&byte: &u8| (b' '..=b'~').contains(&byte) && byte != b'"' && byte != b'\\';
+            let end = 1 + text[1..].iter().take_while(|byte| is_simple(byte)).count();
             if *text.get(end)? == b'"' {
                 return Some(end + 1);
             }
@@ -80,14 +81,8 @@ pub fn valid_length(text: &[u8]) -> Option<usize> {
                 return Some(end);
             }
         }
-        b't' | b'f' | b'n' => {
-            return [&b"true"[..], b"false", b"null"]
-                .into_iter()
-                .find(|word| text.starts_with(word))
-                .map(<[u8]>::len);
-        }
         b'[' => {}
-        _ => return None,
+        _ => return word_length(text),
     }
     let line = &text[..memchr::memchr(b'\n', text).unwrap_or(text.len())];
     let Extent::Length(length) = extent(line) else { return None };
@@ -95,4 +90,9 @@ pub fn valid_length(text: &[u8]) -> Option<usize> {
     let is_shallow = length < MAX_DEPTH
         || line[..length].iter().filter(|byte| b"[{".contains(byte)).count() < MAX_DEPTH / 2;
     (is_shallow && serde_json::from_slice::<&RawValue>(&line[..length]).is_ok()).then_some(length)
+}
+
+fn word_length(text: &[u8]) -> Option<usize> {
+    let words = ["true", "false", "null", "NaN", "Infinity", "-Infinity"];
+    words.into_iter().find(|word| text.starts_with(word.as_bytes())).map(str::len)
 }

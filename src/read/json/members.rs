@@ -1,96 +1,89 @@
 //! A JSON record as columns: a key for each value, with dots for nested ones.
 
 use std::borrow::Cow;
-use std::fmt;
 
-use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
+use memchr::memmem;
 use serde_json::value::RawValue;
 
-use crate::read::dataset::Field;
+use super::extent::{Extent, extent};
+use crate::read::dataset::{Alphabet, Field};
 
-/// Objects that lie deeper than this are values like any other.
+/// An object that lies deeper than this, or under a longer key, is a value like any other. So no key is
+/// repeated without bound for its children.
 const MAX_NESTING: usize = 8;
+const MAX_PREFIX: usize = 1024;
 
-pub struct Member<'a> {
-    /// Empty for a record that is no object.
-    pub key: Cow<'a, str>,
-    /// As it stands in the record.
-    pub value: Field<'a>,
-}
-
-pub fn members(record: &[u8]) -> serde_json::Result<Vec<Member<'_>>> {
-    let mut members = Vec::new();
-    if record.starts_with(b"{") {
-        flatten(record, record, "", 0, &mut members)?;
-    } else {
-        serde_json::from_slice::<&RawValue>(record)?;
-        members.push(Member { key: "".into(), value: Field::bare(record, 0) });
-    }
-    Ok(members)
-}
-
-fn flatten<'a>(
-    record: &'a [u8],
-    object: &'a [u8],
-    prefix: &str,
-    depth: usize,
-    out: &mut Vec<Member<'a>>,
-) -> serde_json::Result<()> {
-    for (key, value) in serde_json::from_slice::<Object<'a>>(object)?.0 {
-        let key = if depth == 0 { key } else { format!("{prefix}.{key}").into() };
-        match value.get().as_bytes() {
-            inner @ [b'{', ..] if depth < MAX_NESTING => flatten(record, inner, &key, depth + 1, out)?,
-            text => out.push(Member {
-                key,
-                value: Field::bare(text, text.as_ptr().addr() - record.as_ptr().addr()),
-            }),
-        }
-    }
+/// Visits each key with its value, as that stands in the record. One that is no object has the key `""`.
+pub fn members<'a>(record: &'a [u8], mut visit: impl FnMut(&str, Field<'a>)) -> serde_json::Result<()> {
+    validate(record)?;
+    flatten(Field::bare(record, 0), &mut String::new(), 0, &mut visit);
     Ok(())
 }
 
-/// The members in their order, with repeated keys kept.
-struct Object<'a>(Vec<(Cow<'a, str>, &'a RawValue)>);
-
-impl<'a> Deserialize<'a> for Object<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
+fn flatten<'a>(value: Field<'a>, path: &mut String, depth: usize, visit: &mut impl FnMut(&str, Field<'a>)) {
+    if !value.text.starts_with(b"{") || depth > MAX_NESTING || path.len() > MAX_PREFIX {
+        return visit(path, value);
+    }
+    let prefix = path.len();
+    for (key, value) in entries(value) {
+        path.truncate(prefix);
+        path.extend((depth > 0).then_some('.'));
+        path.push_str(&String::from_utf8_lossy(&unescaped(key)));
+        flatten(value, path, depth + 1, visit);
     }
 }
 
-impl<'a> Visitor<'a> for Object<'a> {
-    type Value = Self;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some((key, value)) = map.next_entry::<&RawValue, _>()? {
-            let key = match key.get() {
-                escaped if escaped.contains('\\') => {
-                    serde_json::from_str(escaped).map_or(escaped.into(), Cow::Owned)
-                }
-                quoted => quoted.trim_matches('"').into(),
-            };
-            self.0.push((key, value));
+/// Python's `json` writes `NaN` and `Infinity`, which serde_json refuses. So it is shown a copy with
+/// empty lists of the same length in their places.
+fn validate(record: &[u8]) -> serde_json::Result<()> {
+    serde_json::from_slice::<&RawValue>(record).map(drop).or_else(|_| {
+        let mut copy = record.to_vec();
+        for (word, list) in [("Infinity", "[      ]"), ("-Infinity", "[       ]"), ("NaN", "[ ]")] {
+            memmem::find_iter(record, word)
+                .for_each(|at| copy[at..at + word.len()].copy_from_slice(list.as_bytes()));
         }
-        Ok(self)
-    }
+        serde_json::from_slice::<&RawValue>(&copy).map(drop)
+    })
+}
+
+/// The keys and values of an object, or the items of an array, each with an empty key.
+pub fn entries(container: Field<'_>) -> impl Iterator<Item = (Field<'_>, Field<'_>)> + Clone {
+    let (text, mut at) = (if matches!(container.text, [b'{' | b'[', ..]) { container.text } else { b" " }, 1);
+    let mut next = move || {
+        at += text[at..].iter().position(|byte| !b",: \t\r\n".contains(byte))?;
+        let Extent::Length(length) = extent(&text[at..]) else { return None };
+        at += length;
+        (!matches!(text[at - length], b'}' | b']')).then(|| container.part(at - length..at))
+    };
+    std::iter::from_fn(move || Some((if text[0] == b'{' { next()? } else { container.part(0..0) }, next()?)))
 }
 
 /// A value as the text that a table would hold: a string's contents, or nothing for `null`.
 /// `None` if it has escapes, which [`unescaped`] resolves.
-pub fn plain(value: Field<'_>) -> Option<Field<'_>> {
-    (!value.text.contains(&b'\\'))
-        .then(|| if value.text.starts_with(b"\"") { value.inside(1, 1) } else { value.blank_if_null() })
+pub fn as_field<'a>(value: Field<'a>, alphabet: &Alphabet) -> Option<Field<'a>> {
+    let field =
+        if let [b'"', .., b'"'] = value.text { value.inside(1, 1) } else { value.blank_if_null(alphabet) };
+    (!value.text.contains(&b'\\')).then_some(field)
 }
 
-pub fn unescaped(value: Field<'_>) -> Vec<u8> {
-    match serde_json::from_slice(value.text) {
-        Ok(serde_json::Value::String(text)) => text.into_bytes(),
-        Ok(other) => other.to_string().into_bytes(),
-        Err(_) => value.text.to_vec(),
+/// A string's contents, or a list with the escapes in its strings resolved.
+pub fn unescaped(value: Field<'_>) -> Cow<'_, [u8]> {
+    match value.text {
+        [b'"', inner @ .., b'"'] if !inner.contains(&b'\\') => inner.into(),
+        text @ [b'"', ..] => {
+            serde_json::from_slice(text).map_or(text.into(), |text: String| text.into_bytes().into())
+        }
+        text @ [b'[', ..] if text.contains(&b'\\') => {
+            let mut list = vec![b'['];
+            for (index, (_, item)) in entries(value).enumerate() {
+                let quote = &item.text[..usize::from(item.text[0] == b'"')];
+                [&b","[..index.min(1)], quote, &unescaped(item), quote]
+                    .iter()
+                    .for_each(|part| list.extend(*part));
+            }
+            list.push(b']');
+            list.into()
+        }
+        text => text.into(),
     }
 }

@@ -1,123 +1,53 @@
 //! JSON Lines and JSON arrays: tables whose columns are keys.
 
+mod container;
 mod extent;
 mod members;
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use memchr::{memchr_iter, memrchr};
 
+pub use container::Next;
 pub use extent::{Extent, extent};
-pub use members::{Member, members, plain, unescaped};
+pub use members::{as_field, entries, members, unescaped};
 
 use super::dataset::{
-    Alphabet, BoardReader, Example, Field, Framing, Opened, OtherField, Quoting, RecordFormat, Rest, Stage,
-    Syntax, Template, TextEnd,
+    Alphabet, BoardReader, Container, Example, Field, Framing, OtherField, Quoting, Reading, RecordParser,
+    Rest, Stage, Syntax, Template, with_hidden_cause,
 };
 use super::part::Part;
-use super::reading::{Container, Reading};
-use crate::batch::{Edit, EditKind, PlaneBoards, Shape, Span, Structure};
+use crate::batch::{Edit, EditKind, PlaneBoards, Span};
 use crate::error::Fault;
-use crate::options::InputFormat;
 use crate::simd::Kernel;
 use crate::text::{self, quoted, without_line_end};
-use extent::{MAX_DEPTH, skip_blank, valid_length};
-use std::ops::Range;
 
 /// How many places at a block's start are tried as its first record.
 const GUESSES: usize = 256;
 
-struct Json {
+pub struct Json {
     container: Container,
-    alphabet: Alphabet,
     side: usize,
-    /// The key of the board, or one for each cell.
-    keys: Vec<String>,
+    /// The key of the board, or one for each cell, each with its number in the sample's order.
+    keys: BTreeMap<String, usize>,
     wanted: Vec<String>,
     /// The byte that the sample's records start with.
     opening: u8,
 }
 
-/// What comes next in the text.
-pub enum Next {
-    /// This many bytes hold no record.
-    Gap(usize, Stage),
-    /// A record of this length, and the length with what follows it.
-    Record(usize, usize, Stage),
-    /// Reading cannot go on past this offset.
-    Broken(usize, String),
+/// Why a record is no game.
+enum BadRecord {
+    Syntax(serde_json::Error),
+    /// A message, and the offset that it is about.
+    Value(String, usize),
+    /// The board's reader knows the problem.
+    Board,
 }
 
-impl Container {
-    /// `None` if that takes more of the input.
-    pub fn next(self, stage: Stage, rest: Rest<'_>) -> Option<Next> {
-        let (text, outside) = (rest.text, Stage::Before(0));
-        let blank = skip_blank(text, 0);
-        match (self, stage, *text.first()?) {
-            _ if blank > 0 => return Some(Next::Gap(blank, stage)),
-            (Self::Array, Stage::Before(_), b'[') => return Some(Next::Gap(1, Stage::Among)),
-            (Self::Array, Stage::Before(_), _) => {
-                return Some(Next::Broken(0, "expected an array of records, found other text".into()));
-            }
-            (Self::Array, Stage::Among, b']') => return Some(Next::Gap(1, outside)),
-            _ => {}
-        }
-        let line_end = if self == Self::Lines { rest.line_end(0) } else { None };
-        let too_deep =
-            |at| Next::Broken(at, format!("expected at most {MAX_DEPTH} levels of nesting, found more"));
-        let length = match (extent(&text[..line_end.unwrap_or(text.len())]), rest.ending) {
-            (Extent::TooDeep(at), _) => return Some(too_deep(at)),
-            (_, TextEnd::Limit) if line_end == Some(text.len()) => None,
-            _ if self == Self::Lines => {
-                return line_end.map(|end| Next::Record(text[..end].trim_ascii_end().len(), end, stage));
-            }
-            (Extent::Length(length), _) => Some(length),
-            (Extent::Unfinished, TextEnd::Cut) => return None,
-            (Extent::Unfinished, TextEnd::Input) => {
-                return Some(Next::Broken(0, "expected a whole record, found the end of the input".into()));
-            }
-            (Extent::Unfinished, TextEnd::Limit) => None,
-        };
-        let Some(length) = length else {
-            return Some(Next::Broken(0, "expected a record of at most 16 MiB, found a longer one".into()));
-        };
-        let after = skip_blank(text, length);
-        match text.get(after) {
-            _ if self == Self::Sequence => Some(Next::Record(length, length, stage)),
-            Some(b',') => Some(Next::Record(length, after + 1, stage)),
-            Some(b']') => Some(Next::Record(length, after + 1, outside)),
-            Some(_) => {
-                Some(Next::Broken(after, "expected `,` or `]` after a record, found other text".into()))
-            }
-            None => (rest.ending != TextEnd::Cut).then_some(Next::Record(length, after, stage)),
-        }
-    }
-}
-
-impl RecordFormat for Json {
-    fn format(&self) -> InputFormat {
-        InputFormat::Json
-    }
-
-    fn describe(&self) -> String {
-        let container = match self.container {
-            Container::Lines => "JSON Lines",
-            Container::Sequence => "a sequence of JSON values",
-            Container::Array => "a JSON array",
-        };
-        let key = |key: &String| quoted(key.as_bytes());
-        let place = match &self.keys[..] {
-            [first, .., last] => format!("in the keys {} to {}", key(first), key(last)),
-            [only] if !only.is_empty() => format!("in the key {}", key(only)),
-            _ => "as its records".to_owned(),
-        };
-        format!("{container}, with {0}×{0} boards {place}", self.side)
-    }
-
-    fn alphabet(&self) -> &Alphabet {
-        &self.alphabet
-    }
-
+impl RecordParser for Json {
     fn start(&self) -> Stage {
-        if self.container == Container::Array { Stage::Before(0) } else { Stage::Among }
+        self.container.start()
     }
 
     fn guess_start(&self, block: &[u8], reader: &mut BoardReader<'_>) -> Option<usize> {
@@ -126,8 +56,7 @@ impl RecordFormat for Json {
         }
         memchr_iter(self.opening, block).take(GUESSES + self.side).find(|&start| {
             let Extent::Length(length) = extent(&block[start..]) else { return false };
-            members(&block[start..start + length])
-                .is_ok_and(|members| self.read_board(&members, reader).is_ok())
+            self.read_board(&block[start..start + length], reader, |_, _| ()).is_ok()
         })
     }
 
@@ -150,38 +79,57 @@ impl RecordFormat for Json {
         let (record, length) = match self.container.next(*stage, rest)? {
             Next::Gap(length, next) => {
                 *stage = next;
-                return Some(length);
-            }
-            Next::Broken(offset, message) => {
-                let shown = &rest.text[..=offset];
-                out.notes
-                    .fatal_in_file(out.len(), placed(Fault::in_record(line as u64, shown, offset, message)));
-                return Some(offset);
+                (&[][..], length)
             }
             Next::Record(record, length, next) => {
                 *stage = next;
                 (&rest.text[..record], length)
             }
+            Next::Broken(offset, message) => {
+                let shown = &rest.text[..=offset];
+                let fault = with_hidden_cause(
+                    Fault::in_record(line as u64, shown, offset, message),
+                    &rest.text[offset..rest.text.len().min(offset + 3)],
+                );
+                out.notes.fatal_in_file(out.len(), placed(fault));
+                return Some(offset);
+            }
         };
+        // An array's bracket on a line of its own.
+        let gap = &rest.text[record.len()..length];
+        out.notes.account.passed_over +=
+            u64::from((gap.starts_with(b"[") || gap.ends_with(b"]")) && gap.contains(&b'\n'));
+        if record.is_empty() {
+            return Some(length);
+        }
 
-        let (span, members) = (start..start + record.len(), members(record));
-        let at = |offset: usize, message: String| Fault::in_record(line as u64, record, offset, message);
-        match members.as_ref().map(|members| self.read_board(members, reader)) {
-            Ok(Ok(())) => out.boards.push(&reader.cells, self.side, line, span),
-            Ok(Err(Flaw::Key(message))) => out.push_invalid(span, || placed(at(0, message))),
-            Ok(Err(Flaw::Board(offset))) => {
-                out.push_invalid(span, || placed(self.board_fault(reader, offset, line, record)))
-            }
-            Err(error) => {
-                out.boards.edits.push(Edit { span: Span::new(span.clone()), kind: EditKind::Garbled });
-                out.push_invalid(span, || placed(syntax_fault(error, line, record)));
-            }
+        let (span, fields) = (start..start + record.len(), out.boards.fields.len());
+        out.boards.fields.resize(fields + self.wanted.len(), Span::default());
+        let result = self.read_board(record, reader, |key, value| {
+            let slots = out.boards.fields[fields..].iter_mut().zip(&self.wanted);
+            slots
+                .filter(|(slot, wanted)| *wanted == key && slot.end == 0)
+                .for_each(|(slot, _)| *slot = Span::new(start + value.offset..start + value.inner().end));
+        });
+        let Err(flaw) = result else {
+            out.boards.push(&reader.cells, self.side, line, span);
+            return Some(length);
+        };
+        if matches!(flaw, BadRecord::Syntax(_)) {
+            out.boards.edits.push(Edit { span: Span::new(span.clone()), kind: EditKind::Garbled });
         }
-        for key in &self.wanted {
-            let member = members.iter().flatten().find(|member| member.key == *key);
-            let field = member.map_or(0..0, |member| member.value.outer());
-            out.boards.fields.push(Span::new(start + field.start..start + field.end));
-        }
+        out.push_invalid(span, || {
+            let fault = match (flaw, &reader.census.problem) {
+                (BadRecord::Syntax(error), _) => syntax_fault(&error, line, record),
+                (BadRecord::Value(message, offset), _) => {
+                    Fault::in_record(line as u64, record, offset, message)
+                }
+                (BadRecord::Board, problem) => {
+                    reader.fault(problem.as_ref().expect("the board has a problem"), line, record)
+                }
+            };
+            placed(with_hidden_cause(fault, record))
+        });
         Some(length)
     }
 
@@ -191,67 +139,106 @@ impl RecordFormat for Json {
     }
 }
 
-enum Flaw {
-    Key(String),
-    /// The reader knows the problem. If the board had escapes, its offsets are lost, and this is its start.
-    Board(Option<usize>),
-}
-
 impl Json {
-    fn read_board(&self, members: &[Member<'_>], reader: &mut BoardReader<'_>) -> Result<(), Flaw> {
-        reader.clear();
-        let (mut escaped, mut from) = (None, 0);
-        for key in &self.keys {
-            // The keys of cells mostly come in their order, so the search goes on from the last one.
-            let found = (from..members.len()).chain(0..from).find(|&index| members[index].key == *key);
-            let is_repeated =
-                || self.keys.len() <= 81 && members.iter().filter(|member| member.key == *key).count() > 1;
-            let index = match found {
-                None if key.is_empty() => return Err(Flaw::Key("expected a board, found an object".into())),
-                None => {
-                    return Err(Flaw::Key(format!(
-                        "expected a board under the key {}, found none",
-                        quoted(key.as_bytes())
-                    )));
-                }
-                Some(_) if is_repeated() => {
-                    return Err(Flaw::Key(format!(
-                        "expected the key {} once, found it twice",
-                        quoted(key.as_bytes())
-                    )));
-                }
-                Some(index) => index,
-            };
-            from = index + 1;
-            let (value, text) = (
-                members[index].value,
-                plain(members[index].value).is_none().then(|| unescaped(members[index].value)),
-            );
-            escaped = escaped.or(text.as_ref().map(|_| value.offset));
-            let field = plain(value).unwrap_or(Field::bare(text.as_deref().unwrap_or_default(), 0));
-            if self.keys.len() == 1 {
-                reader.read_field(field, Quoting::Single, false)
-            } else {
-                reader.read_cell(field)
-            }
+    pub fn new(reading: &Reading, container: Container, opening: u8) -> Self {
+        let key = |column: usize| reading.titles[column].clone();
+        let keys = reading.columns.sorted().iter().map(key).zip(0..).collect();
+        Self {
+            container,
+            side: reading.side,
+            keys,
+            wanted: reading.wanted.iter().copied().map(key).collect(),
+            opening,
         }
-        if reader.census.problem.is_none() { Ok(()) } else { Err(Flaw::Board(escaped)) }
     }
 
-    fn board_fault(
+    /// Reads a record's board into `reader`, and gives its other members to `other`.
+    fn read_board<'a>(
         &self,
-        reader: &BoardReader<'_>,
-        escaped: Option<usize>,
-        line: i32,
-        record: &[u8],
-    ) -> Fault {
-        match (&reader.census.problem, escaped) {
-            (Some(problem), None) => reader.fault(problem, line, record),
-            _ => {
-                let message = format!("expected a board of {0}×{0} cells, found other text", self.side);
-                Fault::in_record(line as u64, record, escaped.unwrap_or(0), message)
+        record: &'a [u8],
+        reader: &mut BoardReader<'_>,
+        mut other: impl FnMut(&str, Field<'a>),
+    ) -> Result<(), BadRecord> {
+        let (mut values, mut repeated, mut escaped) = (vec![None; self.keys.len()], None, None);
+        let visit = |key: &str, value| match self.keys.get(key) {
+            Some(&at) => repeated = repeated.or(values[at].replace(value).and(Some(at))),
+            None => other(key, value),
+        };
+        members(record, visit).map_err(BadRecord::Syntax)?;
+        if let Some(at) = repeated.or(values.iter().position(Option::is_none)) {
+            let key =
+                self.keys.iter().find(|&(_, &other)| other == at).map_or(&[][..], |(key, _)| key.as_bytes());
+            let message = match repeated {
+                Some(_) => format!("expected the key {} once, found it twice", quoted(key)),
+                None if key.is_empty() => "expected a board, found an object".into(),
+                None => format!("expected a board under the key {}, found none", quoted(key)),
+            };
+            return Err(BadRecord::Value(message, 0));
+        }
+        reader.clear();
+        for value in values.into_iter().flatten() {
+            let (field, text) = (as_field(value, reader.alphabet), unescaped(value));
+            escaped = escaped.or(field.is_none().then_some(value.offset));
+            match (field.unwrap_or(Field::bare(&text, 0)), self.keys.len()) {
+                (board, 1) => reader.read_field(board, Quoting::Single, false),
+                (cell, _) => reader.read_cell(cell),
             }
         }
+        // Resolving escapes loses the offsets, for faults and for the fast path.
+        reader.trace.take_if(|_| escaped.is_some());
+        match (&reader.census.problem, escaped) {
+            (None, _) => Ok(()),
+            (Some(_), None) => Err(BadRecord::Board),
+            (Some(_), Some(offset)) => Err(BadRecord::Value(
+                format!("expected a board of {0}×{0} cells, found other text", self.side),
+                offset,
+            )),
+        }
+    }
+
+    /// Shows the fast path what the `records` of the `sample` look like.
+    pub fn template(
+        &self,
+        sample: &[u8],
+        records: &[Range<usize>],
+        alphabet: &Alphabet,
+        kernel: Kernel,
+    ) -> Option<Template> {
+        let example = |index: usize| {
+            let (text, mut others, mut reader) =
+                (&sample[records[index].clone()], Vec::new(), BoardReader::new(alphabet, self.side));
+            reader.trace = Some(Vec::new());
+            let other = |key: &str, value: Field<'_>| {
+                let slots = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == key).collect();
+                others.push(OtherField { range: value.outer(), slots });
+            };
+            (text.len() <= Template::LONGEST_RECORD)
+                .then(|| self.read_board(text, &mut reader, other).ok())??;
+            let occurs_once = |slot| others.iter().filter(|other| other.slots.contains(&slot)).count() == 1;
+            (0..self.wanted.len()).all(occurs_once).then_some(Example { text, cells: reader.trace?, others })
+        };
+        let examples: Vec<_> = Template::examples(records.len(), self.side).filter_map(example).collect();
+        let (first, second) = (records.first()?, records.get(1)?);
+        let (record, between) = (&sample[first.clone()], &sample[first.end..second.start]);
+        let closers = if record[0] == b'{' {
+            1
+        } else {
+            record.iter().rev().take_while(|byte| b"]}\"".contains(byte)).count()
+        };
+        let framing = Framing {
+            syntax: Syntax::Measured(extent::valid_length),
+            between: between.to_vec(),
+            context: if self.container == Container::Lines { (0, 0) } else { (closers, 1) },
+            comment_signs: Vec::new(),
+            doubts_empty_boards: false,
+        };
+        let first_cell = |record: &[u8]| {
+            let mut reader = BoardReader::new(alphabet, self.side);
+            self.read_board(record, &mut reader, |_, _| ()).ok().map(|()| reader.cells[0])
+        };
+        let comma = if self.container == Container::Array { &b","[..] } else { b"" };
+        Template::learn(&examples, framing, (alphabet, kernel), &first_cell)
+            .filter(|_| between.trim_ascii() == comma && !between.is_empty())
     }
 }
 
@@ -262,79 +249,4 @@ fn syntax_fault(error: &serde_json::Error, line: i32, record: &[u8]) -> Fault {
     let reason = reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason);
     let offset = offset.min(without_line_end(record).len());
     Fault::in_record(line as u64, record, offset, format!("expected JSON, found a mistake: {reason}"))
-}
-
-impl Json {
-    fn learn_template(&self, text: &[u8], records: &[Range<usize>], kernel: Kernel) -> Option<Template> {
-        let example = |record| {
-            let (members, mut reader) = (members(record).ok()?, BoardReader::new(&self.alphabet, self.side));
-            reader.trace = Some(Vec::new());
-            self.read_board(&members, &mut reader).ok()?;
-            let (board, others): (Vec<_>, Vec<_>) =
-                members.iter().partition(|member| self.keys.iter().any(|key| *key == member.key));
-            let other = |member: &&Member<'_>| {
-                let slots = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == member.key).collect();
-                OtherField { range: member.value.outer(), slots }
-            };
-            let others: Vec<_> = others.iter().map(other).collect();
-            let is_usable = board.iter().all(|member| plain(member.value).is_some())
-                && self
-                    .wanted
-                    .iter()
-                    .all(|key| members.iter().filter(|member| member.key == *key).count() == 1);
-            is_usable.then_some(Example { text: record, cells: reader.trace?, others })
-        };
-        let chosen = Template::examples(records.len(), self.side);
-        let examples: Vec<_> = chosen.filter_map(|index| example(&text[records[index].clone()])).collect();
-
-        let (first, second) = (records.first()?, records.get(1)?);
-        let (record, between) = (&text[first.clone()], &text[first.end..second.start]);
-        let closers = record.iter().rev().take_while(|byte| b"]}\"".contains(byte)).count();
-        let has_one_comma =
-            between.trim_ascii() == if self.container == Container::Array { &b","[..] } else { b"" };
-        let framing = Framing {
-            syntax: Syntax::Json(valid_length),
-            between: between.to_vec(),
-            context: if self.container == Container::Lines {
-                (0, 0)
-            } else {
-                (if record[0] == b'{' { 1 } else { closers }, 1)
-            },
-            comment_signs: Vec::new(),
-            doubts_empty_boards: false,
-        };
-        let first_cell = |record: &[u8]| {
-            let mut reader = BoardReader::new(&self.alphabet, self.side);
-            self.read_board(&members(record).ok()?, &mut reader).ok().map(|()| reader.cells[0])
-        };
-        let is_regular = has_one_comma && !between.is_empty() && skip_blank(record, 0) == 0;
-        Template::learn(&examples, framing, (&self.alphabet, kernel), &first_cell).filter(|_| is_regular)
-    }
-}
-
-pub fn open(
-    reading: &Reading,
-    container: Container,
-    (text, records): (&[u8], &[Range<usize>]),
-    kernel: Kernel,
-) -> Opened {
-    let json = Json {
-        container,
-        alphabet: reading.alphabet.clone(),
-        side: reading.side,
-        keys: reading.titles[reading.columns.clone()].to_vec(),
-        wanted: reading.wanted.iter().map(|&column| reading.titles[column].clone()).collect(),
-        opening: text[records[0].start],
-    };
-    let mut shape = Shape { structure: Structure::Json, wanted: json.wanted.len(), sampled: Vec::new() };
-    for record in records.iter().filter(|_| !json.wanted.is_empty()) {
-        let Ok(members) = members(&text[record.clone()]) else { continue };
-        let value = members
-            .iter()
-            .rfind(|member| member.key == json.wanted[0])
-            .map_or(&[][..], |member| member.value.text);
-        shape.sampled.push(shape.text(value).into_owned());
-    }
-    let template = json.learn_template(text, records, kernel);
-    (Box::new(json), shape, template)
 }

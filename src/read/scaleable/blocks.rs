@@ -49,10 +49,6 @@ impl Format for Scaleable {
         Carry { parser: Parser::at_start(), unfinished_line: Vec::new(), lines: 0, games: 0, count: None }
     }
 
-    fn describe(&self) -> String {
-        "Scaleable games".to_owned()
-    }
-
     fn scan(&self, block: &[u8], scan: &mut Scan) {
         let start = memchr(b'\n', block).map_or(0, |end| end + 1);
         let end = memrchr(b'\n', block).map_or(0, |end| end + 1);
@@ -114,6 +110,7 @@ impl Carry {
     /// Gives `part` its place in the file, and holds it to the count.
     fn number(&mut self, part: &mut Part<TextBoards>) {
         self.count = self.count.or(part.count);
+        part.notes.account.passed_over += u64::from(part.count.is_some());
         let allowed = self.count.and_then(|count| count.checked_sub(self.games));
         if let (Some(count), Some(allowed)) =
             (self.count, allowed.filter(|&allowed| allowed < part.len() as u64))

@@ -33,9 +33,13 @@ impl Header {
         is_header.then_some(Self { side, win_length, side_at, win_length_at })
     }
 
-    /// Whether a file that starts so is likely to hold Scaleable games. `1,111220000` is a table's row.
-    pub fn is_likely(&self) -> bool {
-        self.win_length >= 2 && self.win_length_at.len() < 9
+    /// Whether a file that starts so is likely to hold Scaleable games. `1,111220000` and its reverse are rows.
+    pub fn is_likely(&self, line: &[u8]) -> bool {
+        let side = &line[self.side_at.clone()];
+        let is_board = side.len() >= 9
+            && side.iter().all(|digit| b"012".contains(digit))
+            && side.len().isqrt().pow(2) == side.len();
+        self.win_length >= 2 && self.win_length_at.len() < 9 && !is_board
     }
 
     /// Whether its line could as well be a Complete count with a row, as `200 101` could.

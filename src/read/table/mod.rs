@@ -1,87 +1,58 @@
 //! Tables: one board per record, among any other columns.
 
-mod fields;
-mod layout;
+mod examples;
 mod policy;
+mod rows;
 
 use memchr::{memchr, memchr_iter};
 
-pub use layout::{RowReader, unpadded};
-pub use policy::{Doubt, Ruling};
+pub use policy::{BACKSLASH_ESCAPES, Flaw, NO_CELLS, Ruling, SPARSE_ARFF, has_backslash_escapes};
+pub use rows::{RowReader, without_markdown_padding};
 
 use super::dataset::{
-    Alphabet, BoardReader, Example, Framing, Opened, OtherField, RecordFormat, Rest, Stage, Syntax, Template,
-    is_rule,
+    BoardReader, Reading, RecordParser, Rest, Stage, TableLayout, TextEnd, TopLine, is_rule,
 };
 use super::part::Part;
-use super::reading::{Reading, Role, Separator, TableLayout};
-use crate::batch::{Edit, EditKind, PlaneBoards, Shape, Span, Structure};
+use crate::batch::{Edit, EditKind, PlaneBoards, Span};
 use crate::error::Fault;
-use crate::options::InputFormat;
-use crate::simd::Kernel;
-use crate::text::{plural, without_line_end};
-use std::ops::Range;
+use crate::text::without_line_end;
+use policy::Doubt;
 
 /// How many lines at a block's start are tried as its first record.
 const GUESSES: usize = 256;
 
-struct Table {
-    layout: RowReader,
-    /// The lines above the first board that are no games, by their numbers.
-    top: Vec<(u64, Role)>,
-    header: Option<Vec<u8>>,
-    header_width: usize,
-    /// The fields that `append` gives every row before its verdict.
-    padded_width: usize,
-    appends: bool,
+const DOUBTFUL_TOP: Doubt = Doubt(
+    "a line above the first board is neither a board nor the header, and is skipped",
+    "if it is a game, check its cells; otherwise start it with `#` to silence this",
+);
+const SWALLOWED: Doubt = Doubt(
+    "a quoted field holds a line that reads as a row with a board, here and perhaps below",
+    "if that is a game, two stray quotes have swallowed it",
+);
+
+pub struct Table {
+    rows: RowReader,
     wanted: Vec<usize>,
+    /// For `append`: the fields that every row is padded to before its verdict.
+    padded_width: Option<usize>,
 }
 
-impl RecordFormat for Table {
-    fn format(&self) -> InputFormat {
-        InputFormat::Table
-    }
-
-    fn describe(&self) -> String {
-        let RowReader { separator, columns, side, .. } = &self.layout;
-        let separator = match separator {
-            Separator::Byte(byte) => format!("divided by {:?}", char::from(*byte)),
-            Separator::None => "of one column".to_owned(),
-            Separator::Spaces => "divided by spaces".to_owned(),
-        };
-        let header =
-            self.header_line().map_or("no header".to_owned(), |line| format!("a header on line {line}"));
-        let columns = match columns.len() {
-            1 => format!("column {}", columns.end),
-            _ => format!("columns {}-{}", columns.start + 1, columns.end),
-        };
-        let passed =
-            self.top.iter().filter(|(_, role)| *role != Role::Header).map(|(line, _)| line.to_string());
-        let passed = match passed.clone().count() {
-            0 => String::new(),
-            count @ 9.. => format!("; {} above them are passed over", plural(count as u64, "line")),
-            _ => format!("; passed over above them: line {}", passed.collect::<Vec<_>>().join(", ")),
-        };
-        format!("a table {separator}, with {header} and {side}×{side} boards in {columns}{passed}")
-    }
-
-    fn alphabet(&self) -> &Alphabet {
-        &self.layout.alphabet
-    }
-
+impl RecordParser for Table {
     fn start(&self) -> Stage {
-        if self.top.is_empty() { Stage::Among } else { Stage::Before(0) }
+        if self.rows.layout.top.lines.is_empty() { Stage::Among } else { Stage::Before(0) }
     }
 
     /// The first line that starts a whole row with a board. That skips the header too.
     fn guess_start(&self, block: &[u8], reader: &mut BoardReader<'_>) -> Option<usize> {
-        let mut starts = memchr_iter(b'\n', block).map(|end| end + 1).take(GUESSES + self.layout.side);
+        let TableLayout { dialect, habits, .. } = &self.rows.layout;
+        let mut starts = memchr_iter(b'\n', block).map(|end| end + 1).take(GUESSES + self.rows.side);
         let is_start = |&start: &usize| {
-            let rest = Rest { text: &block[start..], before: &[], ending: super::dataset::TextEnd::Cut };
-            self.layout.separator.record(rest, Some(self.layout.habits.width)).is_some_and(|length| {
-                let record = without_line_end(&rest.text[..length]);
-                self.is_whole_row(record, reader) && !is_rule(record)
-            })
+            dialect.record(Rest::new(&block[start..], TextEnd::Cut), Some(habits.width)).is_some_and(
+                |length| {
+                    let record = without_line_end(&block[start..start + length]);
+                    self.is_whole_row(record, reader) && !is_rule(record)
+                },
+            )
         };
         starts.find(is_start).or_else(|| memchr(b'\n', block).map(|end| end + 1))
     }
@@ -93,203 +64,124 @@ impl RecordFormat for Table {
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
     ) -> Option<usize> {
-        let layout = &self.layout;
-        let length = if layout.is_comment(rest.text) {
-            rest.line_end(0)?
-        } else {
-            layout.separator.record(rest, Some(layout.habits.width))?
-        };
+        let TableLayout { dialect, habits, top, .. } = &self.rows.layout;
+        let (header_line, header) =
+            top.header.as_ref().map_or((0, None), |(line, text)| (*line, Some(&text[..])));
+        let is_above_header = matches!(*stage, Stage::Before(lines) if lines + 1 < header_line);
+        let is_unseen = is_above_header && top.is_named;
+        let is_one_line = is_unseen || self.rows.is_comment(rest.text);
+        let mut length =
+            if is_one_line { rest.line_end(0) } else { dialect.record(rest, Some(habits.width)) }?;
         let (start, record) = (rest.before.len(), without_line_end(&rest.text[..length]));
         if Rest::refuses(&rest.text[..length], out) {
             return Some(length);
         }
-        let whole = Span::new(start..start + length);
+        let mut role = is_unseen.then_some(TopLine::Title);
         if let Stage::Before(lines) = *stage {
             let lines_after = lines + 1 + memchr_iter(b'\n', record).count() as u64;
-            let goes_on = self.top.last().is_some_and(|&(last, _)| lines_after < last);
+            let goes_on = top.lines.last().is_some_and(|&(last, _)| lines_after < last);
             *stage = if goes_on { Stage::Before(lines_after) } else { Stage::Among };
-            let role =
-                self.top.binary_search_by_key(&(lines + 1), |&(line, _)| line).ok().map(|at| self.top[at].1);
-            let is_preamble = self.header_line().is_some_and(|header| lines + 1 < header);
-            match role {
-                Some(Role::Header) => {
-                    let missing_fields = (self.padded_width - self.header_width) as u32;
-                    self.edit(whole, EditKind::Header { missing_fields }, out);
-                }
-                Some(Role::ArffData) => self.edit(whole, EditKind::ArffData, out),
-                Some(Role::Rule) => self.edit(whole, EditKind::Rule, out),
-                Some(Role::Title) | None
-                    if is_preamble && (role.is_some() || record.is_empty() || layout.is_comment(record)) =>
-                {
-                    self.edit(whole, EditKind::Preamble, out);
-                }
-                Some(Role::Other) => warn(Doubt::NO_HEADER, record, out),
-                Some(Role::Title) | None => {}
-            }
-            if role.is_some() {
-                return Some(length);
-            }
-        } else if self.header.as_deref() == Some(record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(record))
-        {
-            let has_rule = self.top.iter().any(|(_, role)| *role == Role::Rule);
-            let next = if has_rule { rest.line_end(length)? } else { length };
-            let length = if is_rule(without_line_end(&rest.text[length..next])) { next } else { length };
-            self.edit(Span::new(start..start + length), EditKind::Repeat, out);
-            return Some(length);
+            role = role.or(top
+                .lines
+                .binary_search_by_key(&(lines + 1), |&(line, _)| line)
+                .ok()
+                .map(|at| top.lines[at].1));
         }
-        self.read_row(record, start, reader, out);
+        let edit = match role {
+            Some(TopLine::Header) if dialect.is_arff => Some(EditKind::ArffData),
+            Some(TopLine::Header) => self
+                .padded_width
+                .map(|width| EditKind::Header { missing_fields: (width - top.header_width) as u32 }),
+            Some(TopLine::Rule) => Some(EditKind::Rule),
+            Some(TopLine::Types) => Some(EditKind::Preamble),
+            Some(TopLine::Title) => is_above_header.then_some(EditKind::Preamble),
+            Some(TopLine::Doubtful) => {
+                warn(DOUBTFUL_TOP, record, out);
+                None
+            }
+            None if !is_above_header
+                && header == Some(record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(record)) =>
+            {
+                let has_rule = top.lines.iter().any(|&(_, role)| role == TopLine::Rule);
+                let next = if has_rule { rest.line_end(length)? } else { length };
+                length = if is_rule(without_line_end(&rest.text[length..next])) { next } else { length };
+                Some(EditKind::Repeat)
+            }
+            None if self.read_row(record, start, reader, out) => return Some(length),
+            None => (is_above_header && (record.is_empty() || is_one_line)).then_some(EditKind::Preamble),
+        };
+        out.notes.account.pass_over(&rest.text[..length]);
+        let edit = edit.map(|kind| Edit { span: Span::new(start..start + length), kind });
+        out.boards.edits.extend(edit.filter(|_| self.padded_width.is_some()));
         Some(length)
     }
 }
 
 impl Table {
-    fn header_line(&self) -> Option<u64> {
-        self.top.iter().find(|(_, role)| matches!(role, Role::Header | Role::ArffData)).map(|&(line, _)| line)
+    pub fn new(reading: &Reading, layout: &TableLayout, appends: bool) -> Self {
+        let rows = RowReader::new(layout.clone(), &reading.alphabet, reading.side, &reading.columns);
+        let padded_width = appends.then_some(layout.habits.padded_width.max(layout.top.header_width));
+        Self { rows, wanted: reading.wanted.clone(), padded_width }
     }
 
     fn is_whole_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
-        let row = self.layout.read(self.layout.separator, record, reader);
-        row.width == self.layout.habits.width && reader.census.is_board()
+        self.rows.read(record, reader).width == self.rows.layout.habits.width && reader.census.is_board()
     }
 
+    /// Whether a record's lines have two boards between them, each in its place, as if its quotes were strays.
+    fn swallows_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
+        let Some(end) = memchr(b'\n', record) else { return false };
+        let mut first = without_line_end(&record[..end]).to_vec();
+        self.rows.read(&first, reader).unclosed_quote.map(|quote| first.remove(quote));
+        self.rows.read(&first, reader);
+        let boards = usize::from(reader.census.is_board());
+        let later = record[end + 1..].split(|&byte| byte == b'\n');
+        boards + later.filter(|line| self.is_whole_row(without_line_end(line), reader)).count() > 1
+    }
+
+    /// False if the row is no game.
     fn read_row(
         &self,
         record: &[u8],
         start: usize,
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
-    ) {
-        let layout = &self.layout;
-        let mut inner_lines = record.split(|&byte| byte == b'\n').skip(1);
-        if memchr(b'\n', record).is_some()
-            && inner_lines.any(|line| self.is_whole_row(without_line_end(line), reader))
-        {
-            warn(Doubt::SWALLOWED, record, out);
+    ) -> bool {
+        if self.swallows_row(record, reader) {
+            warn(SWALLOWED, record, out);
         }
-        let ((class, row), span) = (layout.classify(record, reader), start..start + record.len());
-        if let Ruling::Game(Some(doubt)) | Ruling::Skipped(Some(doubt)) = class {
+        let ((ruling, row), span, line) =
+            (self.rows.rule_on(record, reader), start..start + record.len(), out.line);
+        if let Ruling::Game(Some(doubt)) | Ruling::PassedOver(Some(doubt)) = ruling {
             warn(doubt, record, out);
         }
-        if self.appends && row.width > self.padded_width && matches!(class, Ruling::Game(_)) {
-            warn(Doubt::TOO_WIDE, record, out);
-        }
-        let line = out.line;
-        match class {
-            Ruling::Skipped(_) => return,
-            Ruling::Game(_) => out.boards.push(&reader.cells, layout.side, line, span.clone()),
+        match ruling {
+            Ruling::PassedOver(_) => return false,
+            Ruling::Game(_) => out.boards.push(&reader.cells, self.rows.side, line, span.clone()),
             Ruling::Invalid(flaw) => {
-                out.push_invalid(span.clone(), || layout.fault(&flaw, reader, line, record))
+                out.notes.account.has_extra_cell |= matches!(flaw, Flaw::ExtraCell(_));
+                out.push_invalid(span.clone(), || self.rows.fault(&flaw, reader, line, record));
             }
         }
         for &column in &self.wanted {
-            let field = layout.separator.split(record).nth(column).map_or(0..0, |(field, _)| field.outer());
+            let field =
+                self.rows.layout.dialect.split(record).nth(column).map_or(0..0, |(field, _)| field.outer());
             out.boards.fields.push(Span::new(start + field.start..start + field.end));
         }
-        let (missing_fields, is_unclosed) =
-            (self.padded_width.saturating_sub(row.width) as u32, row.unclosed_quote.is_some());
-        if missing_fields > 0 || is_unclosed {
-            self.edit(Span::new(span), EditKind::Row { missing_fields, is_unclosed }, out);
+        if let Some(width) =
+            self.padded_width.filter(|&width| row.width < width || row.unclosed_quote.is_some())
+        {
+            let (missing_fields, open_quote) =
+                (width.saturating_sub(row.width) as u32, row.unclosed_quote.map(|at| record[at]));
+            out.boards
+                .edits
+                .push(Edit { span: Span::new(span), kind: EditKind::Row { missing_fields, open_quote } });
         }
-    }
-
-    fn edit(&self, span: Span, kind: EditKind, out: &mut Part<PlaneBoards>) {
-        out.boards.edits.extend(self.appends.then_some(Edit { span, kind }));
+        true
     }
 }
 
 fn warn(Doubt(message, hint): Doubt, record: &[u8], out: &mut Part<PlaneBoards>) {
     let line = out.line as u64;
     out.notes.warn(out.len(), message, |message| Fault::in_record(line, record, 0, message).with_hint(hint));
-}
-
-impl Table {
-    fn learn_template(&self, sample: &[u8], boards: &[Range<usize>], kernel: Kernel) -> Option<Template> {
-        let layout = &self.layout;
-        let example = |text: &[u8]| {
-            let mut reader = layout.reader();
-            reader.trace = Some(Vec::new());
-            let (class, row) = layout.classify(text, &mut reader);
-            let is_usual =
-                row.width == layout.habits.width && (row.width == self.padded_width || !self.appends);
-            (matches!(class, Ruling::Game(None)) && is_usual && !text.contains(&b'\n')).then_some(reader)
-        };
-        let mut examples = Vec::new();
-        for record in
-            Template::examples(boards.len(), layout.side).map(|index| &sample[boards[index].clone()])
-        {
-            let Some(cells) = example(record).and_then(|reader| reader.trace) else { continue };
-            let fields = layout.separator.split(record).enumerate();
-            let others =
-                fields.filter(|(column, _)| !layout.columns.contains(column)).map(|(column, (field, _))| {
-                    // Spaces before a quote are fixed text, since a field is quoted only from its start.
-                    let start = if field.margins.0 > 0 { field.offset - 1 } else { field.offset };
-                    let slots = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == column).collect();
-                    OtherField { range: start..field.outer().end, slots }
-                });
-            examples.push(Example { text: record, cells, others: others.collect() });
-        }
-        let end = boards.first().map(|row| row.end)?;
-        let framing = Framing {
-            syntax: match layout.separator {
-                Separator::Byte(byte) => Syntax::Separated(byte),
-                Separator::None | Separator::Spaces => Syntax::Spaced,
-            },
-            between: sample[end..]
-                .split_inclusive(|&byte| byte == b'\n')
-                .next()
-                .filter(|end| end.ends_with(b"\n"))?
-                .to_vec(),
-            context: (0, 0),
-            comment_signs: layout.comment_signs.clone(),
-            doubts_empty_boards: layout.habits.writes_blanks && !layout.is_one_field(),
-        };
-        let first_cell = |text: &[u8]| {
-            let reader = example(text)?;
-            (reader.census.blank == 0 || layout.habits.writes_blanks).then(|| reader.cells[0])
-        };
-        let holds_wanted = self.wanted.iter().all(|&column| column < layout.habits.width);
-        Template::learn(&examples, framing, (&layout.alphabet, kernel), &first_cell).filter(|_| holds_wanted)
-    }
-}
-
-pub fn open<'a>(
-    reading: &Reading,
-    layout: &TableLayout,
-    (sample, records): (&'a [u8], &[Range<usize>]),
-    appends: bool,
-    kernel: Kernel,
-) -> Opened {
-    let TableLayout {
-        separator,
-        comment_signs,
-        has_named_columns,
-        habits,
-        is_framed,
-        top,
-        header,
-        header_width,
-    } = layout.clone();
-    let Reading { alphabet, side, columns, wanted, titles, .. } = reading.clone();
-    let structure = Structure::Table { separator: separator.for_new_column(), is_framed, titles };
-    let mut shape = Shape { structure, wanted: wanted.len(), sampled: Vec::new() };
-    let field = |record: &'a [u8], column| {
-        separator.split(record).nth(column).map_or(&[][..], |(field, _)| &record[field.outer()])
-    };
-
-    let sampled = wanted
-        .first()
-        .into_iter()
-        .flat_map(|&column| records.iter().map(move |row| field(&sample[row.clone()], column)));
-    shape.sampled = sampled.map(|text| shape.text(text).into_owned()).collect();
-    let table = Table {
-        top,
-        header,
-        header_width: header_width.unwrap_or(habits.width),
-        padded_width: habits.width.max(header_width.unwrap_or(0)),
-        appends,
-        wanted,
-        layout: RowReader { separator, alphabet, comment_signs, columns, side, has_named_columns, habits },
-    };
-    let template = table.learn_template(sample, records, kernel);
-    (Box::new(table), shape, template)
 }

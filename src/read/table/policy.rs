@@ -1,49 +1,55 @@
 //! What each record of a table is. `docs/tables.md` states the same rules.
 
-use super::layout::{Row, RowReader};
+use super::rows::{Row, RowReader};
 use crate::error::Fault;
-use crate::read::dataset::{BoardReader, Problem, Traits, is_rule, trim};
-use crate::text;
+use crate::missing::is_missing;
+use crate::options::Separator;
+use crate::read::dataset::{
+    BoardReader, Census, Field, Problem, Traits, holds_board, is_rule, trim, with_hidden_cause,
+};
+use crate::text::characters;
 
 pub enum Ruling {
     /// The reader holds its board.
     Game(Option<Doubt>),
     Invalid(Flaw),
-    Skipped(Option<Doubt>),
+    PassedOver(Option<Doubt>),
 }
 
-/// A warning and its hint, for a row that could be read in another way.
+/// A warning and its hint, for a row that could be read in another way. A file gets each one once.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Doubt(pub &'static str, pub &'static str);
 
-impl Doubt {
-    const ONLY_SEPARATORS: Self = Self(
-        "a row of only separators is judged as an empty board, here and below",
-        "if such rows are a spreadsheet's empty rows, delete them",
-    );
-    const COMMENTED_BOARD: Self = Self(
-        "a row that holds a board is skipped as a comment, here and below",
-        "if such rows are games, quote their first field, or remove the `#`, `%` or `@`",
-    );
-    pub const NO_CELLS: Self = Self(
-        "a row with no cells is skipped, here and below",
-        "if such rows are empty boards, write their cells as dots",
-    );
-    const FOOTER: Self =
-        Self("a border or a count of rows is skipped, here and below", "delete it to silence this");
-    pub const NO_HEADER: Self = Self(
-        "a line above the first board is neither a board nor the header, and is skipped",
-        "if it is a game, check its cells; otherwise start it with `#` to silence this",
-    );
-    pub const SWALLOWED: Self = Self(
-        "a quoted field holds a line that reads as a row with a board, here and perhaps below",
-        "if that is a game, two stray quotes have swallowed it",
-    );
-    pub const TOO_WIDE: Self = Self(
-        "a row has more fields than most, so its verdict is not under its title",
-        "is there a separator in a field that has no quotes?",
-    );
-}
+const ONLY_SEPARATORS: Doubt = Doubt(
+    "a row of only separators is judged as an empty board, here and below",
+    "if such rows are a spreadsheet's empty rows, delete them",
+);
+const COMMENTED_BOARD: Doubt = Doubt(
+    "a row that holds a board is skipped as a comment, here and below",
+    "if such rows are games, quote their first field, or remove the `#`, `%` or `@`",
+);
+pub const NO_CELLS: Doubt = Doubt(
+    "a row with no cells is skipped, here and below",
+    "if such rows are empty boards, write their cells as dots",
+);
+const FOOTER: Doubt =
+    Doubt("a border or a count of rows is skipped, here and below", "delete it to silence this");
+const WIDE: Doubt = Doubt(
+    "a row has more fields than most, here and perhaps below",
+    "is there a separator in a field that has no quotes? Then later fields are not under their titles",
+);
+const NARROW: Doubt = Doubt(
+    "a row has fewer fields than most, here and perhaps below",
+    "if it lost one before its board, the board is misread",
+);
+const BLANK_CELL: Doubt = Doubt(
+    "a blank is judged as an empty cell, though other rows do not leave theirs blank, here and below",
+    "is the row cut off, or a cell missing?",
+);
+const UNCLEAR_PADDING: Doubt = Doubt(
+    "the spaces of a board cannot be told from the table's padding, here and perhaps below",
+    "it is taken to start one space after the `|`; write empty cells as dots",
+);
 
 /// Offsets count from the start of the record.
 pub enum Flaw {
@@ -51,122 +57,209 @@ pub enum Flaw {
     UnclosedQuote(usize),
     /// The row is too long, and has one more cell at this offset.
     ExtraCell(usize),
+    /// The row is too long, and has a board from this offset on.
+    ExtraBoard(usize),
     /// The row is too short, and has a blank where the table writes its cells.
     MissingField,
+    MissingBoard,
 }
 
 impl RowReader {
-    pub fn classify<'a>(&self, record: &'a [u8], reader: &mut BoardReader<'_>) -> (Ruling, Row<'a>) {
-        let row = self.read(self.separator, record, reader);
-        let census = &reader.census;
-        let class = if record.is_empty() {
-            Ruling::Skipped(None)
-        } else if self.is_comment(record) {
-            Ruling::Skipped(census.is_board().then_some(Doubt::COMMENTED_BOARD))
-        } else if !census.is_board()
-            && (record.starts_with(b"```") || record.starts_with(b"~~~"))
-            && row.width <= 2
-        {
-            Ruling::Skipped(None)
+    pub fn rule_on<'a>(&self, record: &'a [u8], reader: &mut BoardReader<'_>) -> (Ruling, Row<'a>) {
+        let (row, census) = (self.read(record, reader), &reader.census);
+        let is_fence = || (record.starts_with(b"```") || record.starts_with(b"~~~")) && row.width <= 2;
+        let ruling = if self.is_comment(record) {
+            Ruling::PassedOver(self.is_commented_row(record, census).then_some(COMMENTED_BOARD))
+        } else if record.is_empty() || !census.is_board() && is_fence() && !self.holds_board(record) {
+            Ruling::PassedOver(None)
         } else if !census.is_board() && is_footer(record) {
-            Ruling::Skipped(Some(Doubt::FOOTER))
+            Ruling::PassedOver(Some(FOOTER))
         } else if let Some(offset) = row.unclosed_quote {
             Ruling::Invalid(Flaw::UnclosedQuote(offset))
         } else if census.written + census.strange > 0 || census.is_structured {
-            self.flaw(&row, reader).map_or(Ruling::Game(None), Ruling::Invalid)
+            census.problem.clone().map_or(Ruling::Game(None), |problem| Ruling::Invalid(Flaw::Board(problem)))
         } else {
-            self.classify_without_cells(record, &row, census.problem.clone())
+            self.rule_on_blank_board(record, &row, census.problem.clone())
         };
-        (class, row)
-    }
-
-    /// A row of an unusual width may have its board in other columns.
-    fn flaw(&self, row: &Row<'_>, reader: &BoardReader<'_>) -> Option<Flaw> {
-        let (habits, census) = (&self.habits, &reader.census);
-        let may_have_moved = !self.has_named_columns && !self.is_one_field();
-        let extra_cell = row.after_board.filter(|field| {
-            let kind = self.alphabet.kind(field.text);
-            row.width > habits.width
-                && (kind.is(Traits::WRITTEN) || kind.is(Traits::BLANK) && habits.writes_blanks)
-        });
-        let lacks_field = row.width < habits.width && habits.writes_empties && census.blank > 0;
-        (census.problem.clone().map(Flaw::Board))
-            .or(extra_cell.filter(|_| may_have_moved).map(|field| Flaw::ExtraCell(field.offset)))
-            .or((lacks_field && !self.is_one_field()).then_some(Flaw::MissingField))
-    }
-
-    /// An empty board, a spreadsheet's empty row, or a row that lost its board.
-    fn classify_without_cells(&self, record: &[u8], row: &Row<'_>, problem: Option<Problem>) -> Ruling {
-        let habits = &self.habits;
-        let is_missing = |text: &[u8]| matches!(text, b"" | b"NA");
-        let could_be_board = problem.is_none() && habits.writes_blanks;
-        if self.others(record).all(<[u8]>::is_empty) {
-            let has_other_columns = habits.others.iter().any(|usual| usual.is(Traits::NUMBER | Traits::TEXT));
-            return if could_be_board && self.is_one_field() {
-                Ruling::Game(None)
-            } else if could_be_board && !has_other_columns {
-                Ruling::Game(Some(Doubt::ONLY_SEPARATORS))
+        (
+            if matches!(ruling, Ruling::Game(None)) {
+                self.rule_on_odd_row(record, &row, census)
             } else {
-                let may_be_board =
-                    (habits.may_write_blanks || could_be_board) && self.is_like_neighbours(record, |_| false);
-                Ruling::Skipped(may_be_board.then_some(Doubt::NO_CELLS))
+                ruling
+            },
+            row,
+        )
+    }
+
+    pub fn holds_board(&self, text: &[u8]) -> bool {
+        holds_board(text, &self.alphabet, self.side, false)
+    }
+
+    /// Whether a comment could be a row whose first field starts with the sign, or one that was struck out.
+    fn is_commented_row(&self, record: &[u8], census: &Census) -> bool {
+        let has_one_typo = census.cells == self.side * self.side && census.strange <= 1 && census.written > 0;
+        has_one_typo && !is_rule(&record[1..])
+            || census.is_board()
+            || holds_board(&record[1..], &self.alphabet, self.side, true)
+    }
+
+    /// A row that is unlike most may have its board in other columns, or be two rows.
+    fn rule_on_odd_row(&self, record: &[u8], row: &Row<'_>, census: &Census) -> Ruling {
+        let (habits, has_cell_columns) = (&self.layout.habits, !self.is_one_field());
+        let has_odd_blank = census.blank > 0 && habits.writes_empties;
+        if row.width > habits.width {
+            let cells = if habits.writes_blanks { Traits::WRITTEN | Traits::BLANK } else { Traits::WRITTEN };
+            let may_have_moved = has_cell_columns && !self.layout.has_named_columns && census.written > 0;
+            let extra_cell =
+                row.after_board.filter(|field| may_have_moved && self.alphabet.traits(field.text).is(cells));
+            let flaw = extra_cell
+                .map(|field| Flaw::ExtraCell(field.offset))
+                .or(self.extra_board(record).map(Flaw::ExtraBoard));
+            flaw.map_or(Ruling::Game(Some(WIDE)), Ruling::Invalid)
+        } else if row.width < habits.width && has_odd_blank && has_cell_columns && census.written > 0 {
+            Ruling::Invalid(Flaw::MissingField)
+        } else {
+            let doubts = [
+                (row.width < habits.width, NARROW),
+                (row.has_unclear_padding, UNCLEAR_PADDING),
+                (has_odd_blank, BLANK_CELL),
+            ];
+            Ruling::Game(doubts.into_iter().find_map(|(applies, doubt)| applies.then_some(doubt)))
+        }
+    }
+
+    /// Where a board stands past the table's width, or is glued to its last field as in `winXO.......`.
+    fn extra_board(&self, record: &[u8]) -> Option<usize> {
+        let mut fields = self.layout.dialect.split(record).skip(self.layout.habits.width - 1);
+        let (last, beyond) = (fields.next()?.0, fields.next()?.0.outer().start);
+        let glued = last
+            .text
+            .len()
+            .checked_sub(self.side * self.side)
+            .filter(|&start| start > 0 && self.is_one_field());
+        let is_cells = |&start: &usize| {
+            last.text[start..].iter().all(|&byte| self.alphabet.traits(&[byte]).is(self.alphabet.cells))
+        };
+        let glued = glued.filter(is_cells).filter(|_| self.span.end < self.layout.habits.width);
+        glued.map(|start| last.offset + start).or(self.holds_board(&record[beyond..]).then_some(beyond))
+    }
+
+    /// An empty board, a spreadsheet's empty row, a caption, or a row that lost its board.
+    fn rule_on_blank_board(&self, record: &[u8], row: &Row<'_>, problem: Option<Problem>) -> Ruling {
+        let habits = &self.layout.habits;
+        let could_be_board = problem.is_none() && habits.writes_blanks;
+        let fits = self.is_like_neighbours(record, |_| false);
+        let holds = |traits| {
+            self.fields(record, false).any(|field: Field<'_>| self.alphabet.traits(field.text).is(traits))
+        };
+        if !holds(Traits::NUMBER | Traits::TEXT) {
+            let has_other_columns = habits.others.iter().any(|usual| usual.is(Traits::NUMBER | Traits::TEXT));
+            // pandas writes `""` for a missing value in a table of one column.
+            let is_quoted = habits.width == 1 && row.width == 1 && record.contains(&b'"');
+            return match () {
+                () if self.is_one_field() && (could_be_board || is_quoted && problem.is_none()) => {
+                    Ruling::Game(None)
+                }
+                () if is_quoted => Ruling::Invalid(Flaw::MissingBoard),
+                () if could_be_board && !has_other_columns => Ruling::Game(Some(ONLY_SEPARATORS)),
+                () => Ruling::PassedOver(
+                    ((habits.may_write_blanks || could_be_board) && fits).then_some(NO_CELLS),
+                ),
             };
         }
-        let fits = self.is_like_neighbours(record, is_missing);
-        let may_be_trimmed = fits && (habits.writes_blanks || self.is_one_field());
+        let nearly_fits = self.is_like_neighbours(record, is_missing);
+        let is_row = row.width <= habits.width && (fits || nearly_fits && holds(Traits::NUMBER));
+        let may_be_trimmed = nearly_fits && (habits.writes_blanks || self.is_one_field());
         match problem {
-            None if self.is_one_field() => Ruling::Game(None),
-            None if could_be_board && fits && row.width >= habits.width => Ruling::Game(None),
-            None if could_be_board && self.is_like_neighbours(record, |_| false) => Ruling::Game(None),
-            Some(problem @ Problem::WrongSize(..)) if may_be_trimmed || row.width <= self.columns.start => {
+            None if self.is_one_field()
+                || could_be_board && (fits || nearly_fits && row.width >= habits.width) =>
+            {
+                Ruling::Game(None)
+            }
+            None if is_row && !habits.writes_empties => Ruling::Game(Some(BLANK_CELL)),
+            Some(problem @ Problem::WrongSize(..)) if may_be_trimmed || row.width <= self.span.start => {
                 Ruling::Invalid(Flaw::Board(problem))
             }
-            _ => Ruling::Skipped(Some(Doubt::NO_CELLS)),
+            _ if is_row || self.holds_board(record) => Ruling::Invalid(Flaw::MissingBoard),
+            _ => Ruling::PassedOver(Some(NO_CELLS)),
         }
     }
 
     pub fn fault(&self, flaw: &Flaw, reader: &BoardReader<'_>, line: i32, record: &[u8]) -> Fault {
-        let at = |offset: usize, message: String| Fault::in_record(line as u64, record, offset, message);
-        let (size, width) = (self.side * self.side, self.habits.width);
+        let at = |offset: usize, message: &str| Fault::in_record(line as u64, record, offset, message);
+        let (size, habits) = (self.side * self.side, &self.layout.habits);
         let fault = match *flaw {
-            Flaw::UnclosedQuote(offset) => {
-                at(offset, "expected a closing quote, found the end of the line".into()).with_hint(
-                    "a quoted field may span lines, but this one does not end as a field of a whole row",
-                )
+            _ if self.layout.dialect.is_arff && record.starts_with(b"{") => {
+                return at(0, "expected a value for each attribute, found a sparse ARFF row")
+                    .with_hint(SPARSE_ARFF);
             }
-            Flaw::ExtraCell(offset) => at(offset, format!("expected a board of {size} cells, found more"))
+            Flaw::UnclosedQuote(offset) => at(offset, "expected a closing quote, found the end of the line")
+                .with_hint(
+                    "a quoted field may span lines, but this one does not end as a field of a whole row",
+                ),
+            Flaw::ExtraCell(offset) => at(offset, &format!("expected a board of {size} cells, found more"))
                 .with_hint(&*format!(
-                    "this row has more fields than most; if its board is whole, pass --columns {}-{}",
-                    self.columns.start + 1,
-                    self.columns.end
+                    "this row has more fields than most; if its board is whole, pass --columns {}",
+                    self.in_reading_order
                 )),
+            Flaw::ExtraBoard(offset) => {
+                at(offset, &format!("expected {} fields, found more, with a board among them", habits.width))
+                    .with_hint(
+                        "are two rows glued together, or is there a separator in a field that has no quotes?",
+                    )
+            }
             Flaw::MissingField => {
-                at(0, format!("expected {width} fields, found fewer, and a blank among the cells"))
+                at(0, &format!("expected {} fields, found fewer, and a blank among the cells", habits.width))
                     .with_hint("a field before the board may be missing")
             }
-            Flaw::Board(ref problem) => {
-                let fault = reader.fault(problem, line, record);
-                match problem {
-                    Problem::WrongSize(_, cells) if *cells < size && self.habits.writes_blanks => {
-                        fault.with_hint("empty cells at the end must be written too; were they trimmed?")
-                    }
-                    Problem::NotACell(cell)
-                        if text::characters(trim(&record[cell.clone()])) > 1 && !self.is_one_field() =>
-                    {
-                        fault.with_hint(
-                            "if files with different headers were joined, pass them as separate arguments",
-                        )
-                    }
-                    _ => fault,
-                }
-            }
+            Flaw::MissingBoard => at(0, "expected a board in its columns, found nothing there"),
+            Flaw::Board(ref problem) => reader.fault(problem, line, record),
         };
-        if self.has_other_separator(record) {
-            fault.with_hint("this row has another separator than most; a table has only one")
-        } else {
-            fault
-        }
+        let hint =
+            self.cause(flaw, record).filter(|_| fault.hint().is_none() || self.alphabet.remedy.is_none());
+        with_hidden_cause(if hint.is_some() { fault.with_hint(hint) } else { fault }, record)
     }
+
+    /// What the row as a whole shows to be wrong with it.
+    fn cause(&self, flaw: &Flaw, record: &[u8]) -> Option<&'static str> {
+        let habits = &self.layout.habits;
+        let is_narrow = self.layout.dialect.split(record).count() < habits.width;
+        let has_separator =
+            matches!(self.layout.dialect.separator, Separator::Byte(byte) if record.contains(&byte));
+        Some(match flaw {
+            _ if has_backslash_escapes(record) && !self.layout.dialect.is_arff => BACKSLASH_ESCAPES,
+            Flaw::Board(_)
+                if is_narrow && !has_separator && record.iter().any(|byte| b",;\t|".contains(byte)) =>
+            {
+                "this row has another separator than most; a table has only one"
+            }
+            Flaw::Board(Problem::WrongSize(_, cells))
+                if *cells < self.side * self.side && habits.writes_blanks =>
+            {
+                "empty cells at the end must be written too; were they trimmed?"
+            }
+            Flaw::Board(Problem::NotACell(cell))
+                if characters(trim(&record[cell.clone()])) > 1 && !self.is_one_field() =>
+            {
+                JOINED
+            }
+            Flaw::Board(_) | Flaw::MissingBoard
+                if is_narrow && self.is_one_field() && self.holds_board(record) =>
+            {
+                JOINED
+            }
+            _ => return None,
+        })
+    }
+}
+
+const JOINED: &str = "if files with different layouts were joined, pass them as separate arguments";
+pub const SPARSE_ARFF: &str =
+    "sparse rows are not read; write all values, as Weka's filter SparseToNonSparse does";
+pub const BACKSLASH_ESCAPES: &str = "backslash escapes are not read; quote such fields and double their quotes, as Spark does with escape='\"'";
+
+pub fn has_backslash_escapes(text: &[u8]) -> bool {
+    text.windows(2).any(|pair| matches!(pair, [b'\\', b'"' | b'\'' | b',' | b';' | b'|' | b'\t']))
 }
 
 /// What database shells print under their rows: `+---+---+` or `(2 rows)`.

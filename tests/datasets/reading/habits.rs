@@ -1,9 +1,9 @@
-//! Known boards, written with random habits. Each file gives exactly its boards, or a message.
+//! Known boards, written with random habits. A sound file gives exactly its boards, or is refused.
 
 use std::num::NonZeroUsize;
 
 use xojudge::testing::{self, FastPath, Kernel, Source};
-use xojudge::{Options, OutputFormat, Summary};
+use xojudge::{Fault, HeaderLine, InputFormat, Options, OutputFormat, Separator, Summary};
 
 use crate::common::Dice;
 
@@ -47,6 +47,15 @@ enum Container {
     JsonArray(&'static str),
 }
 
+/// How the cells' columns are titled.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Names {
+    Counter,
+    RowAndColumn,
+    Positions,
+    Unrelated,
+}
+
 #[derive(Debug)]
 pub struct Habits {
     container: Container,
@@ -55,8 +64,11 @@ pub struct Habits {
     before: Vec<Other>,
     after: Vec<Other>,
     quotes_all: bool,
-    /// The stem of the cells' titles, or `-` for titles that say nothing.
-    header: Option<&'static str>,
+    header: Option<Names>,
+    /// Sorts the columns by their titles as text, as `json.dumps(sort_keys=True)` does.
+    sorts_columns: bool,
+    /// Swaps two of the cells' columns.
+    swaps_cells: bool,
     line_end: &'static str,
     side: usize,
 }
@@ -89,7 +101,11 @@ impl Habits {
                     _ => Form::Columns,
                 },
                 quotes_all: dice.one_in(5),
-                header: dice.pick(&[None, Some("c"), Some("c"), Some("-")]),
+                header: (!dice.one_in(4)).then(|| {
+                    dice.pick(&[Names::Counter, Names::RowAndColumn, Names::Positions, Names::Unrelated])
+                }),
+                sorts_columns: dice.one_in(4),
+                swaps_cells: dice.one_in(6),
                 line_end: dice.pick(&["\n", "\r\n"]),
                 side: dice.pick(&[3, 3, 3, 3, 4, 5, 9]),
             };
@@ -102,6 +118,48 @@ impl Habits {
         }
     }
 
+    fn names_cells(&self) -> bool {
+        self.form == Form::Columns
+            && (self.header.is_some() || self.is_json())
+            && self.header != Some(Names::Unrelated)
+    }
+
+    /// Whether nothing but its rows' content says where the board is, and other columns look like cells.
+    pub fn is_ambiguous(&self, boards: &[String]) -> bool {
+        let has_neighbours = !self.before.is_empty() || !self.after.is_empty();
+        let has_only_blanks =
+            self.alphabet.0[2].trim().is_empty() && boards.iter().all(|board| !board.contains(['X', 'O']));
+        self.form == Form::Columns && has_neighbours && !self.names_cells() || has_only_blanks
+    }
+
+    fn is_reordered(&self, text: &str) -> bool {
+        self.names_cells()
+            && !self.is_json()
+            && (self.swaps_cells || self.sorts_columns && (self.side > 3 || text.contains("top")))
+    }
+
+    pub fn separator(&self) -> Option<&'static str> {
+        if let Container::Table(separator) = self.container { Some(separator) } else { None }
+    }
+
+    pub fn has_header(&self) -> bool {
+        self.header.is_some()
+    }
+
+    /// The same with a record on each line.
+    pub fn on_single_lines(mut self) -> Self {
+        [&mut self.before, &mut self.after]
+            .into_iter()
+            .for_each(|others| others.retain(|&other| other != Other::Note));
+        self.container = self.separator().map_or(Container::JsonLines, Container::Table);
+        self.form = if matches!(self.form, Form::Rows("\n") | Form::Nested(",\n ")) {
+            Form::List(", ")
+        } else {
+            self.form
+        };
+        self
+    }
+
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.keep_going = true;
@@ -110,7 +168,7 @@ impl Habits {
         options
     }
 
-    fn is_json(&self) -> bool {
+    pub fn is_json(&self) -> bool {
         !matches!(self.container, Container::Table(_))
     }
 
@@ -153,7 +211,11 @@ impl Habits {
             others.iter().enumerate().map(|(at, other)| format!("{other:?}{}{end}", "s".repeat(at))).collect()
         };
         let cell_title = |cell: usize| match self.header {
-            Some("-") => format!(
+            Some(Names::Positions) if self.side == 3 => {
+                format!("{}_{}", ["top", "middle", "bottom"][cell / 3], ["left", "center", "right"][cell % 3])
+            }
+            Some(Names::RowAndColumn) => format!("r{}c{}", cell / self.side, cell % self.side),
+            Some(Names::Unrelated) => format!(
                 "at{}{}",
                 char::from(b'a' + (cell / self.side) as u8),
                 char::from(b'a' + (cell % self.side) as u8)
@@ -166,6 +228,19 @@ impl Habits {
             vec!["position".into()]
         };
         let titles: Vec<String> = [titled(&self.before, "Left"), own, titled(&self.after, "Right")].concat();
+        let mut order: Vec<_> = (0..titles.len()).collect();
+        if self.names_cells() && self.sorts_columns {
+            order.sort_by_key(|&column| titles[column].to_lowercase());
+        }
+        if self.names_cells() && self.swaps_cells {
+            let place =
+                |cell: usize| order.iter().position(|&column| column == self.before.len() + cell).unwrap();
+            let (one, other) = (place(0), place(1 + dice.below(8)));
+            order.swap(one, other);
+        }
+        let in_order =
+            |fields: Vec<String>| order.iter().map(|&column| fields[column].clone()).collect::<Vec<_>>();
+        let titles = in_order(titles.clone());
         let records = boards.iter().enumerate().map(|(index, board)| {
             let mut other = |other: &Other| match other {
                 Other::Index => (index + 10).to_string(),
@@ -180,8 +255,7 @@ impl Habits {
             };
             let (before, after) =
                 (self.before.iter().map(&mut other).collect(), self.after.iter().map(&mut other).collect());
-            [before, self.board(board), after]
-                .concat()
+            in_order([before, self.board(board), after].concat())
                 .iter()
                 .map(|text| self.field(text))
                 .collect::<Vec<_>>()
@@ -208,7 +282,7 @@ impl Habits {
     }
 
     /// Sparse boards, so that few have two winners. Sorted, they leave whole columns blank in the sample.
-    fn boards(&self, count: usize, dice: &mut Dice) -> Vec<String> {
+    pub fn boards(&self, count: usize, dice: &mut Dice) -> Vec<String> {
         let board = |dice: &mut Dice| {
             let odds = dice.pick(&[3, 4, 8]);
             (0..self.side * self.side).map(|_| ['X', 'O', '.'][dice.below(odds).min(2)]).collect::<String>()
@@ -225,7 +299,7 @@ impl Habits {
     }
 }
 
-fn judge(
+pub fn judge(
     text: &str,
     options: &Options,
     kernel: Kernel,
@@ -236,8 +310,43 @@ fn judge(
     (String::from_utf8(output).unwrap(), result.map_err(|error| format!("{error:?}")))
 }
 
+/// The line and the board of each game in CSV output. An invalid game's board is empty.
+pub fn games(csv: &str) -> Vec<(u64, &str)> {
+    let fields = csv.lines().skip(1).map(|record| record.split(',').collect::<Vec<_>>());
+    fields.map(|fields| (fields[1].parse().unwrap(), fields[5])).collect()
+}
+
+/// Asserts that the options which a run printed give its output once more.
+#[track_caller]
+pub fn assert_pinned(text: &str, output: &str, summary: &Summary) {
+    let mut options = Options::default();
+    (options.keep_going, options.output_format) = (true, OutputFormat::Csv);
+    for pair in summary.reading.chunks(2) {
+        match (&*pair[0], &*pair[1]) {
+            ("--input-format", "table") => options.input_format = Some(InputFormat::Table),
+            ("--input-format", "json") => options.input_format = Some(InputFormat::Json),
+            ("--input-format", "grid") => options.input_format = Some(InputFormat::Grid),
+            ("--separator", "tab") => options.separator = Some(Separator::Byte(b'\t')),
+            ("--separator", "space") => options.separator = Some(Separator::Spaces),
+            ("--separator", "none") => options.separator = Some(Separator::None),
+            ("--separator", byte) => options.separator = Some(Separator::Byte(byte.as_bytes()[0])),
+            ("--header", line) => {
+                options.header = Some(line.parse().map_or(HeaderLine::None, HeaderLine::At))
+            }
+            ("--columns", columns) => options.column_titles = Some(columns.into()),
+            ("--symbols", symbols) => {
+                options.symbols = Vec::from_iter(symbols.split(',').map(String::from)).try_into().ok()
+            }
+            ("--win-length", length) => options.win_length = length.parse().ok(),
+            other => panic!("{other:?}"),
+        }
+    }
+    let (again, result) = judge(text, &options, Kernel::Plain, None);
+    assert!(again == output, "{:?} gives {result:?} for\n{text:.600}", summary.reading);
+}
+
 #[test]
-fn each_file_gives_exactly_its_boards_or_a_message() {
+fn a_sound_file_gives_exactly_its_boards() {
     let (mut files, mut read_whole) = (0, 0);
     for mut dice in Dice::cases(1500) {
         let habits = Habits::random(&mut dice);
@@ -245,23 +354,46 @@ fn each_file_gives_exactly_its_boards_or_a_message() {
         let boards = habits.boards(count, &mut dice);
         let (text, mut options) = (habits.write(&boards, &mut dice), habits.options());
         options.output_format = OutputFormat::Csv;
-        let (records, result) = judge(&text, &options, *Kernel::available().last().unwrap(), None);
-        let found: Vec<_> = records.lines().skip(1).map(|record| record.split(',').nth(5).unwrap()).collect();
-        let (is_whole, wrong) =
-            (found == boards, boards.iter().zip(&found).position(|(board, found)| board != found));
-        let has_message =
-            result.as_ref().map_or(true, |summary| summary.invalid > 0 || !summary.warnings.is_empty());
-        assert!(
-            is_whole || has_message,
-            "{habits:?}\n{wrong:?} {:?}\n{text:.300}",
-            wrong.map(|at| &boards[at])
-        );
-        // An empty board among blank fields could be a spreadsheet's empty row.
-        let has_empty = boards.iter().any(|board| !board.contains(['X', 'O']));
-        let is_telling = habits.before.is_empty() && habits.after.is_empty() || habits.header == Some("c");
-        assert!(is_whole || !is_telling || count < 20 || has_empty, "{habits:?}\n{text:.300}\n{result:?}");
+        let (output, result) = judge(&text, &options, *Kernel::available().last().unwrap(), None);
+        let context = || format!("{result:?}\n{habits:?}\n{text:.600}");
         files += 1;
-        read_whole += usize::from(is_whole);
+        // A refusal prints no board, and is right only where cells stand beside the board unnamed.
+        let Ok(summary) = &result else {
+            assert!(
+                games(&output).is_empty() && (boards.is_empty() || habits.is_ambiguous(&boards)),
+                "{}",
+                context()
+            );
+            continue;
+        };
+        assert_pinned(&text, &output, summary);
+        let warnings: Vec<_> = summary.warnings.iter().map(Fault::message).collect();
+        if warnings.iter().any(|warning| warning.contains("could also be at")) {
+            assert!(habits.is_ambiguous(&boards), "{}", context());
+            continue;
+        }
+        let found: Vec<_> = games(&output).into_iter().map(|(_, board)| board).collect();
+        // An empty board of blanks could be a spreadsheet's empty row, and `| O ` the start of a Markdown row.
+        let has_blank_board =
+            habits.alphabet.0[2].trim().is_empty() && boards.iter().any(|board| !board.contains(['X', 'O']));
+        let is_needed = |warning: &&str| {
+            warning.contains("out of order") && habits.is_reordered(&text)
+                || has_blank_board && warning.contains("a row ")
+                || warning.contains("padding") && text.contains("\n| ")
+        };
+        assert!(warnings.iter().all(is_needed), "{}", context());
+        let may_skip = |board: &&String| {
+            has_blank_board
+                && !board.contains(['X', 'O'])
+                && warnings.iter().any(|warning| warning.contains("no cells"))
+        };
+        let is_exact = found == boards
+            || boards
+                .iter()
+                .filter(|board| !may_skip(board))
+                .eq(found.iter().filter(|board| board.contains(['X', 'O'])));
+        assert!(is_exact, "{found:.9?}\n{}", context());
+        read_whole += usize::from(found == boards);
     }
     assert!(10 * read_whole > 8 * files, "only {read_whole} of {files} files were read");
 }
@@ -302,7 +434,7 @@ fn kernels_block_sizes_and_threads_change_nothing() {
 fn regular_records_of_every_habit_take_the_fast_path() {
     for mut dice in Dice::cases(200) {
         let mut habits = Habits::random(&mut dice);
-        habits.header = Some("c");
+        habits.header = Some(Names::Counter);
         [&mut habits.before, &mut habits.after]
             .into_iter()
             .for_each(|others| others.retain(|&other| other != Other::Note));

@@ -1,6 +1,8 @@
 //! Tables, as people save them.
 
+mod damage;
 mod habits;
 mod layouts;
+mod options;
 mod rules;
 mod shapes;

@@ -71,7 +71,6 @@ fn titles_headers_comments_and_empty_rows_are_skipped() {
         "Endgames\n\na,b,c,d,e,f,g,h,i\n",
         "sep=,\nEndgames,,,,,,,,\n,,,,,,,,\n",
         "% ARFF\n@relation games\n@data\n",
-        "#x,x,x,o,o,b,b,b,b\n",
         "0,1,2,3,4,5,6,7,8\n",
     ] {
         assert_boards("", &format!("{above}{ROW}\n# note\n,,,,,,,,\n{ROW}{ROW}"), &[BOARD; 3]);
@@ -99,6 +98,12 @@ fn a_damaged_row_is_an_invalid_game_wherever_it_stands() {
         ("XXXOO....\n", "XO.\n", "9 cells, found 3"),
         ("XXXOO....\n", "XXXOO.....\n", "9 cells, found 10"),
         ("1,XXXOO....\n", "2,\n", "9 cells, found 0"),
+        ("XXXOO....\n", "\"\"\n", "found nothing"),
+        ("1,x,x,x,o,o,b,b,b,b\n", "2,,,,,,,,,\n", "found nothing"),
+        ("1,XXXOO....\n", "XXXOO....\n", "were joined"),
+        ("1,XXXOO....,a\n", "2,XXXOO....,a3,XO.......,b\n", "glued"),
+        ("XXXOO....,a\n", "XXXOO....,aXO.......,b\n", "glued"),
+        ("a,XXXOO....\n", "b\\,c,XXXOO....\n", "backslash escapes"),
         ("1,XXXOO....\n", "2,NULL\n", "found `N`"),
         ("1,XXXOO....\n", "2;XXXOO....\n", "another separator"),
         ("1, XXXOO....\n", "2, XXXOO...\n", "9 cells, found 8"),
@@ -113,6 +118,13 @@ fn a_damaged_row_is_an_invalid_game_wherever_it_stands() {
                 .complains(&format!("<stdin>:{}:", at + 1));
             assert_eq!(run.stdout, boards.join(" "), "{damaged:?}");
         }
+    }
+}
+
+#[test]
+fn a_byte_order_mark_in_the_middle_is_named() {
+    for record in ["XO.......\n", "{\"b\":\"XO.......\"}\n", "XO.\n...\n...\n"] {
+        read("", format!("{record}{record}\u{feff}{record}")).exits(1).complains("byte-order mark");
     }
 }
 
@@ -142,7 +154,13 @@ fn a_row_that_could_be_read_in_two_ways_gets_one_warning() {
         (format!("{BLANKS},,,,,,,,\n,,,,,,,,\n"), 3, ":2:1: a row of only separators is judged"),
         (format!("#1,{ROW}2,{ROW}#3,{ROW}"), 1, ":1:1: a row that holds a board is skipped"),
         (format!("ann,{ROW}@bob,{ROW}"), 1, ":2:1: a row that holds a board is skipped"),
-        (format!("1,,,,,,,,,\n2,{ROW}3,,,,,,,,,\n"), 1, ":1:1: a row with no cells is skipped"),
+        (format!("#{ROW}{ROW}"), 1, ":1:1: a row that holds a board is skipped"),
+        (format!("1,{ROW}Total,,,,,,,,,\nMean,,,,,,,,,\n"), 1, ":2:1: a row with no cells is skipped"),
+        (format!("1,x,o,x,x,o,o,o,x,x\n2,,,,,,,,,\n"), 2, ":2:1: a blank is judged as an empty cell"),
+        (format!("{ROW}{ROW}x,o,b,b,b,b,b,b,\n"), 3, ":3:1: a blank is judged as an empty cell"),
+        ("XO.......,a\nXO.......,a\nXO.......\n".into(), 3, ":3:1: a row has fewer fields"),
+        ("| 1 | XO      |\n".into(), 1, ":1:1: the spaces of a board cannot be told"),
+        ("XO.\n#XO\n...\n...\n".into(), 1, ":2:1: a line that could be a row"),
         (format!("{full},,,,,,,,\n"), 1000, ":1001:1: a row with no cells is skipped"),
     ] {
         let run = xojudge("judge", table).exits(0).complains(warning);
@@ -159,7 +177,8 @@ fn options_name_the_alphabet_the_columns_and_the_win_length() {
     assert_boards("--symbols '#,@,.'", "###@@....\n", &[BOARD]);
     assert_boards("--symbols ✕,◯,·", "✕✕✕◯◯····\n", &[BOARD]);
     assert_boards("--columns 2-10", &format!("o,{ROW}"), &[BOARD]);
-    assert_boards("--columns 1-9", &format!("{ROW}{ROW}x,x,x,o,o,b,b,b,b,x\n"), &[BOARD; 3]);
+    let wide = read("--columns 1-9", format!("{ROW}{ROW}x,x,x,o,o,b,b,b,b,x\n")).exits(0);
+    wide.complains(":3:1: a row has more fields").prints_exactly(&[BOARD; 3].join(" "));
     assert_boards("--columns 2", "XXOOO....,XXXOO....\n", &[BOARD]);
     for (length, verdict) in [(3, "The winner is X.\n"), (4, "The game isn't over yet!\n")] {
         xojudge(&format!("judge --win-length {length}"), "XXX.OO..........\n")
@@ -180,7 +199,7 @@ fn an_input_with_no_single_reading_is_refused_with_the_remedy() {
         ("", "c1,c2,c3,c4,c5,c6,c7,c8,c9\n", "no boards follow it"),
         ("", "x\0,\0o\0,\0", "UTF-16"),
         ("", &format!("My game\n{nine_by_nine}"), "Scaleable header below other lines"),
-        ("--win-length 3", &nine_by_nine, "Scaleable games need no options"),
+        ("--win-length 3", &nine_by_nine, "Scaleable games need none"),
         ("--input-format table", "XXX/OO./..\n", "one field of n² cells"),
         ("--win-length 4", ROW, "from 2 to the board's side 3"),
         ("--columns 1-8", ROW, "n² columns"),

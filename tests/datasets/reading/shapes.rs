@@ -70,7 +70,9 @@ fn a_field_holds_a_board_in_many_forms() {
 #[test]
 fn tables_from_database_shells_and_markdown_are_read() {
     assert_boards("", "1|XXXOO....|win\n2|XO.......|open\n", &[BOARD, OTHER]);
-    assert_boards("", "```\n| id | board     |\n| -- | --------- |\n| 1  | XXXOO     |\n```\n", &[BOARD]);
+    assert_boards("", "```\n| id | board     |\n| -- | --------- |\n| 1  | XXXOO.... |\n```\n", &[BOARD]);
+    read("", "| 1 | XXXOO     |\n").exits(0).complains("padding").prints_exactly(BOARD);
+    assert_boards("", "| 1 | xxx/oo./...   |\n| 2 |   xo./.../... |\n", &[BOARD, OTHER]);
     let psql = " id |   board\n----+-----------\n  1 | XXXOO....\n(1 row)\n";
     read("", psql).exits(0).complains(":4:1: a border or a count").prints_exactly(BOARD);
     assert_boards("", "board\n---------\nXXXOO----\n", &[".........", BOARD]);

@@ -12,7 +12,6 @@ use crate::simd::Kernel;
 
 /// A chunk and its masks should fit the first cache, but it must hold several records.
 const SMALLEST_CHUNK: usize = (8 << 10) - 64;
-const LONGEST_RECORD: usize = LONGEST_CHUNK / 3;
 
 /// The longest divider, and the most spellings: each costs time for every byte.
 const LONGEST_DIVIDER: usize = 48;
@@ -43,6 +42,8 @@ impl Example<'_> {
 }
 
 impl Template {
+    pub const LONGEST_RECORD: usize = LONGEST_CHUNK / 3;
+
     /// Which of `records` rows to learn from. They are spread out, since a file may be sorted.
     pub fn examples(records: usize, side: usize) -> impl Iterator<Item = usize> {
         (0..records).step_by(records.div_ceil(if side <= 8 { 12 } else { 3 }).max(1))
@@ -56,7 +57,7 @@ impl Template {
         (alphabet, kernel): (&Alphabet, Kernel),
         first_cell: &dyn Fn(&[u8]) -> Option<Cell>,
     ) -> Option<Self> {
-        if kernel.is_plain() || examples.iter().any(|example| example.text.len() > LONGEST_RECORD) {
+        if kernel.is_plain() || examples.iter().any(|example| example.text.len() > Self::LONGEST_RECORD) {
             return None;
         }
         let shapes: Vec<_> =
@@ -155,7 +156,7 @@ fn spellings_to_try(examples: &[Example<'_>], alphabet: &Alphabet) -> Vec<Vec<u8
     }
     let has_blank = seen.len() > symbols.len() && seen.iter().any(|text| text.trim_ascii().is_empty());
     for cell in [Cell::X, Cell::O, Cell::Empty] {
-        let is_missing = !symbols.iter().any(|symbol| alphabet.kind(symbol).cell() == cell);
+        let is_missing = !symbols.iter().any(|symbol| alphabet.traits(symbol).cell() == cell);
         if is_missing && !(cell == Cell::Empty && has_blank) {
             alphabet.spellings_of(cell).for_each(|symbol| add(&mut symbols, symbol));
         }

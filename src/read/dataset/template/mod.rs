@@ -67,7 +67,7 @@ pub enum Syntax {
     Separated(u8),
     Spaced,
     /// Given the text from a value's start on, this gives the value's length if it is valid.
-    Json(fn(&[u8]) -> Option<usize>),
+    Measured(fn(&[u8]) -> Option<usize>),
 }
 
 pub struct Template {

@@ -293,7 +293,7 @@ fn skip_fields<S: Simd>(
     let (separator, may_be_empty) = match syntax {
         Syntax::Separated(separator) => (separator, true),
         Syntax::Spaced => (b' ', false),
-        Syntax::Json(length) => {
+        Syntax::Measured(length) => {
             for cursor in cursors {
                 let start = *cursor as usize + fixed.length;
                 let end = text.get(start..failed).and_then(length).map_or(failed, |length| start + length);

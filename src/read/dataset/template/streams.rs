@@ -39,6 +39,8 @@ impl BareRow {
         for (index, Step { text, then }) in steps.iter().enumerate() {
             match then {
                 _ if text[..] != [separator][..index.min(1)] => return None,
+                // Another column stands among the cells.
+                Then::Cells(_) if cells.as_ref().is_some_and(|cells| cells.end != width) => return None,
                 Then::Cells(run) => {
                     width += run.len();
                     cells = Some(width - run.end..width);

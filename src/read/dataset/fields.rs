@@ -1,37 +1,44 @@
 //! Cuts a table into records and fields, with RFC 4180's quoting. A CSV library would not take
 //! `"x", "o"` or runs of spaces, and could not recover from a stray quote.
 
-use memchr::memchr;
+use memchr::{memchr, memchr2};
 
-use crate::read::dataset::{Field, Quoting, Rest, TextEnd};
-use crate::read::reading::Separator;
+use super::forms::{Field, Quoting};
+use super::reading::Dialect;
+use super::records::{Rest, TextEnd};
+use crate::options::Separator::{self, Byte, Spaces};
 use crate::text::without_line_end;
 
-impl Separator {
-    pub const BAR: Self = Self::Byte(b'|');
+/// Those that are inferred, in the order in which they are tried.
+pub const SEPARATORS: [Separator; 6] =
+    [Byte(b','), Byte(b';'), Byte(b'\t'), Separator::None, Spaces, Byte(b'|')];
 
-    /// In the order in which they are tried.
-    pub const ALL: [Self; 6] =
-        [Self::Byte(b','), Self::Byte(b';'), Self::Byte(b'\t'), Self::None, Self::Spaces, Self::BAR];
-
-    pub fn for_new_column(self) -> u8 {
-        match self {
-            Self::Byte(byte) => byte,
-            Self::None => b',',
-            Self::Spaces => b' ',
-        }
+impl Dialect {
+    pub fn csv(separator: Separator) -> Self {
+        Self { separator, is_arff: false }
     }
 
     pub fn split(self, record: &[u8]) -> Fields<'_> {
-        Fields { separator: self, record, next: Some(0), unclosed: None }
+        Fields { dialect: self, record, next: Some(0), unclosed: None }
     }
 
     #[inline(always)]
     fn ends_field(self, byte: u8) -> bool {
-        match self {
-            Self::Byte(separator) => byte == separator,
-            Self::None => false,
-            Self::Spaces => byte == b' ' || byte == b'\t',
+        match self.separator {
+            Byte(separator) => byte == separator,
+            Separator::None => false,
+            Spaces => byte == b' ' || byte == b'\t',
+        }
+    }
+
+    fn closing_quote(self, text: &[u8], opening: usize) -> Option<usize> {
+        let (quote, mut at) = (text[opening], opening + 1);
+        loop {
+            at += memchr2(quote, if self.is_arff { b'\\' } else { quote }, text.get(at..)?)?;
+            if text[at] == quote && text.get(at + 1) != Some(&quote) {
+                return Some(at);
+            }
+            at += 2;
         }
     }
 
@@ -54,7 +61,7 @@ impl Separator {
                 let is_cut_off = rest.ending == TextEnd::Limit && !text[..end].ends_with(b"\n");
                 return Some(if is_whole && !is_cut_off { end } else { first_line });
             };
-            let Some(closing) = closing_quote(text, opening + 1) else {
+            let Some(closing) = self.closing_quote(text, opening) else {
                 return (rest.ending != TextEnd::Cut).then_some(first_line);
             };
             end = rest.line_end(closing)?;
@@ -70,7 +77,7 @@ impl Separator {
 }
 
 pub struct Fields<'a> {
-    separator: Separator,
+    dialect: Dialect,
     record: &'a [u8],
     next: Option<usize>,
     /// Where a quote opens that the record does not close. Its field is the last.
@@ -83,12 +90,12 @@ impl<'a> Iterator for Fields<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let (record, separator) = (self.record, self.separator);
+        let (record, dialect) = (self.record, self.dialect);
         let mut start = self.next.take()?;
-        if separator == Separator::Spaces {
-            start += record[start..].iter().position(|&byte| !separator.ends_field(byte))?;
+        if dialect.separator == Spaces {
+            start += record[start..].iter().position(|&byte| !dialect.ends_field(byte))?;
         }
-        if matches!(record.get(start), Some(b' ' | b'"'))
+        if matches!(record.get(start), Some(b' ' | b'"' | b'\''))
             && let Some(quoted) = self.quoted(start)
         {
             return Some(quoted);
@@ -100,7 +107,7 @@ impl<'a> Iterator for Fields<'a> {
 impl<'a> Fields<'a> {
     #[inline(always)]
     fn up_to_separator(&mut self, start: usize, from: usize) -> Field<'a> {
-        let end = self.record[from..].iter().position(|&byte| self.separator.ends_field(byte));
+        let end = self.record[from..].iter().position(|&byte| self.dialect.ends_field(byte));
         self.next = end.map(|end| from + end + 1);
         Field::bare(&self.record[start..end.map_or(self.record.len(), |end| from + end)], start)
     }
@@ -108,29 +115,17 @@ impl<'a> Fields<'a> {
     fn quoted(&mut self, start: usize) -> Option<(Field<'a>, Quoting)> {
         let record = self.record;
         let opening = start + record[start..].iter().position(|&byte| byte != b' ')?;
-        if record[opening] != b'"' {
+        if record[opening] != b'"' && !(self.dialect.is_arff && record[opening] == b'\'') {
             return None;
         }
-        let Some(closing) = closing_quote(record, opening + 1) else {
+        let Some(closing) = self.dialect.closing_quote(record, opening) else {
             self.unclosed = Some(opening);
             return Some((Field::bare(&record[opening..], opening), Quoting::Single));
         };
         let field = self.up_to_separator(start, closing);
         let after = &field.text[closing - start..];
-        Some(if after[1..].trim_ascii().is_empty() {
-            (field.inside(opening + 1 - start, after.len()), Quoting::Doubled)
-        } else {
-            (field, Quoting::Single)
-        })
-    }
-}
-
-fn closing_quote(text: &[u8], mut from: usize) -> Option<usize> {
-    loop {
-        let quote = from + memchr(b'"', &text[from..])?;
-        if text.get(quote + 1) != Some(&b'"') {
-            return Some(quote);
-        }
-        from = quote + 2;
+        let quoting = if record[opening] == b'"' { Quoting::Doubled } else { Quoting::Single };
+        let inner = (field.inside(opening + 1 - start, after.len()), quoting);
+        Some(if after[1..].trim_ascii().is_empty() { inner } else { (field, Quoting::Single) })
     }
 }

@@ -1,0 +1,233 @@
+//! Says why an input is refused. A hint is one more candidate, and is given only if its trial reads the sample.
+
+use std::collections::BTreeSet;
+
+use super::request::{Fit, Inferred, Refusal, Request};
+use super::sample::fault_at;
+use super::symbols::{Cut, cuts};
+use super::{json, unread};
+use crate::error::Fault;
+use crate::input::Peek;
+use crate::missing::is_missing;
+use crate::options::{InputFormat, Options};
+use crate::text::{printable, shell_word};
+
+/// How much of the input symbols are counted in.
+const GLANCE: usize = 64 << 10;
+
+/// Infers the reading again, with these symbols.
+type Trial<'a> = &'a dyn Fn(&mut Peek<'_>, Option<[&str; 3]>) -> Result<Inferred, Refusal>;
+
+/// An alphabet that reads the sample.
+pub struct Offer {
+    symbols: [String; 3],
+    /// The other options that it needs, for each place that the board could be in.
+    readings: Vec<String>,
+    pub fit: Fit,
+}
+
+/// The start of the input, less its comments, which can be many.
+pub fn glance(start: &Peek<'_>) -> Vec<u8> {
+    let lines = start
+        .held()
+        .split_inclusive(|&byte| byte == b'\n')
+        .filter(|line| !matches!(line, [b'#' | b'%', b' ', ..] | [b'@', b'a' | b'A', ..]));
+    lines.take(1000).flatten().copied().take(GLANCE).collect()
+}
+
+pub fn explain(refusal: Refusal, start: &mut Peek<'_>, request: &Request<'_>, trial: Trial<'_>) -> Fault {
+    let (options, text, first) =
+        (request.options, glance(start), start.held().len() - start.held().trim_ascii_start().len());
+    let (cuts, wanted) = (
+        cuts(&text),
+        if options.symbols.is_some() { "cells of those --symbols" } else { "cells of x and o" },
+    );
+    let planes = cuts.iter().find_map(unread::one_hot_planes);
+    let (expected, (found, hint)) = match (refusal, planes) {
+        (Refusal::Fault(fault), _) => return fault,
+        (Refusal::Unsure { fit, readings, .. }, Some(planes)) if readings.len() > 1 && !fit.is_one_field => {
+            ("boards", planes)
+        }
+        (Refusal::Unsure { seen, readings, .. }, _) => return seen.with_hint(&*remedy(&readings)),
+        _ if options.symbols.is_some() && trial(start, None).is_ok() => {
+            (wanted, ("x and o".into(), "leave out --symbols".into()))
+        }
+        (Refusal::NoBoard, planes) => {
+            // Planes make boards in many places, none of them real.
+            let offer = Offer::best(start, &cuts, trial)
+                .filter(|offer| planes.is_none() || offer.readings.len() == 1 && offer.unused().is_none());
+            let unread = || planes.or_else(|| unread::rectangle(&cuts));
+            let named =
+                json::first_record(start, request).map_or_else(|| unread::in_lines(&text), unread::in_json);
+            match (offer, named.or_else(unread).or_else(|| unread::lost_zeros(&cuts[0]))) {
+                (offer, Some(unread)) if offer.as_ref().is_none_or(|offer| offer.unused().is_some()) => {
+                    ("boards", unread)
+                }
+                (Some(offer), _) => (wanted, (offer.found(), offer.hint() + complete_hint(&text))),
+                _ => {
+                    ("games or a table of boards", ("no board".into(), no_board_hint(start, request).into()))
+                }
+            }
+        }
+    };
+    fault_at(start, first, format!("expected {expected}, found {found}")).with_hint(&*hint)
+}
+
+impl Offer {
+    /// The alphabet that gives most whole boards; of those, one whose symbols all occur.
+    pub fn best(start: &mut Peek<'_>, cuts: &[Cut], trial: Trial<'_>) -> Option<Self> {
+        let mut offer = |symbols: [&str; 3]| {
+            let (readings, fit) = match trial(start, Some(symbols)) {
+                Ok(inferred) => (vec![String::new()], inferred.fit),
+                Err(Refusal::Unsure { readings, fit, .. }) => (readings, fit),
+                Err(Refusal::NoBoard | Refusal::Fault(_)) => return None,
+            };
+            Some(Self { symbols: symbols.map(String::from), readings, fit })
+                .filter(|offer| !offer.fit.boards.is_empty())
+        };
+        // Only the empty cell may be blank, and that sorts first.
+        let alphabets: BTreeSet<_> = cuts
+            .iter()
+            .flat_map(Cut::alphabets)
+            .map(|[first, second, third]| [second, third, first])
+            .collect();
+        let rank = |offer: &Self| {
+            (
+                offer.fit.boards.len(),
+                offer.unused().is_none(),
+                offer.fit.boards[0].iter().sum::<usize>(),
+                offer.symbols[2].is_empty(),
+            )
+        };
+        let best = alphabets
+            .into_iter()
+            .filter(|symbols| !symbols.concat().contains('\\'))
+            .filter_map(&mut offer)
+            .max_by_key(rank)?;
+        offer(best.assigned()).filter(|offer| offer.fit.boards.len() >= best.fit.boards.len()).or(Some(best))
+    }
+
+    /// The players have about as many marks as each other, so the symbol left over is the empty cell.
+    fn assigned(&self) -> [&str; 3] {
+        let score = |&[x, o, empty]: &[usize; 3]| {
+            let balanced = self.fit.boards.iter().filter(|counts| counts[x].abs_diff(counts[o]) <= 1).count();
+            // It takes clear evidence to overrule a usual sign for the empty cell.
+            let sign = self.symbols[empty].to_lowercase();
+            let is_usual =
+                ["0", ".", "-", "_", "e", "empty"].contains(&&*sign) || is_missing(sign.as_bytes());
+            (self.unused() == Some(empty) || sign.is_empty(), (balanced + 2) * if is_usual { 3 } else { 1 })
+        };
+        let [x, o, empty] = [[0, 1, 2], [2, 0, 1], [2, 1, 0]]
+            .into_iter()
+            .max_by_key(score)
+            .unwrap_or([0, 1, 2])
+            .map(|at| &*self.symbols[at]);
+        if ["x", "X"].contains(&o) || o == "1" && !["x", "X"].contains(&x) {
+            [o, x, empty]
+        } else {
+            [x, o, empty]
+        }
+    }
+
+    fn total(&self, symbol: usize) -> usize {
+        self.fit.boards.iter().map(|counts| counts[symbol]).sum()
+    }
+
+    /// A symbol that no board has.
+    fn unused(&self) -> Option<usize> {
+        (0..3).rfind(|&symbol| self.total(symbol) == 0)
+    }
+
+    fn found(&self) -> String {
+        let [x, o, empty] = self.symbols.each_ref().map(|symbol| printable(symbol.as_bytes(), 40));
+        match self.unused() {
+            Some(_) => format!("only {x} and {o}"),
+            None => format!("{x}, {o} and {}", if empty.is_empty() { "blanks" } else { &empty }),
+        }
+    }
+
+    pub fn hint(&self) -> String {
+        // Two symbols are the players of full boards only if they are about as common as each other.
+        if self.unused().is_some() && 2 * self.total(0).min(self.total(1)) <= self.total(0).max(self.total(1))
+        {
+            return "name both players' symbols and the empty cell's with --symbols; one-hot planes are not read".into();
+        }
+        let [x, o, empty] = self.symbols.each_ref().map(|symbol| printable(symbol.as_bytes(), 40));
+        let option = |x: &str, o: &str| format!("--symbols {}", shell_word(&format!("{x},{o},{empty}")));
+        let readings: Vec<_> =
+            self.readings.iter().map(|rest| format!("{} {rest}", option(&x, &o)).trim().to_owned()).collect();
+        format!("{}\nthat takes {x} for X; if X is {o}, it is {}", remedy(&readings), option(&o, &x))
+    }
+}
+
+fn remedy(readings: &[String]) -> String {
+    let has_length = readings.iter().any(|reading| reading.contains("--win-length"));
+    let length = if has_length { "\n--win-length is how many cells in a line win in your game" } else { "" };
+    match readings {
+        [only] => format!("pass {only}{length}"),
+        _ => format!("pass one of these, the likeliest first:\n  {}{length}", readings.join("\n  ")),
+    }
+}
+
+/// Nine ones and zeros on each line may as well be full boards.
+fn complete_hint(text: &[u8]) -> &'static str {
+    let digits = |line: &[u8]| line.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let mut lines = text.split(|&byte| byte == b'\n').filter(|line| digits(line) > 0).take(100);
+    let first = lines.next().unwrap_or_default();
+    let is_full = |line: &[u8]| digits(line) == 9 && line.iter().all(|byte| b"01,; \t\r".contains(byte));
+    let after_count =
+        first.iter().position(|byte| !byte.is_ascii_digit()).map_or(&[][..], |end| &first[end..]);
+    match lines.all(is_full) {
+        true if is_full(first) => "\nfor full boards of the Complete puzzle with no count, pass --no-count",
+        true if is_full(after_count) && !after_count[1..].iter().any(|byte| b",; \t".contains(byte)) => {
+            "\nfor a count and boards of the Complete puzzle, pass --input-format complete"
+        }
+        _ => "",
+    }
+}
+
+fn no_board_hint(start: &mut Peek<'_>, request: &Request<'_>) -> &'static str {
+    let (Options { symbols, input_format, separator, .. }, is_json) =
+        (request.options, json::is_expected(start, request));
+    match input_format {
+        _ if request.names_columns() => "no row has a board in those --columns; numbers count from 1",
+        _ if symbols.is_some() => {
+            "no columns hold those --symbols in most rows; check them, or name the board's columns with --columns"
+        }
+        _ if is_json => "a JSON record is a board, or an object that holds one",
+        _ if separator.is_some() => "no board shows under that --separator",
+        Some(InputFormat::Grid) => {
+            "a grid is n lines of n cells, side by side or divided by spaces, commas or `|`"
+        }
+        Some(_) => {
+            "a board is n² columns, or one field of n² cells; if fewer than half of the rows have one, name its place with --columns"
+        }
+        None if !start.held().trim_ascii().contains(&b'\n') => {
+            "if this line is a table's header, no boards follow it; otherwise name the format with --input-format"
+        }
+        None => "name the format with --input-format to learn what is wrong with it",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::read::infer::tests::assert_infers;
+
+    #[test]
+    fn two_symbols_are_offered_only_as_full_boards() {
+        assert_infers("7;1;0;1;0;1;0;1;1;0\n8;1;0;1;0;1;0;1;1;0\n", "pass --symbols 1,0,\n");
+        assert_infers("1,0,0,0,0,0,0,0,0\n", "found only 1 and 0 (name both");
+    }
+
+    #[test]
+    fn assigned_takes_the_unbalanced_symbol_for_the_empty_cell() {
+        assert_infers("A,B,C,C,C,C,C,A,B\nA,C,C,C,C,C,C,C,B\n", "pass --symbols A,B,C");
+        assert_infers("2,2,1,1,1,0,0,0,0\n", "pass --symbols 1,2,0");
+    }
+
+    #[test]
+    fn complete_hint_is_for_nine_digits_on_each_line() {
+        assert_infers("1,0,1,0,1,0,1,1,0\n", "--no-count");
+        assert_infers("1,101010110\n", "--input-format complete");
+    }
+}

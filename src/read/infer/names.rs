@@ -1,0 +1,157 @@
+//! Titles and keys that name a board's cells: `c0` to `c15`, `r0c0`, `a1`, or `top-left`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The columns of each family of nine or more titles that differ only in their counters, or in the
+/// position that they name. Each is in the order of those.
+pub fn families(titles: &[String]) -> Vec<Vec<usize>> {
+    // With n titles like `a1`, letters up to the nth after `a` count rows or columns. Go boards skip `i`.
+    let has_letter_a = |title: &&String| counters(title, 0) != counters(title, -1);
+    let last_letter =
+        titles.iter().filter(|title| title.contains(['a', 'A'])).filter(has_letter_a).count().min(25) as i8;
+    let (mut families, mut is_taken) = (Vec::new(), vec![false; titles.len()]);
+    // First a row and a column; then one counter, as in `p1_c0` beside `p2_c0`.
+    for free in [2, 1] {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for (column, title) in titles.iter().enumerate().filter(|&(column, _)| !is_taken[column]) {
+            let name = position(title)
+                .or_else(|| counters(title, if free == 2 && last_letter >= 3 { last_letter } else { -1 }));
+            if let Some((stem, mut fixed)) = name.filter(|(_, counters)| counters.len() >= free) {
+                let own = fixed.split_off(fixed.len() - free);
+                groups.entry((stem, fixed)).or_default().push((own[0], own[free - 1], column));
+            }
+        }
+        for mut members in groups.into_values().filter(|members| members.len() >= 9) {
+            members.sort_unstable();
+            let (firsts, lasts): (BTreeSet<_>, BTreeSet<_>) =
+                members.iter().map(|&(first, last, _)| (first, last)).unzip();
+            let is_regular = free == 1
+                || firsts.len() * lasts.len() == members.len()
+                    && [1, lasts.len(), members.len()].contains(&firsts.len());
+            if is_regular && members.windows(2).all(|pair| (pair[0].0, pair[0].1) != (pair[1].0, pair[1].1)) {
+                families.push(
+                    members
+                        .iter()
+                        .map(|&(.., column)| column)
+                        .inspect(|&column| is_taken[column] = true)
+                        .collect(),
+                );
+            }
+        }
+    }
+    families
+}
+
+/// A title with `#` for its counters, and those. Beside one number, a lone letter up to the `last_letter`th
+/// after `a` is a counter too.
+fn counters(title: &str, last_letter: i8) -> Option<(String, Vec<u64>)> {
+    let sort = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_alphabetic());
+    let words = title.as_bytes().chunk_by(|left, right| sort(left) == sort(right));
+    let numbers = words.clone().filter(|word| word[0].is_ascii_digit()).count();
+    let (mut stem, mut counters) = (Vec::new(), Vec::new());
+    for word in words {
+        let letter = word[0].to_ascii_lowercase().wrapping_sub(b'a');
+        if word[0].is_ascii_digit() {
+            counters.push(str::from_utf8(word).ok()?.parse().ok()?);
+        } else if numbers == 1 && word.len() == 1 && i16::from(letter) <= last_letter.into() {
+            counters.push(letter.into());
+        } else {
+            stem.extend(word);
+            continue;
+        }
+        stem.push(b'#');
+    }
+    Some((String::from_utf8(stem).ok()?, counters))
+}
+
+/// The rest of a title that names a place on a 3×3 board, and that place's row and column.
+pub fn position(title: &str) -> Option<(String, Vec<u64>)> {
+    const WORDS: [(&str, usize, u64); 10] = [
+        ("top", 0, 0),
+        ("upper", 0, 0),
+        ("bottom", 0, 2),
+        ("lower", 0, 2),
+        ("left", 1, 0),
+        ("right", 1, 2),
+        ("middle", 2, 1),
+        ("center", 2, 1),
+        ("centre", 2, 1),
+        ("mid", 2, 1),
+    ];
+    let (mut rest, mut place) = (title.to_lowercase(), [1; 3]);
+    let length = rest.len();
+    for (word, axis, at) in WORDS.into_iter().filter(|_| length >= 3) {
+        if rest.contains(word) {
+            (rest, place[axis]) = (rest.replace(word, ""), at);
+        }
+    }
+    let mut words: Vec<_> = rest.split(|character: char| !character.is_alphanumeric()).collect();
+    if rest.len() == length {
+        let step = |letter: u8, letters: &[u8]| {
+            letters.iter().position(|&other| other == letter).map(|at| at.div_ceil(2) as u64)
+        };
+        let initials = |word: &str| {
+            word.as_bytes()
+                .try_into()
+                .ok()
+                .and_then(|[row, column]: [u8; 2]| Some([step(row, b"tmcb")?, step(column, b"lmcr")?, 1]))
+        };
+        let (at, initials) = words.iter().enumerate().find_map(|(at, word)| Some((at, initials(word)?)))?;
+        (words[at], place) = ("", initials);
+    }
+    Some((words.concat(), place[..2].to_vec()))
+}
+
+/// Whether `columns`, read in the file's order instead, give the same board turned or mirrored.
+pub fn is_turned_or_mirrored(columns: &[usize]) -> bool {
+    let (mut sorted, side) = (columns.to_vec(), columns.len().isqrt());
+    sorted.sort_unstable();
+    let rank = |cell: usize| sorted.partition_point(|&column| column < columns[cell]) as isize;
+    let (first, right, down) = (rank(0), rank(1) - rank(0), rank(side) - rank(0));
+    (0..columns.len())
+        .all(|cell| rank(cell) == first + (cell % side) as isize * right + (cell / side) as isize * down)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn named(titles: &str) -> Vec<String> {
+        let titles: Vec<_> = titles.split(' ').map(String::from).collect();
+        let spelled =
+            |family: Vec<usize>| family.iter().map(|&column| &*titles[column]).collect::<Vec<_>>().join(" ");
+        families(&titles).into_iter().map(spelled).collect()
+    }
+
+    #[test]
+    fn counters_sort_by_value() {
+        assert_eq!(named("c1 c10 id c2 c3 c4 c5 c6 c7 c8 c9"), ["c1 c2 c3 c4 c5 c6 c7 c8 c9 c10"]);
+        assert_eq!(
+            named("r2c2 r0c1 r0c2 r1c0 r1c1 r1c2 r2c0 r2c1 r0c0"),
+            ["r0c0 r0c1 r0c2 r1c0 r1c1 r1c2 r2c0 r2c1 r2c2"]
+        );
+        assert_eq!(named("B2 x1 A1 A2 A3 B1 B3 C1 C2 C3"), ["A1 A2 A3 B1 B2 B3 C1 C2 C3"]);
+    }
+
+    #[test]
+    fn two_boards_are_two_families_and_initials_are_no_counters() {
+        let titles: Vec<_> = (0..18).map(|at| format!("p{}_c{}", at % 2, at / 2)).collect();
+        assert_eq!(named(&titles.join(" ")).len(), 2);
+        assert!(named("o1 o2 o3 m1 m2 m3 u1 u2 u3").is_empty());
+    }
+
+    #[test]
+    fn position_knows_words_and_initials() {
+        let sorted = "BL bottomMiddle BR center middle_left MR top top-left upper_right";
+        assert_eq!(named(sorted), ["top-left top upper_right middle_left center MR BL bottomMiddle BR"]);
+    }
+
+    #[test]
+    fn a_keypad_is_turned_or_mirrored() {
+        assert!(
+            is_turned_or_mirrored(&[6, 7, 8, 3, 4, 5, 0, 1, 2])
+                && is_turned_or_mirrored(&[0, 4, 7, 1, 5, 8, 3, 6, 9])
+        );
+        assert!(!is_turned_or_mirrored(&[1, 0, 2, 3, 4, 5, 6, 7, 8]));
+    }
+}

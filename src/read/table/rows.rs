@@ -1,0 +1,124 @@
+//! Reads the board out of one row of a table, and compares its other fields with the usual ones.
+
+use std::ops::Range;
+
+use crate::options::Separator;
+use crate::read::dataset::{Alphabet, BoardReader, Columns, Field, TableLayout, Traits, side_for, trim};
+
+pub struct RowReader {
+    pub layout: TableLayout,
+    pub alphabet: Alphabet,
+    pub side: usize,
+    pub in_reading_order: Columns,
+    /// The board's columns from left to right, and all from the first of those to the last.
+    pub columns: Columns,
+    pub span: Range<usize>,
+}
+
+/// What is known of a row apart from its board.
+#[derive(Default)]
+pub struct Row<'a> {
+    pub width: usize,
+    pub after_board: Option<Field<'a>>,
+    pub unclosed_quote: Option<usize>,
+    /// Some of the spaces around its board were taken for cells, and some for padding.
+    pub has_unclear_padding: bool,
+}
+
+impl RowReader {
+    pub fn new(layout: TableLayout, alphabet: &Alphabet, side: usize, columns: &Columns) -> Self {
+        let (in_reading_order, columns) = (columns.clone(), columns.sorted());
+        let span = columns.0[0].start..columns.0[columns.0.len() - 1].end;
+        Self { layout, alphabet: alphabet.clone(), side, in_reading_order, columns, span }
+    }
+
+    pub fn is_one_field(&self) -> bool {
+        self.span.len() == 1
+    }
+
+    pub fn board_reader(&self) -> BoardReader<'_> {
+        BoardReader::new(&self.alphabet, self.side)
+    }
+
+    pub fn is_comment(&self, line: &[u8]) -> bool {
+        line.first().is_some_and(|first| self.layout.comment_signs.contains(first))
+    }
+
+    /// Reads whatever stands in the board's place into `reader`.
+    pub fn read<'a>(&self, record: &'a [u8], reader: &mut BoardReader<'_>) -> Row<'a> {
+        reader.clear();
+        let (mut fields, mut row) = (self.layout.dialect.split(record), Row::default());
+        for (column, (field, quoting)) in fields.by_ref().enumerate() {
+            row.width += 1;
+            if column == self.span.end {
+                row.after_board = Some(field);
+            } else if self.is_one_field() && column == self.span.start {
+                let board = without_markdown_padding(self.layout.dialect.separator, field);
+                let is_markdown =
+                    self.layout.dialect.separator == Separator::Byte(b'|') && record.starts_with(b"| ");
+                row.has_unclear_padding = board.text.len() < field.text.len()
+                    || is_markdown && field.text.len() == self.side.pow(2) && field.text.starts_with(b" ");
+                reader.read_field(board, quoting, self.layout.habits.is_padded);
+            } else if self.columns.contains(column) {
+                reader.read_cell(field);
+            }
+        }
+        reader.finish(record.len());
+        Row { unclosed_quote: fields.unclosed, ..row }
+    }
+
+    /// The fields in the board's columns, or those outside them.
+    pub fn fields<'a>(&self, record: &'a [u8], in_board: bool) -> impl Iterator<Item = Field<'a>> {
+        let fields = self.layout.dialect.split(record).enumerate();
+        fields
+            .filter(move |&(column, _)| self.columns.contains(column) == in_board)
+            .map(|(_, (field, _))| field)
+    }
+
+    /// Whether the columns outside the board hold what they hold in the boards' rows. A field that
+    /// `is_excused` fits anywhere, and a column of names can hold a number too.
+    pub fn is_like_neighbours(&self, record: &[u8], is_excused: fn(&[u8]) -> bool) -> bool {
+        let others =
+            self.fields(record, false).map(|field| trim(field.text)).chain(std::iter::repeat(&[][..]));
+        self.layout.habits.others.iter().zip(others).all(|(usual, text)| {
+            let traits = self.alphabet.traits(text);
+            [Traits::BLANK, Traits::NUMBER, Traits::TEXT]
+                .into_iter()
+                .any(|sort| traits.is(sort) && usual.is(sort))
+                || traits.is(Traits::NUMBER) && usual.is(Traits::TEXT)
+                || is_excused(text)
+        })
+    }
+}
+
+/// `|` tables put a space before a board, and more after it. If the board is not whole without its
+/// spaces, some of those are cells: it is then the largest square that follows the first space.
+#[inline]
+pub fn without_markdown_padding(separator: Separator, field: Field<'_>) -> Field<'_> {
+    if separator != Separator::Byte(b'|')
+        || field.margins != (0, 0)
+        || !field.text.starts_with(b" ")
+        || side_for(trim(field.text).len()).is_some()
+    {
+        return field;
+    }
+    let (length, size) = (field.text.len(), field.text.len().isqrt().pow(2));
+    let is_padded = length > size
+        && field.text.trim_ascii_end().len() <= size + 1
+        && field.text.iter().all(|byte| byte.is_ascii() && !b"/[(,;\\".contains(byte));
+    if is_padded { field.inside(1, length - size - 1) } else { field }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn without_markdown_padding_keeps_the_spaces_that_are_cells() {
+        let board = |text: &'static str| {
+            without_markdown_padding(Separator::Byte(b'|'), Field::bare(text.as_bytes(), 0)).text
+        };
+        assert_eq!(board("  XO       "), b" XO      ");
+        assert_eq!(board(" XO      "), b" XO      ");
+    }
+}
