@@ -82,9 +82,12 @@ impl<'s, S> Schedule<'s, S> {
 
     fn leave<T>(&self, relay: &Relay<T>, ticket: u64) {
         relay.next_ticket.store(ticket + 1, Ordering::Release);
-        // Taking the lock keeps the ring from falling between a sleeper's check and its sleep.
-        drop(lock(&self.failure));
-        self.bell(ticket + 1).notify_all();
+        // A lone worker has no one to wake, and ringing is a system call.
+        if self.bells.len() > 1 {
+            // Taking the lock keeps the ring from falling between a sleeper's check and its sleep.
+            drop(lock(&self.failure));
+            self.bell(ticket + 1).notify_all();
+        }
     }
 
     fn stop(&self, failure: Option<Error>) {

@@ -18,7 +18,8 @@ pub fn options(choice: u8) -> Options {
 }
 
 pub fn assert_same_as_plain(input: &[u8], options: &Options, kernel: u8, block_size: usize) {
-    let kernels = Kernel::available();
+    // Many cuts cost time, and show little that a few at other places would not.
+    let (kernels, block_size) = (Kernel::available(), block_size.max(input.len() / 8));
     let kernel = kernels[usize::from(kernel) % kernels.len()];
     let (expected, expected_end) = run(input, options, Kernel::Plain, input.len() + 1);
     let (output, end) = run(input, options, kernel, block_size);

@@ -7,13 +7,16 @@ mod compare;
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 
-const ENOUGH_TEXT: usize = 24 << 10;
-
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    _ = follow(Unstructured::new(data));
+    // Most texts are just long enough for the fast paths, and one in 64 spans their chunks. A hash
+    // decides which, or the fuzzer would keep choosing long ones for their coverage.
+    let hash = data
+        .iter()
+        .fold(0_u32, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b1).rotate_left(13));
+    _ = follow(Unstructured::new(data), if hash % 64 == 0 { 12 << 10 } else { 640 });
 });
 
-fn follow(mut recipe: Unstructured<'_>) -> Result<()> {
+fn follow(mut recipe: Unstructured<'_>, enough: usize) -> Result<()> {
     let (mut options, kernel) = (compare::options(recipe.arbitrary()?), recipe.arbitrary()?);
     let largest_block = *recipe.choose(&[64, 1000, 30_000, 30_000])?;
     let block_size = recipe.int_in_range(largest_block / 64..=largest_block)?;
@@ -21,8 +24,8 @@ fn follow(mut recipe: Unstructured<'_>) -> Result<()> {
     let write_run = *recipe.choose(&[complete, scaleable, table, table, json, grid])?;
 
     let (mut text, mut games) = (String::new(), 0);
-    while !recipe.is_empty() && text.len() < ENOUGH_TEXT {
-        games += write_run(&mut recipe, &mut text)?;
+    while !recipe.is_empty() && text.len() < enough {
+        games += write_run(&mut recipe, &mut text, enough)?;
     }
     if text.contains("-1") {
         options.symbols = Some(["1", "-1", "0"].map(String::from));
@@ -57,8 +60,8 @@ fn cells(recipe: &mut Unstructured<'_>, alphabet: &'static str) -> Result<impl F
     })
 }
 
-fn complete(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
-    let games = recipe.int_in_range(1..=600)?;
+fn complete(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) -> Result<usize> {
+    let games = recipe.int_in_range(1..=enough / 16)?;
     let word = *recipe.choose(&[1, 1, 3, 9])?;
     let gap = *recipe.choose(&["\n", "\n", "\r\n", "\t", ",", ";\n\n"])?;
     let alphabet = *recipe.choose(&["01", "01", "01xo"])?;
@@ -70,11 +73,11 @@ fn complete(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
     Ok(games)
 }
 
-fn scaleable(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
-    let largest = *recipe.choose(&[3, 8, 16, 70])?;
+fn scaleable(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) -> Result<usize> {
+    let largest = *recipe.choose(&[3, 8, 16, enough.isqrt().min(70)])?;
     let side = recipe.int_in_range(2..=largest)?;
     let win_length = recipe.int_in_range(2..=side)?;
-    let games = recipe.int_in_range(1..=1 + 600 / (side * side))?;
+    let games = recipe.int_in_range(1..=1 + enough / (side * side + 8))?;
     let end = *recipe.choose(&["\n", "\n", "\n", "\r\n"])?;
     let is_stripped = recipe.ratio(1, 6)?;
     let alphabet = *recipe.choose(&["XO ", "XO", "X ", "O   ", "XXXXXXXO", "OOOOOOOOOOOOOOO ", "xo._"])?;
@@ -91,8 +94,8 @@ fn scaleable(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> 
 }
 
 /// The cells of some boards, each board with `gap` between them.
-fn boards(recipe: &mut Unstructured<'_>, gap: &str, quote: &str) -> Result<Vec<String>> {
-    let games = recipe.int_in_range(1..=200)?;
+fn boards(recipe: &mut Unstructured<'_>, gap: &str, quote: &str, enough: usize) -> Result<Vec<String>> {
+    let games = recipe.int_in_range(1..=enough / (16 + 9 * (gap.len() + 2 * quote.len())))?;
     let alphabet = *recipe.choose(&[
         ["x", "o", "b"],
         ["X", "O", "."],
@@ -106,7 +109,7 @@ fn boards(recipe: &mut Unstructured<'_>, gap: &str, quote: &str) -> Result<Vec<S
     Ok((0..games).map(|_| [(); 9].map(|()| spelled()).join(gap)).collect())
 }
 
-fn table(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
+fn table(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) -> Result<usize> {
     let (opening, gap, quote, closing) = *recipe.choose(&[
         ("", ",", "", ""),
         ("", "", "", ""),
@@ -117,23 +120,26 @@ fn table(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
         ("\"[", ", ", "'", "]\""),
     ])?;
     let start = *recipe.choose(&["", "", "7,", "\"a\nb\","])?;
-    let end = *recipe.choose(&["\n", "\r\n", ",positive\n", ",\"a,b\"\n"])?;
-    let boards = boards(recipe, gap, quote)?;
+    let end = *recipe.choose(&["\n", "\r\n", ",positive\n", ",\"a,b\"\n", ",'a,b'\n"])?;
+    if text.is_empty() && gap == "," {
+        *text += *recipe.choose(&["", "", "c1,c0,c2,c3,c4,c5,c6,c7,c8\n", "@attribute a string\n@data\n"])?;
+    }
+    let boards = boards(recipe, gap, quote, enough)?;
     text.extend(boards.iter().map(|board| format!("{start}{opening}{board}{closing}{end}")));
     Ok(boards.len())
 }
 
-fn json(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
+fn json(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) -> Result<usize> {
     let (opening, gap, quote, closing) =
         *recipe.choose(&[("[", ",", "\"", "]"), ("[", ", ", "", "]"), ("\"", "", "", "\"")])?;
     let (before, after) = *recipe.choose(&[
         ("", ""),
         ("{\"a\":", "}"),
-        ("{\"n\":-0.5,\"a\":{\"b\":", "},\"c\":[\"\\\"},{\"]}"),
+        ("{\"n\":-0.5,\"v\":NaN,\"a\":{\"b\":", "},\"c\":[\"\\\"},{\"]}"),
     ])?;
     let (start, between, end) =
         *recipe.choose(&[("", "\n", "\n"), ("[", ",", "]"), ("[\n ", ",\n ", "\n]\n")])?;
-    let records: Vec<_> = boards(recipe, gap, quote)?
+    let records: Vec<_> = boards(recipe, gap, quote, enough)?
         .iter()
         .map(|board| format!("{before}{opening}{board}{closing}{after}"))
         .collect();
@@ -141,10 +147,10 @@ fn json(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
     Ok(records.len())
 }
 
-fn grid(recipe: &mut Unstructured<'_>, text: &mut String) -> Result<usize> {
+fn grid(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) -> Result<usize> {
     let (gap, rule, end) =
         *recipe.choose(&[("", "\n", "\n"), (" ", "\n", "\n\n"), ("|", "\n-+-+-\n", "\n\n")])?;
-    let boards = boards(recipe, "/", "")?;
+    let boards = boards(recipe, "/", "", enough / 4)?;
     for board in &boards {
         let cells: Vec<_> = board.split('/').collect();
         *text += &(cells.chunks(3).map(|row| row.join(gap)).collect::<Vec<_>>().join(rule) + end);

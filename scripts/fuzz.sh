@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Runs one fuzz target: scripts/fuzz.sh parsers|fast_paths [SECONDS]. Needs nightly Rust and cargo-fuzz.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+target=${1:?name a target: parsers or fast_paths}
+package=tests/fuzz/.package
+mkdir -p "$package/corpus/$target"
+# Tracing comparisons takes a third of the time, so the samples show the fuzzer what games look like instead.
+# Short inputs that run fast are preferred, since most faults need few bytes.
+exec cargo +nightly fuzz run --fuzz-dir "$package" --sanitizer none --no-trace-compares --codegen-units 4 \
+  "$target" "$package/corpus/$target" samples -- \
+  -max_total_time="${2:-600}" -max_len=160 -entropic_scale_per_exec_time=1
