@@ -36,7 +36,13 @@ pub fn judge(
     options: &Options,
 ) -> Result<Summary, Error> {
     let engine = Engine::new(options.threads, Kernel::best());
-    judge_with(&engine, Input::from_reader("<input>", input), Output::stream("<output>", output), options)
+    judge_with(
+        &engine,
+        Input::from_reader("<input>", input),
+        Output::stream("<output>", output),
+        options,
+        &Needs::NONE,
+    )
 }
 
 pub fn judge_with(
@@ -44,8 +50,10 @@ pub fn judge_with(
     input: Input<'_>,
     mut output: Output<'_>,
     options: &Options,
+    needs: &Needs,
 ) -> Result<Summary, Error> {
     summarise(engine, options, |reader| {
+        let reader = GameReader { needs, ..reader };
         let totals = Judging::start(options, None, &mut output)?.write_results(reader, input, &mut output)?;
         output.finish().map(|()| totals)
     })
@@ -54,7 +62,6 @@ pub fn judge_with(
 /// What a run keeps from one input to the next.
 pub struct Judging {
     facts: Option<Facts>,
-    needs: Needs,
     first_structure: OnceLock<Structure>,
 }
 
@@ -64,9 +71,7 @@ impl Judging {
         if options.output_format == OutputFormat::Csv {
             output.write(csv_header(facts.is_some()).as_bytes())?;
         }
-        let added =
-            added_titles(facts.is_some()).filter(|_| options.output_format == OutputFormat::Append).collect();
-        Ok(Self { facts, needs: Needs { added, ..Needs::NONE }, first_structure: OnceLock::new() })
+        Ok(Self { facts, first_structure: OnceLock::new() })
     }
 
     /// Small files are judged side by side, each into memory, unless its output turns out to be large.
@@ -117,7 +122,9 @@ impl Judging {
             Records::json(&name, facts)
         };
         let appender = Appender { facts, first_structure: self.first_structure.get(), limit };
-        let (reader, structure) = (GameReader { needs: &self.needs, ..reader }, OnceLock::new());
+        let added = added_titles(facts.is_some()).filter(|_| format == OutputFormat::Append).collect();
+        let needs = &Needs { added, skips_hints: reader.needs.skips_hints, ..Needs::NONE };
+        let (reader, structure) = (GameReader { needs, ..reader }, OnceLock::new());
         let (totals, _) = reader.read(input, output, |out: &mut Buffer, batches, turn| {
             let mut make_room =
                 |out: &mut Buffer| if out.len() < limit { Ok(()) } else { turn.hand_over(out, compression) };

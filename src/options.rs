@@ -95,10 +95,13 @@ pub struct Needs {
     pub added: Vec<&'static str>,
     /// It wants boards and no verdicts, so a missing win length is no fault.
     pub only_boards: bool,
+    /// A refusal needs no hint, which would take a dozen trials of the sample.
+    pub skips_hints: bool,
 }
 
 impl Needs {
-    pub const NONE: Self = Self { columns: Vec::new(), added: Vec::new(), only_boards: false };
+    pub const NONE: Self =
+        Self { columns: Vec::new(), added: Vec::new(), only_boards: false, skips_hints: false };
 }
 
 /// A way of storing games.

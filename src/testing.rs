@@ -35,13 +35,29 @@ pub fn judge(
     engine.may_map = matches!(source, Source::Mapped(_));
     let output = Output::stream("output", output);
     match source {
-        Source::Memory(bytes) => judge_with(&engine, Input::from_reader("input", bytes), output, options),
+        Source::Memory(bytes) => {
+            judge_with(&engine, Input::from_reader("input", bytes), output, options, &Needs::NONE)
+        }
         Source::Mapped(path) | Source::Copied(path) => {
             let mut input = Input::open(path, &ByteCount::default())?;
             input.name = "input".to_owned();
-            judge_with(&engine, input, output, options)
+            judge_with(&engine, input, output, options, &Needs::NONE)
         }
     }
+}
+
+/// For the fuzzers, which have no time to explain every refusal.
+pub fn judge_bytes(
+    bytes: &[u8],
+    output: &mut Vec<u8>,
+    options: &Options,
+    (kernel, block_size): (Kernel, usize),
+    skips_hints: bool,
+) -> Result<Summary, Error> {
+    let mut engine = Engine::new(options.threads, kernel);
+    engine.block_size = Some(block_size);
+    let (input, output) = (Input::from_reader("input", bytes), Output::stream("output", output));
+    judge_with(&engine, input, output, options, &Needs { skips_hints, ..Needs::NONE })
 }
 
 /// The bytes of `text` that each fast path reads, as `--verbose` counts them.

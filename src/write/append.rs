@@ -166,7 +166,13 @@ impl<E> Copier<'_, E> {
             EditKind::Row { missing_fields, open_quote } => {
                 self.copy_to(span.end as usize)?;
                 self.out.push(open_quote.as_slice());
-                style.pad(missing_fields, self.out);
+                // pandas ends a row with its space if the last value is missing, and reads two as two.
+                if style.separator == b' ' && missing_fields > 0 && text.ends_with(b" ") {
+                    self.out.push(style.missing());
+                    style.pad(missing_fields - 1, self.out);
+                } else {
+                    style.pad(missing_fields, self.out);
+                }
             }
             _ if has_header_already => self.copied = span.end as usize,
             EditKind::Repeat => self.copied = span.end as usize,

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use xojudge::testing::{self, Kernel, Source};
+use xojudge::testing::{self, Kernel};
 use xojudge::{Error, Options, OutputFormat, Rules, Summary};
 
 /// The options that the low four bits of `choice` stand for.
@@ -17,9 +17,16 @@ pub fn options(choice: u8) -> Options {
     options
 }
 
+/// True for about one input in `odds`. A hash decides, or the fuzzer would keep choosing the slow case for
+/// its coverage.
+pub fn is_rare(input: &[u8], odds: u32) -> bool {
+    let mix = |hash: u32, &byte: &u8| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b1).rotate_left(13);
+    input.iter().take(256).fold(1, mix) % odds == 0
+}
+
 pub fn assert_same_as_plain(input: &[u8], options: &Options, kernel: u8, block_size: usize) {
     // Many cuts cost time, and show little that a few at other places would not.
-    let (kernels, block_size) = (Kernel::available(), block_size.max(input.len() / 8));
+    let (kernels, block_size) = (Kernel::available(), block_size.max(input.len() / 4));
     let kernel = kernels[usize::from(kernel) % kernels.len()];
     let (expected, expected_end) = run(input, options, Kernel::Plain, input.len() + 1);
     let (output, end) = run(input, options, kernel, block_size);
@@ -34,6 +41,7 @@ pub fn assert_same_as_plain(input: &[u8], options: &Options, kernel: u8, block_s
 
 fn run(input: &[u8], options: &Options, kernel: Kernel, block: usize) -> (Vec<u8>, Result<Summary, Error>) {
     let mut output = Vec::new();
-    let end = testing::judge(Source::Memory(input), &mut output, options, kernel, Some(block));
+    // A hint takes as long as a dozen runs, so only some refusals get one.
+    let end = testing::judge_bytes(input, &mut output, options, (kernel, block), !is_rare(input, 32));
     (output, end)
 }

@@ -8,12 +8,8 @@ mod compare;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    // Most texts are just long enough for the fast paths, and one in 64 spans their chunks. A hash
-    // decides which, or the fuzzer would keep choosing long ones for their coverage.
-    let hash = data
-        .iter()
-        .fold(0_u32, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b1).rotate_left(13));
-    _ = follow(Unstructured::new(data), if hash % 64 == 0 { 12 << 10 } else { 640 });
+    // Most texts are just long enough for the fast paths, and a few span their chunks.
+    _ = follow(Unstructured::new(data), if compare::is_rare(data, 128) { 12 << 10 } else { 560 });
 });
 
 fn follow(mut recipe: Unstructured<'_>, enough: usize) -> Result<()> {
@@ -21,10 +17,18 @@ fn follow(mut recipe: Unstructured<'_>, enough: usize) -> Result<()> {
     let largest_block = *recipe.choose(&[64, 1000, 30_000, 30_000])?;
     let block_size = recipe.int_in_range(largest_block / 64..=largest_block)?;
     let edits = (0..recipe.int_in_range(0..=3)?).map(|_| recipe.arbitrary()).collect::<Result<Vec<_>>>()?;
-    let write_run = *recipe.choose(&[complete, scaleable, table, table, json, grid])?;
+    // A puzzle's runs may differ. A dataset has one, since a mix of habits is refused before any fast path.
+    let (write_run, runs) = match recipe.int_in_range(0..=3)? {
+        0 => (*recipe.choose(&[complete, scaleable])?, usize::MAX),
+        1 => (scaleable as _, usize::MAX),
+        _ => (*recipe.choose(&[table, table, table, json, json, grid])?, 1),
+    };
 
     let (mut text, mut games) = (String::new(), 0);
-    while !recipe.is_empty() && text.len() < enough {
+    for _ in 0..runs {
+        if recipe.is_empty() || text.len() >= enough / 2 && runs > 1 {
+            break;
+        }
         games += write_run(&mut recipe, &mut text, enough)?;
     }
     if text.contains("-1") {
@@ -95,7 +99,9 @@ fn scaleable(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) ->
 
 /// The cells of some boards, each board with `gap` between them.
 fn boards(recipe: &mut Unstructured<'_>, gap: &str, quote: &str, enough: usize) -> Result<Vec<String>> {
-    let games = recipe.int_in_range(1..=enough / (16 + 9 * (gap.len() + 2 * quote.len())))?;
+    let games = (enough / (16 + 9 * (gap.len() + 2 * quote.len())))
+        .saturating_sub(recipe.int_in_range(0..=8)?)
+        .max(1);
     let alphabet = *recipe.choose(&[
         ["x", "o", "b"],
         ["X", "O", "."],

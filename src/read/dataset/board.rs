@@ -41,15 +41,6 @@ pub struct Census {
 }
 
 impl Census {
-    #[inline(always)]
-    pub fn add(&mut self, cell: Traits) {
-        self.written += usize::from(cell.is(Traits::WRITTEN));
-        self.marks += usize::from(cell.is(Traits::MARK));
-        self.xs += usize::from(cell.is(Traits::X));
-        self.blank += usize::from(cell.is(Traits::BLANK));
-        self.strange += usize::from(!cell.is(Traits::WRITTEN | Traits::BLANK));
-    }
-
     /// The numbers of Xs, Os and empty cells.
     pub fn counts(&self) -> [usize; 3] {
         [self.xs, self.marks - self.xs, self.written - self.marks + self.blank]
@@ -89,7 +80,11 @@ impl<'a> BoardReader<'a> {
             return;
         }
         let traits = self.alphabet.traits(field.text);
-        census.add(traits);
+        census.written += usize::from(traits.is(Traits::WRITTEN));
+        census.marks += usize::from(traits.is(Traits::MARK));
+        census.xs += usize::from(traits.is(Traits::X));
+        census.blank += usize::from(traits.is(Traits::BLANK));
+        census.strange += usize::from(!traits.is(Traits::WRITTEN | Traits::BLANK));
         if !traits.is(self.alphabet.cells) {
             census.problem.get_or_insert(Problem::NotACell(field.inner()));
         }

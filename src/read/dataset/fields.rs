@@ -107,7 +107,12 @@ impl<'a> Iterator for Fields<'a> {
 impl<'a> Fields<'a> {
     #[inline(always)]
     fn up_to_separator(&mut self, start: usize, from: usize) -> Field<'a> {
-        let end = self.record[from..].iter().position(|&byte| self.dialect.ends_field(byte));
+        let rest = &self.record[from..];
+        let end = match self.dialect.separator {
+            Byte(separator) => rest.iter().position(|&byte| byte == separator),
+            Separator::None => None,
+            Spaces => rest.iter().position(|&byte| self.dialect.ends_field(byte)),
+        };
         self.next = end.map(|end| from + end + 1);
         Field::bare(&self.record[start..end.map_or(self.record.len(), |end| from + end)], start)
     }

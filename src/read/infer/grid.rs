@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::request::{Fit, Inferred, Refusal, Request};
 use super::sample::Sample;
 use super::unread::not_square;
+use crate::options::Options;
 use crate::options::Separator::{self, Byte, Spaces};
-use crate::read::dataset::{Alphabet, BoardReader, Field, GridLayout, Layout, is_rule};
+use crate::read::dataset::{Alphabet, BoardReader, Field, GridLayout, Layout, is_rule, side_for};
 use crate::read::grid::{Grid, GridLine};
 use crate::rules::MAX_SIDE;
 
@@ -88,18 +89,32 @@ impl Drawing {
         self.blocks.iter().all(|rows| rows.is_multiple_of(self.side))
     }
 
+    /// The cells of a board, if the lines are more likely rectangles: Connect Four's, say, drawn as six
+    /// lines of seven, or with all 42 cells on each line.
+    fn rectangle(&self, options: &Options) -> Option<usize> {
+        let (side, is_whole) = (self.side, self.has_whole_blocks());
+        let is_row_of_table = match options.win_length {
+            Some(length) => {
+                length * length <= side && (self.layout.separator != Separator::None || side == 42)
+            }
+            None => !is_whole || side > 25,
+        };
+        match self.blocks[..] {
+            _ if options.input_format.is_some() || side == 3 || is_whole && !self.blocks.is_empty() => None,
+            [rows, _, ..] => self.blocks.iter().all(|&other| other == rows).then_some(rows * side),
+            _ => (side >= 12 && side_for(side).is_none() && is_row_of_table).then_some(side),
+        }
+    }
+
     pub fn into_reading(self, sample: &Sample<'_, '_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
         let (at, side) = (|message| sample.fault(self.first_row, message), self.side);
         if request.names_columns() || !request.needs.columns.is_empty() || request.header_line().is_some() {
             return Err(at("expected a table with columns, found a grid".into())
                 .with_hint("a grid holds boards and nothing else")
                 .into());
-        } else if let [rows, _, ..] = self.blocks[..]
-            && side > 3
-            && !self.has_whole_blocks()
-            && self.blocks.iter().all(|&other| other == rows)
-        {
-            let (found, hint) = not_square(rows * side);
+        } else if let Some(cells) = self.rectangle(request.options) {
+            let (found, hint) = not_square(cells);
+            let hint = hint + "\nif these are the rows of square grids, pass --input-format grid";
             return Err(at(format!("expected boards, found {found}")).with_hint(&*hint).into());
         }
         let sum =
@@ -122,7 +137,8 @@ mod tests {
     }
 
     #[test]
-    fn blocks_of_rectangles_get_no_win_length() {
+    fn a_rectangle_is_no_grid() {
+        assert_infers(&format!("{}x,o\n", "b,".repeat(40)).repeat(2000), "found 42 cells");
         assert_infers(&(".......\n".repeat(5) + "..XO...\n\n").repeat(3), "found 42 cells");
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::json;
 use super::request::{Fit, Inferred, Refusal, Request};
 use super::sample::fault_at;
 use super::symbols::{Cut, cuts};
-use super::{json, unread};
+use super::unread::{self, Unread};
 use crate::error::Fault;
 use crate::input::Peek;
 use crate::missing::is_missing;
@@ -36,41 +37,46 @@ pub fn glance(start: &Peek<'_>) -> Vec<u8> {
 }
 
 pub fn explain(refusal: Refusal, start: &mut Peek<'_>, request: &Request<'_>, trial: Trial<'_>) -> Fault {
-    let (options, text, first) =
-        (request.options, glance(start), start.held().len() - start.held().trim_ascii_start().len());
-    let (cuts, wanted) = (
-        cuts(&text),
-        if options.symbols.is_some() { "cells of those --symbols" } else { "cells of x and o" },
-    );
-    let planes = cuts.iter().find_map(unread::one_hot_planes);
-    let (expected, (found, hint)) = match (refusal, planes) {
-        (Refusal::Fault(fault), _) => return fault,
-        (Refusal::Unsure { fit, readings, .. }, Some(planes)) if readings.len() > 1 && !fit.is_one_field => {
-            ("boards", planes)
-        }
-        (Refusal::Unsure { seen, readings, .. }, _) => return seen.with_hint(&*remedy(&readings)),
-        _ if options.symbols.is_some() && trial(start, None).is_ok() => {
-            (wanted, ("x and o".into(), "leave out --symbols".into()))
-        }
-        (Refusal::NoBoard, planes) => {
-            // Planes make boards in many places, none of them real.
-            let offer = Offer::best(start, &cuts, trial)
-                .filter(|offer| planes.is_none() || offer.readings.len() == 1 && offer.unused().is_none());
-            let unread = || planes.or_else(|| unread::rectangle(&cuts));
-            let named =
-                json::first_record(start, request).map_or_else(|| unread::in_lines(&text), unread::in_json);
-            match (offer, named.or_else(unread).or_else(|| unread::lost_zeros(&cuts[0]))) {
-                (offer, Some(unread)) if offer.as_ref().is_none_or(|offer| offer.unused().is_some()) => {
-                    ("boards", unread)
-                }
-                (Some(offer), _) => (wanted, (offer.found(), offer.hint() + complete_hint(&text))),
-                _ => {
-                    ("games or a table of boards", ("no board".into(), no_board_hint(start, request).into()))
-                }
+    let (expected, (found, hint)) = match refusal {
+        Refusal::Fault(fault) => return fault,
+        Refusal::Unsure { seen, readings, fit } => {
+            // Planes make boards in many columns, none of them real.
+            let planes = unread::one_hot_planes(&cuts(&glance(start)));
+            match planes.filter(|_| readings.len() > 1 && !fit.is_one_field) {
+                Some(planes) => ("boards", planes),
+                None => return seen.with_hint(&*remedy(&readings)),
             }
         }
+        Refusal::NoBoard => explain_no_board(start, request, trial),
     };
+    let first = start.held().len() - start.held().trim_ascii_start().len();
     fault_at(start, first, format!("expected {expected}, found {found}")).with_hint(&*hint)
+}
+
+/// What was expected; and what was found, with a hint.
+fn explain_no_board(start: &mut Peek<'_>, request: &Request<'_>, trial: Trial<'_>) -> (&'static str, Unread) {
+    let has_symbols = request.options.symbols.is_some();
+    let cells = if has_symbols { "cells of those --symbols" } else { "cells of x and o" };
+    if has_symbols && trial(start, None).is_ok() {
+        return (cells, ("x and o".into(), "leave out --symbols".into()));
+    }
+    let text = glance(start);
+    let cuts = cuts(&text);
+    let (offer, planes) = (Offer::best(start, &cuts, trial), unread::one_hot_planes(&cuts));
+    // Three symbols in one place are a board, whatever else the file holds.
+    let is_sure = offer
+        .as_ref()
+        .is_some_and(|offer| offer.unused().is_none() && (planes.is_none() || offer.readings.len() == 1));
+    let named = json::first_record(start, request).map_or_else(|| unread::in_lines(&text), unread::in_json);
+    let named =
+        planes.or(named).or_else(|| unread::rectangle(&cuts)).or_else(|| unread::lost_zeros(&cuts[0]));
+    match (named.filter(|_| !is_sure), offer) {
+        (Some(named), _) => ("boards", named),
+        (None, Some(offer)) => (cells, (offer.found(), offer.hint() + complete_hint(&text))),
+        (None, None) => {
+            ("games or a table of boards", ("no board".into(), no_board_hint(start, request).into()))
+        }
+    }
 }
 
 impl Offer {
@@ -85,25 +91,15 @@ impl Offer {
             Some(Self { symbols: symbols.map(String::from), readings, fit })
                 .filter(|offer| !offer.fit.boards.is_empty())
         };
-        // Only the empty cell may be blank, and that sorts first.
-        let alphabets: BTreeSet<_> = cuts
-            .iter()
-            .flat_map(Cut::alphabets)
-            .map(|[first, second, third]| [second, third, first])
-            .collect();
+        let mut alphabets: BTreeSet<_> = cuts.iter().flat_map(Cut::alphabets).collect();
+        // A backslash at the end of a word is an escape whose quote or comma has been cut off.
+        alphabets.retain(|symbols| !symbols.iter().any(|symbol| symbol.ends_with('\\')));
         let rank = |offer: &Self| {
-            (
-                offer.fit.boards.len(),
-                offer.unused().is_none(),
-                offer.fit.boards[0].iter().sum::<usize>(),
-                offer.symbols[2].is_empty(),
-            )
+            let (boards, has_blank) = (&offer.fit.boards, offer.symbols[2].is_empty());
+            (boards.len(), offer.unused().is_none(), boards[0].iter().sum::<usize>(), has_blank)
         };
-        let best = alphabets
-            .into_iter()
-            .filter(|symbols| !symbols.concat().contains('\\'))
-            .filter_map(&mut offer)
-            .max_by_key(rank)?;
+        // Only the empty cell may be blank, and a blank sorts first.
+        let best = alphabets.into_iter().filter_map(|[empty, x, o]| offer([x, o, empty])).max_by_key(rank)?;
         offer(best.assigned()).filter(|offer| offer.fit.boards.len() >= best.fit.boards.len()).or(Some(best))
     }
 
@@ -117,16 +113,10 @@ impl Offer {
                 ["0", ".", "-", "_", "e", "empty"].contains(&&*sign) || is_missing(sign.as_bytes());
             (self.unused() == Some(empty) || sign.is_empty(), (balanced + 2) * if is_usual { 3 } else { 1 })
         };
-        let [x, o, empty] = [[0, 1, 2], [2, 0, 1], [2, 1, 0]]
-            .into_iter()
-            .max_by_key(score)
-            .unwrap_or([0, 1, 2])
-            .map(|at| &*self.symbols[at]);
-        if ["x", "X"].contains(&o) || o == "1" && !["x", "X"].contains(&x) {
-            [o, x, empty]
-        } else {
-            [x, o, empty]
-        }
+        let best = [[0, 1, 2], [2, 0, 1], [2, 1, 0]].into_iter().max_by_key(score).unwrap_or([0, 1, 2]);
+        let [one, other, empty] = best.map(|symbol| &*self.symbols[symbol]);
+        let likeness_to_x = |symbol: &str| ["1", "x", "X"].iter().position(|&usual| usual == symbol);
+        if likeness_to_x(other) > likeness_to_x(one) { [other, one, empty] } else { [one, other, empty] }
     }
 
     fn total(&self, symbol: usize) -> usize {
@@ -150,7 +140,7 @@ impl Offer {
         // Two symbols are the players of full boards only if they are about as common as each other.
         if self.unused().is_some() && 2 * self.total(0).min(self.total(1)) <= self.total(0).max(self.total(1))
         {
-            return "name both players' symbols and the empty cell's with --symbols; one-hot planes are not read".into();
+            return "name both marks and the empty cell with --symbols; one-hot planes are not read".into();
         }
         let [x, o, empty] = self.symbols.each_ref().map(|symbol| printable(symbol.as_bytes(), 40));
         let option = |x: &str, o: &str| format!("--symbols {}", shell_word(&format!("{x},{o},{empty}")));
@@ -194,7 +184,9 @@ fn no_board_hint(start: &mut Peek<'_>, request: &Request<'_>) -> &'static str {
         _ if symbols.is_some() => {
             "no columns hold those --symbols in most rows; check them, or name the board's columns with --columns"
         }
-        _ if is_json => "a JSON record is a board, or an object that holds one",
+        _ if is_json => {
+            "a JSON record is a board, or an object that holds one; from pandas, write orient=\"records\""
+        }
         _ if separator.is_some() => "no board shows under that --separator",
         Some(InputFormat::Grid) => {
             "a grid is n lines of n cells, side by side or divided by spaces, commas or `|`"

@@ -7,12 +7,15 @@
 //! | file | its question |
 //! |---|---|
 //! | this one, [`grid`] | A table, JSON or grids? |
-//! | [`table`], [`top`], [`json`] | Which separator, header or container? |
+//! | [`table`], [`json`], [`habits`] | Which separator or container, and what is a usual row like? |
+//! | [`top`], [`header`] | Which lines above the boards are no games, and what are the titles? |
 //! | [`place`], [`names`] | Which columns hold the board, and in which order? |
 //! | [`request`], [`pin`] | What do the options fix, and which options would fix it all? |
 //! | [`hints`], [`symbols`], [`unread`] | Which options would read a file that is refused, or what is it instead? |
 
 mod grid;
+mod habits;
+mod header;
 mod hints;
 mod json;
 mod names;
@@ -50,10 +53,14 @@ pub fn infer(start: &mut Peek<'_>, options: &Options, needs: &Needs) -> Result<I
             Options { symbols: symbols.map(|symbols| symbols.map(String::from)), ..options.clone() };
         choose(start, &Request::new(&options, needs).map_err(|_| Refusal::NoBoard)?)
     };
-    let refuse = |refusal, start: &mut _| Error::Input(hints::explain(refusal, start, &request, &trial));
-    let mut inferred = choose(start, &request).map_err(|refusal| refuse(refusal, start))?;
+    let mut inferred = match choose(start, &request) {
+        Err(Refusal::NoBoard | Refusal::Unsure { .. }) if needs.skips_hints => {
+            return Err(Error::usage("found no board"));
+        }
+        result => result.map_err(|refusal| Error::Input(hints::explain(refusal, start, &request, &trial)))?,
+    };
     // `x,o,0` gets this far if few cells are empty.
-    if inferred.has_other_rows && options.symbols.is_none() {
+    if inferred.has_other_rows && options.symbols.is_none() && !needs.skips_hints {
         let offer = Offer::best(start, &symbols::cuts(&hints::glance(start)), &trial);
         let better = offer.filter(|offer| offer.fit.boards.len() > inferred.fit.boards.len());
         inferred.reading.alphabet.remedy = better.map(|offer| format!("if that is a cell, {}", offer.hint()));
@@ -71,7 +78,9 @@ fn choose(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refus
     }
     match choose_for_lines(start, request, &request.alphabet.comment_signs()) {
         // If all boards' rows start with a comment sign, they are no comments.
-        Err(Refusal::NoBoard) => choose_for_lines(start, request, &[]),
+        Err(Refusal::NoBoard) if memchr::memchr3(b'#', b'%', b'@', start.held()).is_some() => {
+            choose_for_lines(start, request, &[])
+        }
         result => result,
     }
 }
@@ -175,6 +184,11 @@ mod tests {
     #[track_caller]
     pub fn assert_infers(text: &str, part: &str) {
         assert_with(&Options::default(), text, part);
+    }
+
+    #[track_caller]
+    pub fn assert_header(first: &str, row: &str, header: &str) {
+        assert_infers(&format!("{first}\n{row}\n{row}\n"), &format!("--header {header} --columns"));
     }
 
     pub fn numbers() -> Options {

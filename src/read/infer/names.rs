@@ -25,17 +25,13 @@ pub fn families(titles: &[String]) -> Vec<Vec<usize>> {
             members.sort_unstable();
             let (firsts, lasts): (BTreeSet<_>, BTreeSet<_>) =
                 members.iter().map(|&(first, last, _)| (first, last)).unzip();
+            // Two counters must make a square, unless one of them never changes.
             let is_regular = free == 1
                 || firsts.len() * lasts.len() == members.len()
                     && [1, lasts.len(), members.len()].contains(&firsts.len());
             if is_regular && members.windows(2).all(|pair| (pair[0].0, pair[0].1) != (pair[1].0, pair[1].1)) {
-                families.push(
-                    members
-                        .iter()
-                        .map(|&(.., column)| column)
-                        .inspect(|&column| is_taken[column] = true)
-                        .collect(),
-                );
+                members.iter().for_each(|&(.., column)| is_taken[column] = true);
+                families.push(members.into_iter().map(|(.., column)| column).collect());
             }
         }
     }
@@ -66,35 +62,27 @@ fn counters(title: &str, last_letter: i8) -> Option<(String, Vec<u64>)> {
 
 /// The rest of a title that names a place on a 3×3 board, and that place's row and column.
 pub fn position(title: &str) -> Option<(String, Vec<u64>)> {
-    const WORDS: [(&str, usize, u64); 10] = [
-        ("top", 0, 0),
-        ("upper", 0, 0),
-        ("bottom", 0, 2),
-        ("lower", 0, 2),
-        ("left", 1, 0),
-        ("right", 1, 2),
-        ("middle", 2, 1),
-        ("center", 2, 1),
-        ("centre", 2, 1),
-        ("mid", 2, 1),
-    ];
+    const ROWS: [(&str, u64); 5] = [("top", 0), ("upper", 0), ("bottom", 2), ("bot", 2), ("lower", 2)];
+    const COLUMNS: [(&str, u64); 2] = [("left", 0), ("right", 2)];
+    const MIDDLES: [(&str, u64); 4] = [("middle", 1), ("center", 1), ("centre", 1), ("mid", 1)];
+    // The row, the column, and a slot that a word for the middle may write to without changing either.
     let (mut rest, mut place) = (title.to_lowercase(), [1; 3]);
     let length = rest.len();
-    for (word, axis, at) in WORDS.into_iter().filter(|_| length >= 3) {
-        if rest.contains(word) {
-            (rest, place[axis]) = (rest.replace(word, ""), at);
+    for (axis, words) in [&ROWS[..], &COLUMNS, &MIDDLES].into_iter().enumerate() {
+        for &(word, at) in words.iter().filter(|(word, _)| word.len() <= length) {
+            if rest.contains(word) {
+                (rest, place[axis]) = (rest.replace(word, ""), at);
+            }
         }
     }
     let mut words: Vec<_> = rest.split(|character: char| !character.is_alphanumeric()).collect();
     if rest.len() == length {
-        let step = |letter: u8, letters: &[u8]| {
-            letters.iter().position(|&other| other == letter).map(|at| at.div_ceil(2) as u64)
-        };
-        let initials = |word: &str| {
-            word.as_bytes()
-                .try_into()
-                .ok()
-                .and_then(|[row, column]: [u8; 2]| Some([step(row, b"tmcb")?, step(column, b"lmcr")?, 1]))
+        // Of four initials, the second and third both stand for the middle.
+        let at = |letter, letters: &str| Some(letters.find(letter)?.div_ceil(2) as u64);
+        let initials = |word: &str| match *word.as_bytes() {
+            [row, column] => Some([at(char::from(row), "tmcb")?, at(char::from(column), "lmcr")?, 1]),
+            [b'c' | b'm'] if title.len() == 1 => Some([1; 3]),
+            _ => None,
         };
         let (at, initials) = words.iter().enumerate().find_map(|(at, word)| Some((at, initials(word)?)))?;
         (words[at], place) = ("", initials);
@@ -144,6 +132,7 @@ mod tests {
     fn position_knows_words_and_initials() {
         let sorted = "BL bottomMiddle BR center middle_left MR top top-left upper_right";
         assert_eq!(named(sorted), ["top-left top upper_right middle_left center MR BL bottomMiddle BR"]);
+        assert_eq!(named("botLeft BC BR C ML MR TC TL TR"), ["TL TC TR ML C MR botLeft BC BR"]);
     }
 
     #[test]

@@ -123,7 +123,8 @@ fn count(sheet: &Sheet<'_>, titles: &Titles, reserved: &[usize]) -> Vec<CellCoun
     (0..counts.len()).map(|index| of(titles.column_at(index))).collect()
 }
 
-/// Here a range counts along the names' order, so that a board whose columns are shuffled is one run.
+/// `counts`, runs and windows all go by the order of the columns' names, in which a board whose columns are
+/// shuffled is still one run.
 struct Votes<'a> {
     sheet: &'a Sheet<'a>,
     titles: &'a Titles,

@@ -161,7 +161,12 @@ impl<'a> Request<'a> {
                 format!("the board is taken to be at {taken}, but could also be at {}", rivals.join(" or "));
             inferred.doubts.push(at(message).with_hint("pass the right one to silence this"));
         }
-        for title in self.needs.added.iter().filter(|added| titles.list.iter().any(|title| title == *added)) {
+        let is_json = structure == Structure::Json;
+        let is_called =
+            |title: &String, name: &str| title == name || is_json && title.split('.').next() == Some(name);
+        for title in
+            self.needs.added.iter().filter(|name| titles.list.iter().any(|title| is_called(title, name)))
+        {
             let message = format!("the records already have a field `{title}`, and will have two");
             inferred
                 .doubts

@@ -95,6 +95,15 @@ impl<'a, 'r> Sample<'a, 'r> {
         self.start.line_number(offset)
     }
 
+    /// The same for offsets in rising order, in one pass.
+    pub fn line_numbers(&self, offsets: impl Iterator<Item = usize>) -> impl Iterator<Item = u64> {
+        offsets.scan((self.line_number(0), 0), |(line, counted), offset| {
+            *line +=
+                memchr_iter(b'\n', &self.text[std::mem::replace(counted, offset)..offset]).count() as u64;
+            Some(*line)
+        })
+    }
+
     /// Whether blank lines that could be boards were too many to hold.
     pub fn lost_blank_rows(&self) -> bool {
         self.start.widest_folded_line() >= 8

@@ -89,13 +89,22 @@ impl<'a> Sheet<'a> {
                 .collect();
         }
         let census = |row: usize| {
-            let mut census = Census::default();
+            // Xs, Os and written empty cells, in 21 bits each, since this is done for every cell of the sample.
+            let (mut counts, mut are_cells) = (0, true);
             for run in &columns.0 {
-                self.row(row).get(run.clone())?.iter().for_each(|&cell| census.add(cell));
+                for cell in self.row(row).get(run.clone())? {
+                    let count = |traits| u64::from(cell.is(traits));
+                    counts += count(Traits::X) | count(Traits::O) << 21 | count(Traits::EMPTY) << 42;
+                    are_cells &= cell.is(self.alphabet.cells);
+                }
             }
-            let has_odd_blank = census.blank > 0 && !self.alphabet.cells.is(Traits::BLANK);
-            (census.strange == 0 && census.written > 0 && !has_odd_blank).then_some((row, census))
+            let [xs, os, empties] = [0, 21, 42].map(|shift| (counts >> shift) as usize % (1 << 21));
+            let (marks, written) = (xs + os, xs + os + empties);
+            let census = Census { xs, marks, written, blank: side * side - written, ..Census::default() };
+            (are_cells && written > 0).then_some((row, census))
         };
-        (0..self.len()).filter_map(census).collect()
+        let mut boards = Vec::with_capacity(self.len());
+        boards.extend((0..self.len()).filter_map(census));
+        boards
     }
 }

@@ -51,12 +51,15 @@ fn by_value(word: &str) -> String {
     number.map_or_else(|| word.trim().to_owned(), |number| (number + 0.0).to_string())
 }
 
-/// Whether text is a board in some alphabet: n² symbols of three sorts at most.
+/// The number of cells, if text is a board in some alphabet: n² symbols of three sorts at most.
+pub fn size_as_board(text: &[u8]) -> Option<usize> {
+    let cuts = ((9..=1 << 16).contains(&text.len()) && !text.contains(&b'{')).then(|| cuts(text))?;
+    let few = cuts.iter().filter(|cut| BTreeSet::from_iter(cut.symbols()).len() <= 3);
+    few.map(|cut| cut.symbols().count()).find(|&size| side_for(size).is_some())
+}
+
 pub fn is_any_board(text: &[u8]) -> bool {
-    let is_board = |cut: &Cut| {
-        side_for(cut.symbols().count()).is_some() && cut.symbols().collect::<BTreeSet<_>>().len() <= 3
-    };
-    (9..=1 << 16).contains(&text.len()) && !text.contains(&b'{') && cuts(text).iter().any(is_board)
+    size_as_board(text).is_some()
 }
 
 fn commonest<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
@@ -72,9 +75,13 @@ impl Cut {
         self.0.iter().flatten().map(String::as_str)
     }
 
+    pub fn commonest(&self) -> Vec<&str> {
+        commonest(self.symbols())
+    }
+
     /// Those worth a trial: the symbols that often fill nine places in a row, and the commonest of all.
     pub fn alphabets(&self) -> Vec<[&str; 3]> {
-        let (symbols, top): (Vec<_>, _) = (self.symbols().collect(), commonest(self.symbols()));
+        let (symbols, top): (Vec<_>, _) = (self.symbols().collect(), self.commonest());
         let three = |symbols: &[_]| {
             <[_; 3]>::try_from(Vec::from_iter(BTreeSet::from_iter(symbols.iter().copied()))).ok()
         };
@@ -113,6 +120,7 @@ mod tests {
             "id,b\n1,\"[True, False, None, None, None, None, None, None, None]\"\n",
             "False,True,None",
         );
+        assert_infers("X,O,\\N,\\N,\\N,\\N,\\N,\\N,\\N\n", r"pass --symbols 'X,O,\N'");
         assert_infers("BW~/~~~/~~~\n", "pass --symbols 'B,W,~'");
     }
 

@@ -1,39 +1,36 @@
-//! Works out a table's separator, header and habits from its sample.
+//! Works out a table's reading: each separator gives one candidate, and the best is taken.
 
-use std::ops::Range;
-
+use super::habits::{habits, middle};
+use super::header::{Known, arff_titles, commented_titles, header_rank, lacks_first_title, titles_of};
 use super::json::is_json_line;
 use super::place::{Candidates, Place};
 use super::request::{Evidence, Inferred, Refusal, Request};
 use super::sample::{Record, SAMPLE_ROWS, Sample, is_bare};
 use super::sheet::Sheet;
 use super::titles::Titles;
-use super::top::{self, commented_titles, header_rank, titles_of};
+use super::top::{Survey, has_own_symbols};
 use crate::batch::{Structure, TableStyle};
-use crate::options::{HeaderLine, Separator};
-use crate::read::dataset::{
-    Census, Columns, Dialect, Habits, Layout, SEPARATORS, TableLayout, Top, Traits, is_rule,
-};
+use crate::error::Fault;
+use crate::options::{HeaderLine, Options, Separator};
+use crate::read::dataset::{Columns, Dialect, Layout, SEPARATORS, TableLayout, Top, Traits, is_rule};
 use crate::read::table::{RowReader, without_markdown_padding};
 
-/// The most columns outside the board that tell an empty board from a title.
-const MAX_OTHERS: usize = 1024;
-
 /// The sample as one separator divides it.
-struct Rows<'a> {
+struct Divided<'a> {
     dialect: Dialect,
+    known: Known<'a>,
+    sheet: Sheet<'a>,
     /// One for each row of the sheet.
     records: Vec<Record<'a>>,
-    sheet: Sheet<'a>,
+    /// The last comment above the boards.
+    comment: Option<Record<'a>>,
     /// The number of fields in most rows from the first board on.
     width: usize,
-    known_header: Option<Record<'a>>,
-    types: Range<usize>,
 }
 
-/// One candidate for a table's reading: a separator, the header that goes with it, and where that puts the boards.
+/// One candidate: a separator, the header that goes with it, and where those put the boards.
 pub struct Division<'a> {
-    rows: Rows<'a>,
+    rows: Divided<'a>,
     header: Option<Record<'a>>,
     titles: Titles,
     /// 1 if the header lacks a title for the first column.
@@ -42,51 +39,132 @@ pub struct Division<'a> {
 }
 
 /// The separators to try, the likeliest first.
-pub fn separators(sample: &Sample<'_, '_>, request: &Request<'_>) -> impl Iterator<Item = Separator> {
-    let mut separators = request.options.separator.map_or(SEPARATORS.to_vec(), |named| vec![named]);
+fn separators(sample: &Sample<'_, '_>, options: &Options) -> impl Iterator<Item = Separator> {
+    let mut separators = options.separator.map_or(SEPARATORS.to_vec(), |named| vec![named]);
+    let occurs = |text: &[u8]| memchr::memmem::find(sample.text, text).is_some();
     // A separator that stands beside quotes is likelier than one that only occurs inside them.
-    let occurs = |pair: [u8; 2]| memchr::memmem::find(sample.text, &pair).is_some();
-    if memchr::memchr(b'"', sample.text).is_some() {
-        separators.sort_by_cached_key(|separator| !matches!(*separator, Separator::Byte(byte) if occurs([byte, b'"']) || occurs([b'"', byte])));
+    let is_beside_quote = |byte| occurs(&[byte, b'"']) || occurs(&[b'"', byte]);
+    if occurs(b"\"") {
+        separators
+            .sort_by_cached_key(|next| !matches!(*next, Separator::Byte(byte) if is_beside_quote(byte)));
     }
-    let is_spaced_out = |row: &[u8]| {
-        row.len() > 16
-            && row.len() % 2 == 1
-            && row.iter().enumerate().all(|(at, &byte)| (byte == b' ') == (at % 2 == 1))
-    };
-    let is_decimal = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
-    let is_spaced_decimals = move |row: &[u8]| {
-        str::from_utf8(row).is_ok_and(|row| row.split(' ').all(is_decimal) && row.split(' ').count() >= 9)
-    };
     let has_bar =
-        |line: &Record<'_>| line.text.starts_with(b"| ") || line.text.windows(3).any(|three| three == b" | ");
+        |line: &Record<'_>| line.text.starts_with(b"| ") || line.text.windows(3).any(|bar| bar == b" | ");
     separators.into_iter().filter(move |&separator| match separator {
-        _ if request.options.separator.is_some() => true,
-        Separator::Byte(byte) => memchr::memchr(byte, sample.text).is_some(),
-        // 25 cells with spaces between them are not a 7×7 board, and nine decimals are not one list.
-        Separator::None => {
-            !sample.lines().any(|line| is_spaced_out(line.text) || is_spaced_decimals(line.text))
-        }
+        _ if options.separator.is_some() => true,
+        Separator::Byte(byte) => occurs(&[byte]),
+        Separator::None => !sample.lines().any(|line| is_spaced_out(line.text)),
         // `1 | XXXOO....` has two columns and not three, unless the user has numbered them so.
-        Separator::Spaces => {
-            request.options.columns.is_some()
-                || 2 * sample.lines().filter(has_bar).count() < sample.lines().count()
-        }
+        Separator::Spaces if options.columns.is_some() => true,
+        Separator::Spaces => 2 * sample.lines().filter(has_bar).count() < sample.lines().count(),
     })
+}
+
+/// 25 cells with spaces between them are not a 7×7 board, and nine decimals are not one list.
+fn is_spaced_out(line: &[u8]) -> bool {
+    let words = || line.split(|&byte| byte == b' ');
+    let is_decimal =
+        |word: &[u8]| word.contains(&b'.') && String::from_utf8_lossy(word).parse::<f64>().is_ok();
+    line.len() > 16
+        && (words().all(|word| word.len() == 1) || words().count() >= 9 && words().all(is_decimal))
+}
+
+impl<'a> Divided<'a> {
+    fn new(separator: Separator, sample: &Sample<'a, '_>, request: &'a Request<'_>) -> Self {
+        let known = Known::new(sample, separator, request.options.header);
+        let (dialect, mut sheet) =
+            (Dialect { separator, is_arff: known.is_arff }, Sheet::new(&request.alphabet));
+        let (mut records, mut comment, mut has_boards) = (Vec::new(), None, false);
+        for record @ Record { offset, text } in sample.records(dialect, None) {
+            let is_rule = !has_boards && !records.is_empty() && is_rule(text);
+            if records.len() == SAMPLE_ROWS || !sheet.has_room() {
+                break;
+            } else if sample.is_comment(text) {
+                comment = if has_boards { comment } else { Some(record) };
+            } else if !is_bare(text)
+                && !is_rule
+                && !text.starts_with(b"```")
+                && !known.types.contains(&offset)
+            {
+                // A header that the user names has no board, whatever it looks like.
+                let fields = dialect.split(if known.header == Some(record) { b"" } else { text });
+                let unpadded = |(field, quoting)| (without_markdown_padding(separator, field), quoting);
+                if separator == Separator::Byte(b'|') {
+                    sheet.push_row(fields.map(unpadded))
+                } else {
+                    sheet.push_row(fields)
+                }
+                has_boards = has_boards || sheet.has_board(records.len());
+                records.push(record);
+            }
+        }
+        let widths = middle(sheet.rows().skip(sheet.rows_above_boards()).map(<[_]>::len));
+        Self { dialect, known, sheet, records, comment, width: widths.map_or(0, |[_, wide]| wide) }
+    }
+
+    fn text(&self, row: usize, column: usize) -> Vec<u8> {
+        let field = self.dialect.split(self.records[row].text).nth(column);
+        field.map_or(Vec::new(), |(field, _)| field.text.to_vec())
+    }
+
+    /// Whether the separator has cut boards out of JSON.
+    fn cuts_json(&self) -> bool {
+        let mut boards = (0..self.sheet.len()).filter(|&row| self.sheet.has_board(row));
+        let is_json = |row: Option<usize>| row.is_some_and(|row| is_json_line(self.records[row].text));
+        self.dialect.separator != Separator::None
+            && is_json(boards.clone().next())
+            && is_json(boards.next_back())
+    }
+
+    /// The header is settled once the board's place is known. This guess serves until then.
+    fn likely_header(&self) -> Option<Record<'a>> {
+        let above = self.records[..self.sheet.rows_above_boards()].iter().copied();
+        let has_titles = |line: &Record<'_>| commented_titles(self.dialect, line.text, self.width).is_some();
+        let best = above.max_by_key(|line| header_rank(&titles_of(self.dialect, line.text), self.width));
+        self.known.header.or(best).or(self.comment.filter(has_titles))
+    }
+
+    /// The candidate with this header, if it shows boards.
+    fn under(
+        self,
+        header: Option<Record<'a>>,
+        sample: &Sample<'a, '_>,
+        request: &Request<'_>,
+    ) -> Option<Division<'a>> {
+        let Self { dialect, width, .. } = self;
+        let mut titles = match header {
+            Some(data) if dialect.is_arff => arff_titles(&sample.text[..data.offset]),
+            Some(line) => {
+                let commented =
+                    commented_titles(dialect, line.text, width).filter(|_| sample.is_comment(line.text));
+                commented.unwrap_or_else(|| titles_of(dialect, line.text))
+            }
+            None => Vec::new(),
+        };
+        let is_short = !dialect.is_arff && !titles.is_empty() && titles.len() + 1 == width;
+        let shift = usize::from(is_short && lacks_first_title(&titles, &self.sheet, &self.records));
+        titles.splice(0..0, std::iter::repeat_n(String::new(), shift));
+        // Jira's `||a||b||` has twice the fields of its rows, so its titles are not over their cells.
+        let titles = if 2 * titles.len() > 3 * width && width > 0 {
+            Titles::in_file_order(titles)
+        } else {
+            Titles::new(titles)
+        };
+        let found = request.candidates(&self.sheet, &titles, &|row, column| self.text(row, column))?;
+        Some(Division { rows: self, header, titles, shift, found })
+    }
 }
 
 impl<'a> Division<'a> {
     /// The division that the sample bears out best, if any shows boards.
     pub fn best(sample: &Sample<'a, '_>, request: &'a Request<'_>) -> Option<Self> {
         let mut best = None::<Self>;
-        for division in
-            separators(sample, request).filter_map(|separator| Self::new(separator, sample, request))
-        {
-            // Another separator would not see the quotes, and take the lines of one board for boards.
-            let records = &division.rows.records;
-            let spans_lines =
-                || 2 * records.iter().filter(|row| row.text.contains(&b'\n')).count() > records.len();
-            if division.found.is_unbeatable() || spans_lines() {
+        let all =
+            separators(sample, request.options).map(|separator| Divided::new(separator, sample, request));
+        for rows in all.filter(|rows| !rows.cuts_json()) {
+            let header = rows.likely_header().filter(|_| request.options.header != Some(HeaderLine::None));
+            let Some(division) = rows.under(header, sample, request) else { continue };
+            if division.found.is_unbeatable() || division.spans_lines() {
                 return Some(division);
             } else if best.as_ref().is_none_or(|best| division.found.rank() > best.found.rank()) {
                 best = Some(division);
@@ -95,61 +173,16 @@ impl<'a> Division<'a> {
         best
     }
 
-    fn new(separator: Separator, sample: &Sample<'a, '_>, request: &'a Request<'_>) -> Option<Self> {
-        let named = request.header_line().and_then(|_| sample.records(Dialect::csv(separator), None).next());
-        let (data, has_top) = (top::arff_data(sample), request.options.header != Some(HeaderLine::None));
-        let (dialect, known_header) =
-            (Dialect { separator, is_arff: data.is_some() }, named.or(data.filter(|_| has_top)));
-        let types = top::orange_types(sample).filter(|_| has_top).unwrap_or_default();
-        let (mut sheet, mut records, mut comment, mut has_boards) =
-            (Sheet::new(&request.alphabet), Vec::new(), None, false);
-        for record @ Record { offset, text } in sample.records(dialect, None) {
-            if records.len() == SAMPLE_ROWS || !sheet.has_room() {
-                break;
-            } else if sample.is_comment(text) {
-                comment = comment.filter(|_| has_boards).or((!has_boards).then_some(record));
-            } else if !is_bare(text)
-                && !text.starts_with(b"```")
-                && !types.contains(&offset)
-                && (has_boards || records.is_empty() || !is_rule(text))
-            {
-                let fields =
-                    dialect.split(text).take(if Some(record) == known_header { 0 } else { usize::MAX });
-                sheet.push_row(
-                    fields.map(|(field, quoting)| (without_markdown_padding(separator, field), quoting)),
-                );
-                has_boards = has_boards || sheet.has_board(records.len());
-                records.push(record);
-            }
-        }
-        let above = sheet.rows_above_boards();
-        let is_json = |row: Option<usize>| {
-            row.and_then(|row| records.get(row)).is_some_and(|row| is_json_line(row.text))
-        };
-        if separator != Separator::None
-            && is_json(Some(above))
-            && is_json((0..sheet.len()).rfind(|&row| sheet.has_board(row)))
-        {
-            return None;
-        }
-        let width = median(sheet.rows().skip(above).map(<[_]>::len).collect())[1];
-        // The header is settled once the board's place is known. This guess serves until then.
-        let guess = records[..above]
-            .iter()
-            .copied()
-            .max_by_key(|row| header_rank(&titles_of(dialect, row.text), width));
-        let guess =
-            guess.or(comment.filter(|comment| commented_titles(dialect, comment.text, width).is_some()));
-        let rows = Rows { dialect, records, sheet, width, known_header, types };
-        let header = known_header.or(guess).filter(|_| has_top);
-        let (titles, shift, found) = rows.under(header, sample, request)?;
-        Some(Self { rows, header, titles, shift, found })
+    /// If most rows do, another separator would not see the quotes, and take the lines of one board for boards.
+    fn spans_lines(&self) -> bool {
+        let records = &self.rows.records;
+        2 * records.iter().filter(|row| row.text.contains(&b'\n')).count() > records.len()
     }
 
     /// Whether nothing but cells stands beside the boards, so that each line could be a row of a grid.
     pub fn could_be_grid(&self, request: &Request<'_>) -> bool {
         let is_cells =
-            |row: &[Traits]| row.len() == 1 || row.iter().all(|field| field.is(request.alphabet.cells));
+            |row: &[Traits]| row.len() == 1 || row.iter().all(|next| next.is(request.alphabet.cells));
         !request.names_columns() && request.header_line().is_none() && self.rows.sheet.rows().all(is_cells)
     }
 
@@ -160,195 +193,79 @@ impl<'a> Division<'a> {
     }
 
     pub fn into_reading(self, sample: &Sample<'a, '_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
-        let (Place { columns, side }, dialect) = (&self.found.places[0], self.rows.dialect);
-        let boards = self.rows.sheet.boards_in(columns, *side);
-        let records: Vec<_> = boards.iter().map(|&(row, _)| self.rows.records[row]).collect();
-        let habits = self.rows.habits(columns, &boards, self.titles.list.len(), sample.is_full);
-        let (comment_signs, has_named_columns) = (sample.comment_signs.to_vec(), request.names_columns());
-        let layout = TableLayout { dialect, comment_signs, has_named_columns, habits, top: Top::default() };
+        let (Self { rows, titles, found, .. }, dialect) = (&self, self.rows.dialect);
+        let (Place { columns, side }, sheet) = (&found.places[0], &rows.sheet);
+        let boards = &sheet.boards_in(columns, *side);
+        let records: Vec<_> = boards.iter().map(|&(row, _)| rows.records[row]).collect();
+        let layout = TableLayout {
+            dialect,
+            comment_signs: sample.comment_signs.to_vec(),
+            has_named_columns: request.names_columns(),
+            habits: habits(sheet, columns, boards, titles.list.len(), sample.is_full),
+            top: Top::default(),
+        };
         let reader = RowReader::new(layout, &request.alphabet, *side, columns);
-        let has_dash = |row: &Record<'_>| {
-            !is_rule(row.text) && reader.fields(row.text, true).any(|field| field.text.contains(&b'-'))
-        };
-        let writes_dashes = &|| records.is_empty() || records.iter().any(has_dash);
-        let (top, header, first_game) = match request.options.header {
-            Some(HeaderLine::None) => (Top::default(), None, 0),
-            _ => top::survey(
-                &reader,
-                sample,
-                self.rows.known_header,
-                (&self.rows.types, self.shift),
-                writes_dashes,
-            ),
-        };
-        if header.is_some() && header != self.header && self.rows.known_header.is_none() {
-            let (titles, shift, found) = self.rows.under(header, sample, request).ok_or(Refusal::NoBoard)?;
-            return Self { rows: Rows { known_header: header, ..self.rows }, header, titles, shift, found }
+        let survey = Survey { rows: &reader, known: &rows.known, shift: self.shift, boards: &records };
+        let has_top = request.options.header != Some(HeaderLine::None);
+        let (top, header, first_game) = if has_top { survey.top(sample) } else { Default::default() };
+        if header.is_some() && header != self.header && rows.known.header.is_none() {
+            let rows = Divided { known: Known { header, ..self.rows.known }, ..self.rows };
+            return rows
+                .under(header, sample, request)
+                .ok_or(Refusal::NoBoard)?
                 .into_reading(sample, request);
         }
 
-        let at =
-            |message| sample.fault(records.first().map_or(self.first_board(), |row| row.offset), message);
+        let first = records.first().map_or(self.first_board(), |row| row.offset);
+        let (at, texts) = (&|message| sample.fault(first, message), &|row, column| rows.text(row, column));
         if reader.layout.habits.writes_blanks && sample.lost_blank_rows() {
-            let fault =
-                at("expected a first board, found megabytes of blank rows that may be empty boards".into());
-            return Err(fault
-                .with_hint("move a board that is not empty to the top, or write empty cells as dots")
-                .into());
+            let message = "expected a first board, found megabytes of blank rows that may be empty boards";
+            let hint = "move a board that is not empty to the top, or write empty cells as dots";
+            return Err(at(message.into()).with_hint(hint).into());
         }
-        let is_framed = dialect.separator == Separator::Byte(b'|')
-            && records.iter().all(|row| row.text.starts_with(b"|") && row.text.ends_with(b"|"));
-        let separator = match dialect.separator {
-            Separator::Byte(byte) => byte,
-            Separator::Spaces => b' ',
-            Separator::None => b',',
-        };
-        let titles = header.map(|_| self.titles.list.clone()).unwrap_or_default();
-        let top = Top { header_width: titles.len(), is_named: request.header_line().is_some(), ..top };
-        let structure =
-            Structure::Table { style: TableStyle { separator, is_framed, is_arff: dialect.is_arff }, titles };
+        let shown = header.map(|_| titles.list.clone()).unwrap_or_default();
+        let top = Top { header_width: shown.len(), is_named: request.header_line().is_some(), ..top };
         let layout = Layout::Table(TableLayout { top, ..reader.layout.clone() });
-        let (found, titles, sheet, texts) =
-            (&self.found, &self.titles, &self.rows.sheet, &|row, column| self.rows.text(row, column));
-        let evidence =
-            Evidence { found, titles, sheet, boards: &boards, texts, at: &at, spell: &Columns::to_string };
+        let structure = Structure::Table { style: style(dialect, &records), titles: shown };
+        let evidence = Evidence { found, titles, sheet, boards, texts, at, spell: &Columns::to_string };
         let mut inferred = request.choose(layout, structure, evidence)?;
-        if *columns != reader.columns && !has_named_columns {
-            let hint = format!(
-                "to silence this, pass --columns {columns}; for the file's order, --columns {}",
-                reader.columns
-            );
-            let message = "the cells' columns are out of order, and are put in place by their titles";
-            inferred
-                .doubts
-                .push(sample.fault(self.header.map_or(0, |header| header.offset), message).with_hint(&*hint));
-        }
-        if let Some(header) = header.filter(|header| {
-            request.options.header.is_none() && !dialect.is_arff && top::has_own_symbols(&reader, header.text)
-        }) {
-            let fault = sample.fault(
-                header.offset,
-                "this line is taken for the header, but could be a board in other symbols",
-            );
-            inferred.doubts.push(fault.with_hint("say which line is the header with --header"));
-        }
+        inferred.doubts.extend(header_doubts(header, &reader, sample, request.options));
         inferred.has_other_rows =
-            self.rows.records.iter().filter(|row| row.offset >= first_game).count() > records.len();
+            rows.records.iter().filter(|row| row.offset >= first_game).count() > records.len();
         inferred.records = records.iter().map(|row| row.offset..row.offset + row.text.len()).collect();
         Ok(inferred)
     }
 }
 
-impl<'a> Rows<'a> {
-    fn text(&self, row: usize, column: usize) -> Vec<u8> {
-        self.dialect
-            .split(self.records[row].text)
-            .nth(column)
-            .map_or(Vec::new(), |(field, _)| field.text.to_vec())
-    }
-
-    /// The titles under a header, 1 if they lack the first, and where the boards may then be.
-    fn under(
-        &self,
-        header: Option<Record<'a>>,
-        sample: &Sample<'a, '_>,
-        request: &Request<'_>,
-    ) -> Option<(Titles, usize, Candidates)> {
-        let mut titles = header.map_or(Vec::new(), |header| match self.dialect.is_arff {
-            true => top::arff_titles(&sample.text[..header.offset]),
-            false => commented_titles(self.dialect, header.text, self.width)
-                .filter(|_| sample.is_comment(header.text))
-                .unwrap_or_else(|| titles_of(self.dialect, header.text)),
-        });
-        let shift = usize::from(!self.dialect.is_arff && self.lacks_first_title(&titles));
-        titles.splice(0..0, std::iter::repeat_n(String::new(), shift));
-        let titles = Titles::new(titles);
-        let found = request.candidates(&self.sheet, &titles, &|row, column| self.text(row, column))?;
-        Some((titles, shift, found))
-    }
-
-    /// R and pandas leave the title of the rows' names out of a header. But it is the last title that is
-    /// missing if the board starts in the first column, the last is blank, or the titles already fit.
-    fn lacks_first_title(&self, titles: &[String]) -> bool {
-        let (sheet, above) = (&self.sheet, self.sheet.rows_above_boards());
-        if titles.len() + 1 != self.width
-            || titles.is_empty()
-            || sheet.boards.iter().any(|board| board.column == 0)
-        {
-            return false;
-        }
-        let rows: Vec<_> = sheet.rows().skip(above).filter(|row| row.len() == self.width).collect();
-        let holds_cells = |column: usize| {
-            2 * rows.iter().filter(|row| row[column].is(sheet.alphabet.cells)).count() > rows.len()
-        };
-        let is_numbered = rows.len() > 1
-            && (above..sheet.len()).all(|row| self.text(row, 0) == (row - above).to_string().as_bytes());
-        let ends_with =
-            |title: &str, words: &[&str]| words.iter().any(|word| title.to_lowercase().ends_with(word));
-        let (named, first_board) =
-            (Titles::new(titles.to_vec()), sheet.boards.first().map(|board| board.column));
-        let fits = |shift: usize| {
-            let over_board = first_board.and_then(|column| titles.get(column - shift));
-            over_board.is_some_and(|title| ends_with(title, &["board", "state", "position", "grid", "cells"]))
-                || named
-                    .boards
-                    .iter()
-                    .any(|board| board.clone().all(|index| holds_cells(named.column_at(index) + shift)))
-        };
-        let has_quoted_names = self.records[above].text.starts_with(b"\"");
-        match (fits(0), fits(1)) {
-            _ if rows.iter().all(|row| row[0].is(sheet.alphabet.cells)) && !is_numbered => false,
-            // `turn,c0,...` fits both ways.
-            (true, true) => has_quoted_names || !ends_with(&titles[0], &["id", "index", "game"]),
-            // One title alone is more likely a caption.
-            (false, false) => {
-                (titles.len() > 1 || has_quoted_names)
-                    && !rows.iter().all(|row| row[self.width - 1].is(Traits::BLANK))
-            }
-            (_, fits_shifted) => fits_shifted,
-        }
-    }
-
-    fn habits(&self, columns: &Columns, boards: &[(usize, Census)], titles: usize, is_full: bool) -> Habits {
-        let (sheet, sorted) = (&self.sheet, columns.sorted());
-        let widths: Vec<_> = boards.iter().map(|&(row, _)| sheet.row(row).len()).collect();
-        let others: Vec<_> = (0..widths.iter().copied().max().unwrap_or(0))
-            .filter(|&column| !sorted.contains(column))
-            .take(MAX_OTHERS)
-            .collect();
-        // A column that a row lacks is blank there.
-        let usual = |&column: &usize| {
-            boards.iter().fold(Traits::default(), |all, &(row, _)| {
-                all | sheet.row(row).get(column).copied().unwrap_or(Traits::BLANK)
-            })
-        };
-        let [narrow, wide] = median(widths).map(|width| width.max(sorted.0[sorted.0.len() - 1].end));
-        let is_padded = 2 * boards.iter().filter(|(_, census)| census.is_padded).count() > boards.len();
-        let sum = |count: fn(&Census) -> usize| boards.iter().map(|(_, census)| count(census)).sum::<usize>();
-        let (blanks, empties, allows_blanks) = (
-            sum(|census| census.blank),
-            sum(|census| census.written - census.marks),
-            sheet.alphabet.cells.is(Traits::BLANK),
-        );
-        Habits {
-            // On a tie, the header decides, and two rows that are glued together do not.
-            width: if narrow == titles || wide + 1 == 2 * narrow { narrow } else { wide },
-            padded_width: wide,
-            // With no written cell to go by, the blanks are all there is.
-            writes_blanks: blanks > 0 && !is_padded || boards.is_empty() && allows_blanks,
-            writes_empties: empties > blanks,
-            may_write_blanks: is_full && empties == 0 && allows_blanks,
-            is_padded,
-            others: others.iter().map(usual).collect(),
-        }
-    }
+fn style(Dialect { separator, is_arff }: Dialect, boards: &[Record<'_>]) -> TableStyle {
+    let separator = match separator {
+        Separator::Byte(byte) => byte,
+        Separator::Spaces => b' ',
+        Separator::None => b',',
+    };
+    let is_framed = separator == b'|' && boards.iter().all(|row| matches!(row.text, [b'|', .., b'|']));
+    TableStyle { separator, is_framed, is_arff }
 }
 
-/// The lower and the upper middle one.
-fn median(mut widths: Vec<usize>) -> [usize; 2] {
-    widths.sort_unstable();
-    [widths.len().saturating_sub(1) / 2, widths.len() / 2]
-        .map(|middle| widths.get(middle).copied().unwrap_or(0))
+fn header_doubts(
+    header: Option<Record<'_>>,
+    rows: &RowReader,
+    sample: &Sample<'_, '_>,
+    options: &Options,
+) -> Vec<Fault> {
+    let (named, in_file, mut doubts) = (&rows.in_reading_order, &rows.columns, Vec::new());
+    let at = |message| sample.fault(header.map_or(0, |header| header.offset), message);
+    if named != in_file && !rows.layout.has_named_columns {
+        let message = "the cells' columns are out of order, and are put in place by their titles";
+        let hint =
+            format!("to silence this, pass --columns {named}; for the file's order, --columns {in_file}");
+        doubts.push(at(message).with_hint(&*hint));
+    }
+    if options.header.is_none() && header.is_some_and(|header| has_own_symbols(rows, header.text)) {
+        let message = "this line is taken for the header, but could be a board in other symbols";
+        doubts.push(at(message).with_hint("name the header's line with --header"));
+    }
+    doubts
 }
 
 #[cfg(test)]
@@ -365,7 +282,7 @@ mod tests {
     }
 
     #[test]
-    fn a_division_that_spans_lines_is_not_outvoted_by_its_lines() {
+    fn spans_lines_is_not_outvoted_by_its_lines() {
         let options = Options { win_length: Some(3), ..Options::default() };
         assert_with(
             &options,
@@ -375,19 +292,8 @@ mod tests {
     }
 
     #[test]
-    fn lacks_first_title_unless_the_titles_fit_or_the_last_column_is_blank() {
-        for (table, title) in [
-            ("pos best move\n1 X........ 4 1\n", "pos"),
-            ("id,board,move\n1,X........,4,ok\n", "board"),
-            ("n,pos\n1,X........,\n", "pos"),
-            ("\"old_board\",\"board\"\n\"1\",\"X........\",\"XO.......\"\n", "old_board"),
-        ] {
-            assert_with(
-                &Options { column_titles: Some(title.into()), ..Options::default() },
-                table,
-                "--columns 2.",
-            );
-        }
+    fn names_that_are_not_over_their_cells_move_nothing() {
+        assert_infers("||c1||c2||c3||c4||c5||c6||c7||c8||c9||\n|x|x|x|o|o|b|b|b|b|\n", "| --columns 2-10");
     }
 
     #[test]

@@ -6,7 +6,6 @@ use super::names::{families, is_turned_or_mirrored, position};
 use crate::read::dataset::{Columns, side_for};
 use crate::text::quoted;
 
-#[derive(Default)]
 pub struct Titles {
     pub list: Vec<String>,
     /// The columns, with each family of cells' names gathered at its first, in the order of the names.
@@ -23,41 +22,38 @@ impl Titles {
         Self::placed(list, |column| column)
     }
 
+    /// With no regard to names.
+    pub fn in_file_order(list: Vec<String>) -> Self {
+        Self { order: (0..list.len()).collect(), list, boards: Vec::new() }
+    }
+
     /// For columns that do not stand in the order of their numbers, but in that of their `place`.
     pub fn placed(list: Vec<String>, place: impl Fn(usize) -> usize) -> Self {
-        let (mut leader, mut rank): (Vec<_>, _) =
-            ((0..list.len()).map(&place).collect(), vec![0; list.len()]);
-        let families = if list.len() < 9 { Vec::new() } else { families(&list) };
+        let mut keys: Vec<_> = (0..list.len()).map(|column| (place(column), 0)).collect();
+        let mut families = if list.len() < 9 { Vec::new() } else { families(&list) };
         // A family that is in order but no square, as round a title `centre`, stays where it is.
-        for family in families.iter().filter(|family| !family.is_sorted() || side_for(family.len()).is_some())
-        {
+        families.retain(|family| !family.is_sorted() || side_for(family.len()).is_some());
+        for family in &families {
             let first = family.iter().copied().map(&place).min().unwrap_or(0);
-            family.iter().enumerate().for_each(|(at, &column)| (leader[column], rank[column]) = (first, at));
+            family.iter().zip(0..).for_each(|(&column, rank)| keys[column] = (first, rank));
         }
         let mut order: Vec<_> = (0..list.len()).collect();
-        order.sort_by_key(|&column| (leader[column], rank[column]));
-        let mut titles = Self { list, order, boards: Vec::new() };
-        let stretches = families
-            .iter()
-            .map(|family| titles.index_of(family[0])..titles.index_of(family[0]) + family.len());
-        let mut boards: Vec<_> = stretches
-            .chain(titles.between_corners())
-            .filter(|board| side_for(board.len()).is_some())
-            .collect();
-        boards.sort_by_key(|board| board.start);
-        boards.dedup();
-        titles.boards = boards;
-        titles
+        order.sort_by_key(|&column| keys[column]);
+        let titles = Self { list, order, boards: Vec::new() };
+        let stretch =
+            |family: &Vec<usize>| titles.index_of(family[0])..titles.index_of(family[0]) + family.len();
+        let mut boards: Vec<_> = families.iter().map(stretch).collect();
+        boards.extend(titles.between_corners().filter(|corners| !boards.contains(corners)));
+        boards.retain(|board| side_for(board.len()).is_some());
+        Self { boards, ..titles }
     }
 
     /// From `TL` or `top-left` to `BR` or `bottom-right`, whatever the titles between them are.
     fn between_corners(&self) -> Option<Range<usize>> {
-        let corner = |at: u64| {
-            self.order
-                .iter()
-                .position(|&column| position(&self.list[column]).is_some_and(|(_, place)| place == [at, at]))
-        };
-        Some(corner(0)?..corner(2)? + 1)
+        let is_at =
+            |column: usize, at| position(&self.list[column]).is_some_and(|(_, place)| place == [at, at]);
+        let first = self.order.iter().position(|&column| is_at(column, 0))?;
+        Some(first..self.order.iter().rposition(|&column| is_at(column, 2))? + 1)
     }
 
     /// The column at this index of the names' order.
@@ -93,18 +89,17 @@ impl Titles {
                 .checked_sub(1)
                 .ok_or((format!("expected a column, found {shown}"), "columns count from 1".into()));
         }
-        let those = |is_match: &dyn Fn(&str) -> bool| -> Vec<_> {
-            (0..self.list.len()).filter(|&column| is_match(&self.list[column])).collect()
-        };
-        let exact = Some(those(&|title| title == name)).filter(|exact| !exact.is_empty());
-        let (found, hint) = match exact
-            .unwrap_or_else(|| those(&|title| title.to_lowercase() == name.to_lowercase()))[..]
-        {
+        let mut matches: Vec<_> = (0..self.list.len()).filter(|&column| self.list[column] == name).collect();
+        if matches.is_empty() {
+            let name = name.to_lowercase();
+            matches.extend((0..self.list.len()).filter(|&column| self.list[column].to_lowercase() == name));
+        }
+        let (found, hint) = match matches[..] {
             [column] => return Ok(column),
             [] if self.list.is_empty() => ("no header", "give the column's number instead, from 1".into()),
             [] => ("none", self.listed()),
-            [first, second, ..] => {
-                ("several", format!("give its number instead, such as {} or {}", first + 1, second + 1))
+            [one, two, ..] => {
+                ("several", format!("give its number instead, such as {} or {}", one + 1, two + 1))
             }
         };
         Err((format!("expected a column called {shown}, found {found}"), hint))
@@ -112,75 +107,59 @@ impl Titles {
 
     /// The board's columns as `--columns` names them: by a title, or a list of numbers, titles and ranges.
     pub fn board(&self, names: &str) -> Result<Columns, Unknown> {
-        let whole = |columns: Vec<Range<usize>>| {
-            let columns = Columns(columns);
-            let is_board = columns.len() == 1 || side_for(columns.len()).is_some();
-            if is_board && columns.sorted().0.windows(2).all(|runs| runs[0].end < runs[1].start) {
-                return Ok(columns.iter().collect());
-            }
-            let found = if is_board { "one of them twice".into() } else { columns.len().to_string() };
-            Err((
-                format!("expected n² columns in --columns {}, found {found}", quoted(names.as_bytes())),
-                self.listed(),
-            ))
-        };
-        if let Some(indexes) = self
-            .range(names)
-            .filter(|_| self.column(names).is_err())
-            .and_then(|ranges| ranges.into_iter().find(|range| side_for(range.len()).is_some()))
-        {
+        let is_square = |indexes: &Vec<usize>| side_for(indexes.len()).is_some();
+        if let Some(indexes) = self.ranges(names).into_iter().find(is_square) {
             return Ok(self.arrange(indexes.into_iter()));
         }
         // A comma divides the list, unless it only makes sense as part of a title.
-        let parts: Vec<_> = names.split(',').collect();
-        let list = |longest: usize| {
-            let (mut columns, mut rest) = (Vec::new(), &parts[..]);
-            while !rest.is_empty() {
-                let length = (2..=longest.min(rest.len()))
-                    .rfind(|&length| self.item(&rest[..length].join(",")).is_ok())
-                    .unwrap_or(1);
-                columns.extend(self.item(&rest[..length].join(","))?);
-                rest = &rest[length..];
-            }
-            whole(columns)
-        };
         let commas = self.list.iter().map(|title| title.matches(',').count()).max().unwrap_or(0);
-        list(1).or_else(|_| list(2 * commas + 1))
+        self.board_from_list(names, 1).or_else(|_| self.board_from_list(names, 2 * commas + 1))
+    }
+
+    /// An item is the longest run of up to `most` parts between commas that names something.
+    fn board_from_list(&self, names: &str, most: usize) -> Result<Columns, Unknown> {
+        let (parts, mut columns, mut at) = (Vec::from_iter(names.split(',')), Columns::default(), 0);
+        while at < parts.len() {
+            let item = |end: usize| self.item(&parts[at..end].join(","));
+            let end = (at + 2..=parts.len().min(at + most)).rfind(|&end| item(end).is_ok()).unwrap_or(at + 1);
+            columns.0.extend(item(end)?.0);
+            at = end;
+        }
+        let is_board = (columns.len() == 1 || side_for(columns.len()).is_some())
+            && !columns.0.iter().any(Range::is_empty);
+        if is_board && columns.sorted().0.is_sorted_by(|left, right| left.end < right.start) {
+            return Ok(columns.iter().collect());
+        }
+        let found = if is_board { "one of them twice".into() } else { columns.len().to_string() };
+        Err((
+            format!("expected n² columns in --columns {}, found {found}", quoted(names.as_bytes())),
+            self.listed(),
+        ))
     }
 
     /// One item of a list: `4-9`, a number, a title, or `FIRST..LAST`.
-    fn item(&self, item: &str) -> Result<Vec<Range<usize>>, Unknown> {
-        let number = |text: &str| {
-            text.trim().parse::<u32>().ok().filter(|&number| number > 0).map(|number| number as usize)
-        };
-        if let Some((first, last)) =
-            item.split_once('-').and_then(|(first, last)| number(first).zip(number(last)))
-        {
-            return Ok(Vec::from_iter(Some(first - 1..last)));
-        }
-        match (self.column(item).or_else(|_| self.column(item.trim())), item.trim().split_once("..")) {
-            (Err(_), Some((first, last))) => {
-                let (first, last) = (self.column(first)?, self.column(last)?);
-                let along_names =
-                    (self.index_of(first)..=self.index_of(last)).map(|index| self.column_at(index));
-                Ok(if self.range(item.trim()).is_some() && along_names.clone().next().is_some() {
-                    Columns::from_iter(along_names).0
-                } else {
-                    Vec::from_iter(Some(first..last + 1))
-                })
-            }
-            (column, _) => column.map(|column| Vec::from_iter(Some(column..column + 1))),
-        }
+    fn item(&self, item: &str) -> Result<Columns, Unknown> {
+        let is_number = |text: &str| text.trim().parse::<u32>().is_ok();
+        let ends = item.split_once('-').filter(|&(first, last)| is_number(first) && is_number(last));
+        let column = |name: &str| self.column(name).or_else(|_| self.column(name.trim()));
+        let (first, last) =
+            ends.or(item.split_once("..").filter(|_| column(item).is_err())).unwrap_or((item, item));
+        Ok(match self.ranges(item.trim()).into_iter().find(|indexes| !indexes.is_empty()) {
+            Some(indexes) => indexes.into_iter().map(|index| self.column_at(index)).collect(),
+            None => Columns(Vec::from_iter(Some(column(first)?..column(last)?.saturating_add(1)))),
+        })
     }
 
     /// What `FIRST..LAST` by title may stand for, as indexes of the names' order: the names between the
     /// two, or else the columns between them.
-    fn range(&self, names: &str) -> Option<[Vec<usize>; 2]> {
-        let (first, last) = names.split_once("..").filter(|(first, _)| first.parse::<usize>().is_err())?;
-        let (first, last) =
-            (self.column(first).ok()?, self.column(last).ok().filter(|&last| last < self.list.len())?);
+    fn ranges(&self, names: &str) -> [Vec<usize>; 2] {
+        let titled = |name: &str| self.column(name).ok().filter(|_| name.parse::<usize>().is_err());
+        let ends = names.split_once("..").and_then(|(first, last)| titled(first).zip(titled(last)));
+        let Some((first, last)) = ends.filter(|_| self.column(names).is_err()) else {
+            return Default::default();
+        };
         let between = (0..self.order.len()).filter(|&index| (first..=last).contains(&self.order[index]));
-        Some([(self.index_of(first)..=self.index_of(last)).collect(), between.collect()])
+        [(self.index_of(first)..=self.index_of(last)).collect(), between.collect()]
     }
 
     /// The first few, for a hint.

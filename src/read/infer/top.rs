@@ -1,197 +1,154 @@
 //! Tells the titles and the header above a table's first board from damaged boards.
 
-use std::collections::HashSet;
-use std::ops::Range;
+use std::collections::{BTreeMap, HashSet};
 
+use super::header::{Known, commented_titles, header_rank, titles_of};
 use super::sample::{Record, Sample};
 use crate::missing::is_missing;
-use crate::options::Separator;
-use crate::read::dataset::{Census, Dialect, Top, TopLine, Traits, is_rule, likeness, trim};
+use crate::read::dataset::{Census, Top, TopLine, Traits, is_rule, likeness, trim};
 use crate::read::table::{NO_CELLS, RowReader, Ruling};
 use crate::text::characters;
 
 /// Besides the header, this many lines that could be one may be skipped. More are rows in another alphabet.
 const MAX_SKIPPED: usize = 3;
 
-pub fn titles_of(dialect: Dialect, record: &[u8]) -> Vec<String> {
-    dialect
-        .split(record)
-        .map(|(field, _)| String::from_utf8_lossy(trim(field.text)).replace("\"\"", "\""))
-        .collect()
+/// What one line looks like, before the header is chosen.
+enum Look {
+    Settled(TopLine),
+    /// It could be the header, with this rank.
+    Titles((bool, usize)),
+    /// Nothing stands in the board's place. It is a title only if another title follows.
+    Blank {
+        is_invalid: bool,
+    },
+    /// An invalid game, below which this table's header may still follow.
+    OtherLayout,
+    Comment,
+    Nothing,
+    Game,
 }
 
-/// Of several lines that could be the header, the last with the highest rank is.
-pub fn header_rank(titles: &[String], width: usize) -> (bool, usize) {
-    (
-        titles.len().abs_diff(width) <= 1,
-        titles.iter().filter(|title| !title.is_empty()).collect::<HashSet<_>>().len(),
-    )
+/// The lines above the first board.
+pub struct Survey<'a> {
+    pub rows: &'a RowReader,
+    pub known: &'a Known<'a>,
+    /// 1 if the header lacks a title for the first column.
+    pub shift: usize,
+    /// The sample's rows that have a board.
+    pub boards: &'a [Record<'a>],
 }
 
-/// The titles in a comment, as `numpy.savetxt` writes its header, if it has one for each column.
-pub fn commented_titles(dialect: Dialect, comment: &[u8], width: usize) -> Option<Vec<String>> {
-    let text = trim(comment.strip_prefix(b"#")?);
-    let is_prose = dialect.separator == Separator::None && text.contains(&b' ');
-    let fits =
-        |titles: &Vec<String>| titles.len() == width && header_rank(titles, width).1 == width && !is_prose;
-    [text, comment].into_iter().map(|text| titles_of(dialect, text)).find(fits)
-}
-
-/// The line `@data`, if the sample starts as an ARFF file does.
-pub fn arff_data<'a>(sample: &Sample<'a, '_>) -> Option<Record<'a>> {
-    let mut lines =
-        sample.lines().take_while(|line| matches!(line.text.trim_ascii(), [] | [b'@' | b'%' | b'#', ..]));
-    lines.find(|line| line.text.trim_ascii().eq_ignore_ascii_case(b"@data"))
-}
-
-pub fn arff_titles(above_data: &[u8]) -> Vec<String> {
-    let title = |line: &str| {
-        let (_, rest) =
-            line.trim().split_at_checked(10).filter(|(word, _)| word.eq_ignore_ascii_case("@attribute"))?;
-        let quoted =
-            ['\'', '"'].into_iter().find_map(|quote| rest.trim().strip_prefix(quote)?.split(quote).next());
-        quoted.or(rest.split_whitespace().next()).map(str::to_owned)
-    };
-    String::from_utf8_lossy(above_data).lines().filter_map(title).collect()
-}
-
-/// Where the second and third line start, if they are Orange's: each column's type or values, and its role.
-pub fn orange_types(sample: &Sample<'_, '_>) -> Option<Range<usize>> {
-    const TYPES: [&str; 10] = ["", "d", "discrete", "c", "continuous", "s", "string", "text", "t", "time"];
-    const ROLES: [&str; 9] = ["", "c", "class", "m", "meta", "i", "ignore", "w", "weight"];
-    let [_, types, roles] = sample.lines().take(3).collect::<Vec<_>>().try_into().ok()?;
-    let dialect = Dialect::csv(Separator::Byte(if types.text.contains(&b'\t') { b'\t' } else { b',' }));
-    let is_type = |name: &String| TYPES.contains(&&**name) || name.contains(' ') && !name.contains("  ");
-    let is_role = |words: &String| words.split(' ').all(|word| ROLES.contains(&word) || word.contains('='));
-    let (names, words) = (titles_of(dialect, types.text), titles_of(dialect, roles.text));
-    let is_orange = names.len() > 1
-        && names.len() == words.len()
-        && 2 * names.iter().filter(|name| !name.is_empty() && is_type(name)).count() > names.len();
-    (is_orange && words.iter().all(is_role)).then_some(types.offset..roles.offset + 1)
-}
-
-/// Gives the lines above the first board their roles. Also returns the header, and where the games start.
-///
-/// The header may be `known` already. `shift` is 1 if it lacks a title for the first column.
-pub fn survey<'a>(
-    rows: &RowReader,
-    sample: &Sample<'a, '_>,
-    known: Option<Record<'a>>,
-    (types, shift): (&Range<usize>, usize),
-    writes_dashes: &dyn Fn() -> bool,
-) -> (Top, Option<Record<'a>>, usize) {
-    let (dialect, width, mut reader) = (rows.layout.dialect, rows.layout.habits.width, rows.board_reader());
-    // `pending` rows have nothing in the board's place. They are titles only if another title follows.
-    let (mut roles, mut headers, mut pending) = (Vec::new(), Vec::new(), Vec::<(Record<'_>, bool)>::new());
-    let (mut comment, mut first_game, mut follows_title) = (None, usize::MAX, false);
-    for record in sample.records(dialect, Some(width)) {
-        let ((ruling, row), Record { offset, text }) = (rows.rule_on(record.text, &mut reader), record);
-        let (census, fits) = (&reader.census, || rows.is_like_neighbours(text, |_| false));
-        let is_blank = census.written + census.strange == 0 && !census.is_structured;
-        let could_be_row = || {
-            matches!(ruling, Ruling::Game(_)) && writes_dashes() && rows.is_like_neighbours(text, is_missing)
-        };
-        let is_ruled = is_rule(text) && (follows_title || !census.is_board()) && !could_be_row();
-        let titles_before = roles.len() + headers.len();
-        match ruling {
-            _ if known.is_some_and(|header| header.offset == offset) => {
-                headers.push(((true, usize::MAX), record))
+impl Survey<'_> {
+    /// Their roles, the header, and where the games start.
+    pub fn top<'s>(&self, sample: &Sample<'s, '_>) -> (Top, Option<Record<'s>>, usize) {
+        let (dialect, width) = (self.rows.layout.dialect, self.rows.layout.habits.width);
+        let (mut roles, mut headers, mut blanks) = (BTreeMap::new(), Vec::new(), Vec::new());
+        let (mut comment, mut first_game, mut follows_title) = (None, usize::MAX, false);
+        for line in sample.records(dialect, Some(width)) {
+            let look = self.look(line, follows_title, !headers.is_empty());
+            follows_title =
+                matches!(look, Look::Titles(_) | Look::Settled(TopLine::Title | TopLine::Doubtful))
+                    && !is_rule(line.text);
+            if follows_title {
+                roles.extend(blanks.drain(..).map(|(row, _): (Record<'_>, _)| (row.offset, TopLine::Title)));
             }
-            _ if types.contains(&offset) => roles.push((offset, TopLine::Types)),
-            _ if dialect.is_arff && headers.is_empty() => {
-                roles.extend(text.trim_ascii().starts_with(b"@").then_some((offset, TopLine::Title)))
+            match look {
+                Look::Settled(role) => _ = roles.insert(line.offset, role),
+                Look::Titles(rank) => headers.push((rank, line)),
+                Look::Blank { is_invalid } => blanks.push((line, is_invalid)),
+                Look::Comment => comment = Some(line),
+                Look::Nothing => {}
+                Look::OtherLayout | Look::Game => first_game = first_game.min(line.offset),
             }
-            Ruling::Invalid(_) if dialect.is_arff => {
-                first_game = offset;
-                break;
-            }
-            _ if is_ruled => roles.push((offset, if follows_title { TopLine::Rule } else { TopLine::Title })),
-            Ruling::PassedOver(None) if rows.is_comment(text) => comment = Some(record),
-            Ruling::PassedOver(Some(NO_CELLS)) if !fits() => roles.push((offset, TopLine::Title)),
-            Ruling::Game(_) | Ruling::PassedOver(Some(NO_CELLS)) if is_blank => pending.push((record, false)),
-            Ruling::PassedOver(_) => {}
-            // A row of another layout is an invalid game, but this table's header may still follow.
-            Ruling::Invalid(_)
-                if (row.width != width || !is_broken_board(rows, census, text)) && rows.holds_board(text) =>
-            {
-                first_game = first_game.min(offset)
-            }
-            Ruling::Invalid(_)
-                if is_blank && row.width >= rows.span.end && fits() && row.unclosed_quote.is_none() =>
-            {
-                pending.push((record, true))
-            }
-            Ruling::Invalid(_)
-                if row.unclosed_quote.is_none()
-                    && !is_damaged_row(rows, census, text, !headers.is_empty()) =>
-            {
-                let titles = titles_of(dialect, text);
-                let covers = |shift| {
-                    rows.columns.iter().all(|column| {
-                        titles.get(column.wrapping_sub(shift)).is_some_and(|title| !title.is_empty())
-                    })
-                };
-                if covers(shift) || covers(1) && !rows.is_one_field() {
-                    headers.push((header_rank(&titles, width), record));
-                } else {
-                    roles.push((
-                        offset,
-                        if has_own_symbols(rows, text) { TopLine::Doubtful } else { TopLine::Title },
-                    ));
-                }
-                roles.extend(pending.drain(..).map(|(row, _)| (row.offset, TopLine::Title)));
-            }
-            Ruling::Game(_) | Ruling::Invalid(_) => {
-                first_game = first_game.min(offset);
+            if matches!(look, Look::Game) {
                 break;
             }
         }
-        follows_title = roles.len() + headers.len() > titles_before && !is_ruled;
+        let commented = comment.filter(|comment| commented_titles(dialect, comment.text, width).is_some());
+        let header = headers.iter().max_by_key(|(rank, _)| rank).map(|&(_, line)| line).or(commented);
+
+        // With no header, `Endgames,,,` could be a title as well as a row that has lost its board.
+        blanks.retain(|(row, is_invalid)| *is_invalid && header.is_none() && self.is_caption(row.text));
+        let others = headers.iter().map(|&(_, line)| line).filter(|&line| Some(line) != header);
+        if let Some(first) = others.clone().next().filter(|_| headers.len() > 1 + MAX_SKIPPED) {
+            first_game = first_game.min(first.offset);
+        }
+        let doubtful = others.chain(blanks.iter().map(|&(row, _)| row));
+        roles.extend(doubtful.map(|line| (line.offset, TopLine::Doubtful)));
+        // From the first game on, a line that is not the header is a game too.
+        roles.retain(|&offset, role| offset < first_game || matches!(role, TopLine::Rule | TopLine::Types));
+        if let Some(header) = header {
+            // Titles stand above the header. A line below it may be a damaged row.
+            let below = roles.range_mut(header.offset..).filter(|(_, role)| **role == TopLine::Title);
+            below.for_each(|(_, role)| *role = TopLine::Doubtful);
+            roles.insert(header.offset, TopLine::Header);
+        }
+        let top = Top {
+            lines: sample.line_numbers(roles.keys().copied()).zip(roles.values().copied()).collect(),
+            header: header.map(|header| (sample.line_number(header.offset), header.text.to_vec())),
+            has_game_above_header: header.is_some_and(|header| first_game < header.offset),
+            ..Top::default()
+        };
+        (top, header, first_game)
     }
 
-    let commented = comment.filter(|comment| commented_titles(dialect, comment.text, width).is_some());
-    let header = headers.iter().max_by_key(|(rank, _)| rank).map(|&(_, header)| header).or(commented);
-    // With no header, `Endgames,,,` could be a title as well as a row that has lost its board.
-    let is_caption = |row: &Record<'_>| {
-        header.is_none()
-            && !is_numbered_like_boards(rows, row.text)
-            && rows.fields(row.text, false).any(|field| !field.text.is_empty())
-    };
-    roles.extend(
-        pending
-            .iter()
-            .filter(|(row, is_invalid)| *is_invalid && is_caption(row))
-            .map(|(row, _)| (row.offset, TopLine::Doubtful)),
-    );
-    let others = headers
-        .iter()
-        .map(|(_, other)| other.offset)
-        .filter(|&other| Some(other) != header.map(|header| header.offset));
-    roles.extend(others.clone().map(|other| (other, TopLine::Doubtful)));
-    // From the first game on, a line that is not the header is a game too.
-    let first_game = others.filter(|_| headers.len() > 1 + MAX_SKIPPED).fold(first_game, usize::min);
-    roles.retain(|&(offset, role)| offset < first_game || matches!(role, TopLine::Rule | TopLine::Types));
-    // Titles stand above the header. A line below it may be a damaged row.
-    let is_low_title = |line: &&mut (usize, TopLine)| {
-        line.1 == TopLine::Title && header.is_some_and(|header| header.offset < line.0)
-    };
-    roles.iter_mut().filter(is_low_title).for_each(|(_, role)| *role = TopLine::Doubtful);
-    roles.extend(header.map(|header| (header.offset, TopLine::Header)));
-    roles.sort_by_key(|&(offset, _)| offset);
+    fn look(&self, Record { offset, text }: Record<'_>, follows_title: bool, is_below_header: bool) -> Look {
+        let (rows, mut reader) = (self.rows, self.rows.board_reader());
+        let ((ruling, row), census) = (rows.rule_on(text, &mut reader), &reader.census);
+        let (fits, is_arff) = (rows.is_like_neighbours(text, |_| false), rows.layout.dialect.is_arff);
+        let is_blank = census.written + census.strange == 0 && !census.is_structured;
+        let is_rule = is_rule(text)
+            && (follows_title || !census.is_board())
+            && !(matches!(ruling, Ruling::Game(_)) && self.is_board_of_dashes(text));
+        let is_in_place = || row.width == rows.layout.habits.width && is_broken_board(rows, census, text);
+        match ruling {
+            // No other line can outrank it.
+            _ if self.known.header.is_some_and(|header| header.offset == offset) => {
+                Look::Titles((true, usize::MAX))
+            }
+            _ if self.known.types.contains(&offset) => Look::Settled(TopLine::Types),
+            _ if is_arff && !is_below_header && text.trim_ascii().starts_with(b"@") => {
+                Look::Settled(TopLine::Title)
+            }
+            Ruling::Invalid(_) if is_arff => Look::Game,
+            _ if is_rule => Look::Settled(if follows_title { TopLine::Rule } else { TopLine::Title }),
+            Ruling::PassedOver(None) if rows.is_comment(text) => Look::Comment,
+            Ruling::PassedOver(Some(NO_CELLS)) if !fits => Look::Settled(TopLine::Title),
+            Ruling::Game(_) | Ruling::PassedOver(Some(NO_CELLS)) if is_blank => {
+                Look::Blank { is_invalid: false }
+            }
+            Ruling::PassedOver(_) => Look::Nothing,
+            Ruling::Game(_) => Look::Game,
+            _ if !is_in_place() && rows.holds_board(text) => Look::OtherLayout,
+            _ if row.unclosed_quote.is_some() => Look::Game,
+            _ if is_blank && fits && row.width >= rows.span.end => Look::Blank { is_invalid: true },
+            _ if is_damaged_row(rows, census, text, is_below_header) => Look::Game,
+            _ => self.look_at_titles(text),
+        }
+    }
 
-    let (mut line, mut counted) = (sample.line_number(0), 0);
-    let mut number = |offset| {
-        line += memchr::memchr_iter(b'\n', &sample.text[std::mem::replace(&mut counted, offset)..offset])
-            .count() as u64;
-        line
-    };
-    let top = Top {
-        lines: roles.into_iter().map(|(offset, role)| (number(offset), role)).collect(),
-        header: header.map(|header| (sample.line_number(header.offset), header.text.to_vec())),
-        has_game_above_header: header.is_some_and(|header| first_game < header.offset),
-        ..Top::default()
-    };
-    (top, header, first_game)
+    /// A line could be the header if it has a title over each of the board's columns.
+    fn look_at_titles(&self, line: &[u8]) -> Look {
+        let (rows, titles) = (self.rows, titles_of(self.rows.layout.dialect, line));
+        let has_title = |column: usize| titles.get(column).is_some_and(|title| !title.is_empty());
+        let covers = |shift| rows.columns.iter().all(|column| has_title(column.wrapping_sub(shift)));
+        if covers(self.shift) || covers(1) && !rows.is_one_field() {
+            return Look::Titles(header_rank(&titles, rows.layout.habits.width));
+        }
+        Look::Settled(if has_own_symbols(rows, line) { TopLine::Doubtful } else { TopLine::Title })
+    }
+
+    /// `---------` under the header is an empty board, and no rule, if other boards write `-`.
+    fn is_board_of_dashes(&self, line: &[u8]) -> bool {
+        let has_dash = |row: &[u8]| self.rows.fields(row, true).any(|field| field.text.contains(&b'-'));
+        let writes_dashes = self.boards.iter().any(|row| !is_rule(row.text) && has_dash(row.text));
+        (writes_dashes || self.boards.is_empty()) && self.rows.is_like_neighbours(line, is_missing)
+    }
+
+    fn is_caption(&self, line: &[u8]) -> bool {
+        let has_text = self.rows.fields(line, false).any(|field| !field.text.is_empty());
+        has_text && !is_numbered_like_boards(self.rows, line)
+    }
 }
 
 /// Whether a record that is no valid board was meant as one. Below a header, one cell is sign enough.
@@ -258,39 +215,7 @@ fn is_numbered_like_boards(rows: &RowReader, record: &[u8]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::read::infer::tests::assert_infers;
-
-    #[track_caller]
-    fn assert_header(first: &str, row: &str, header: &str) {
-        assert_infers(&format!("{first}\n{row}\n{row}\n"), &format!("--header {header} --columns"));
-    }
-
-    #[test]
-    fn header_rank_prefers_the_rows_width_then_different_titles() {
-        assert_header("Results of the third week\nid board", "1 XO.......", "2");
-        assert_header("id,board,score\nint,text,int", "1,XO.......,5", "1");
-    }
-
-    #[test]
-    fn commented_titles_are_a_header_but_prose_is_not() {
-        assert_header("# id board", "1 XO.......", "1");
-        assert_header("# some boards", "XO.......", "none");
-    }
-
-    #[test]
-    fn arff_data_is_the_header_whatever_its_attributes_list() {
-        assert_header("@relation t\n@attribute 'a board' {XO.......}\n@DATA ", "XO.......", "3");
-    }
-
-    #[test]
-    fn orange_types_are_no_rows() {
-        let (titles, values) = ("tl\ttm\ttr\tml\tmm\tmr\tbl\tbm\tbr\ty", "x o b\t".repeat(9) + "p n");
-        let row = "x\to\tb\tb\tb\tb\tb\tb\tb\tp";
-        assert_infers(
-            &format!("{titles}\n{values}\n{}class\n{row}\n", "\t".repeat(9)),
-            "tab --header 1 --columns 1-9.",
-        );
-    }
+    use crate::read::infer::tests::{assert_header, assert_infers};
 
     #[test]
     fn is_broken_board_but_not_a_title_with_many_cells_letters() {
@@ -312,6 +237,18 @@ mod tests {
     fn is_numbered_like_boards_unless_the_numbers_count_columns() {
         assert_header("7,lost", "8,XO.......", "none");
         assert_header("0,1", "8,XO.......", "1");
+    }
+
+    #[test]
+    fn is_board_of_dashes_only_where_boards_write_them() {
+        assert_header("---------", "XO-------", "none");
+        assert_header("board\n---------", "XO.......", "1");
+    }
+
+    #[test]
+    fn is_caption_unless_it_is_numbered() {
+        assert_infers("Endgames,\nann,XO.......\n", "--separator , --columns 2.");
+        assert_header("7,", "8,XO.......", "none");
     }
 
     #[test]

@@ -67,8 +67,9 @@ pub fn refuse_scaleable(sample: &Sample<'_, '_>, first_board: usize, options: &O
 }
 
 /// Two or three planes of n² zeros and ones, perhaps beside a label or two.
-pub fn one_hot_planes(cut: &Cut) -> Option<Unread> {
-    let run = cut.steady_run(&["0", "1", "true", "false", "True", "False", "TRUE", "FALSE"])?;
+pub fn one_hot_planes(cuts: &[Cut]) -> Option<Unread> {
+    let binary = ["0", "1", "true", "false", "True", "False", "TRUE", "FALSE"];
+    let run = cuts.iter().filter_map(|cut| cut.steady_run(&binary)).max()?;
     let shapes = (0..=2).flat_map(|labels| [2, 3].map(|planes| (planes, run.saturating_sub(labels))));
     let mut shapes = shapes.filter(|(planes, values)| values % planes == 0);
     let (planes, side) = shapes.find_map(|(planes, values)| Some((planes, side_for(values / planes)?)))?;

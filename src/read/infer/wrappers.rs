@@ -1,6 +1,6 @@
 //! JSON values that hold many boards, and so are not one game. None of this needs the alphabet.
 
-use super::symbols::is_any_board;
+use super::symbols::{is_any_board, size_as_board};
 use super::titles::Titles;
 use crate::read::dataset::Field;
 use crate::read::json::{entries, members, unescaped};
@@ -30,7 +30,9 @@ fn key_of(key: Field<'_>) -> String {
 
 /// The first array in `value` that has `least` records, or the first object that has three.
 pub fn collection(value: Field<'_>, least: usize, depth: usize) -> Option<Collection> {
-    if depth > DEPTH || is_any_board(&unescaped(value)) {
+    // Nine rows of nine are one board, but four boards are not a 6×6 one.
+    let is_one_board = |size| [1, 2].iter().any(|&power| entries(value).count().pow(power) == size);
+    if depth > DEPTH || size_as_board(&unescaped(value)).is_some_and(is_one_board) {
         return None;
     }
     let is_record = |item: Field<'_>| {
@@ -91,6 +93,7 @@ mod tests {
             r#"{"start":".........","a b":{"games":[{"b":"XO......."},{"b":"X........"}]}}"#,
             r#"jq -c '."a b".games[]'"#,
         );
+        assert_infers(r#"{"all":["XO.......","X........","X........","X........"]}"#, "jq -c '.all[]'");
         assert_infers(r#"{"board":{"0":"XO.......","1":"X........","2":"........."}}"#, "jq -c '.board[]'");
         assert_infers(
             r#"{"board":"XO.......","history":[".........","X........"]}"#,

@@ -168,7 +168,10 @@ impl RowReader {
             };
         }
         let nearly_fits = self.is_like_neighbours(record, is_missing);
-        let is_row = row.width <= habits.width && (fits || nearly_fits && holds(Traits::NUMBER));
+        let is_total = record.get(..5).is_some_and(|word| word.eq_ignore_ascii_case(b"total"));
+        let is_row = (self.span.end..=habits.width).contains(&row.width)
+            && !is_total
+            && (fits || nearly_fits && holds(Traits::NUMBER));
         let may_be_trimmed = nearly_fits && (habits.writes_blanks || self.is_one_field());
         match problem {
             None if self.is_one_field()

@@ -170,7 +170,7 @@ fn files_are_read_as_their_own_tools_write_them() {
 
 #[test]
 fn an_added_field_whose_name_is_taken_gets_a_warning() {
-    for input in ["board,best\nXO.......,3\n", "{\"board\":\"XO.......\",\"best\":3}\n"] {
+    for input in ["board,best\nXO.......,3\n", "{\"board\":\"XO.......\",\"best\":{\"cell\":3}}\n"] {
         xojudge("--output-format append", input).succeeds();
         xojudge("--output-format append --analyse", input).exits(0).complains("already have a field `best`");
     }

@@ -191,6 +191,8 @@ fn spaced_decimals_are_columns_and_not_one_list() {
 fn append_writes_one_table() {
     for (input, output) in [
         ("id,board\n1,XXXOO....,\n", "id,board,,verdict\n1,XXXOO....,,x-wins\n"),
+        ("a b\n1 XXXOO.... c\n", "a b verdict\n1 XXXOO.... c x-wins\n"),
+        ("n board a\n1 XXXOO.... \n", "n board a verdict\n1 XXXOO.... \"\" x-wins\n"),
         ("board,a,b\nXXXOO....,1\n", "board,a,b,verdict\nXXXOO....,1,,x-wins\n"),
         ("#,board\n1,XXXOO....", "#,board,verdict\n1,XXXOO....,x-wins\n"),
         ("a\nXXXOO....\na\nXXXOO....\na", "a,verdict\nXXXOO....,x-wins\nXXXOO....,x-wins\n"),
