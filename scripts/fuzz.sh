@@ -7,7 +7,7 @@ target=${1:?name a target: parsers or fast_paths}
 package=tests/fuzz/.package
 mkdir -p "$package/corpus/$target"
 # Tracing comparisons takes a third of the time, so the samples show the fuzzer what games look like instead.
-# The entropic schedule would cost more than the runs themselves.
+# The entropic schedule would cost more than the runs themselves, and counters would reward slow inputs.
 exec cargo +nightly fuzz run --fuzz-dir "$package" --sanitizer none --no-trace-compares --codegen-units 4 \
   "$target" "$package/corpus/$target" samples -- \
-  -max_total_time="${2:-600}" -max_len=128 -entropic=0
+  -max_total_time="${2:-600}" -max_len=80 -entropic=0 -use_counters=0

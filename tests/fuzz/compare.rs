@@ -29,6 +29,10 @@ pub fn assert_same_as_plain(input: &[u8], options: &Options, kernel: u8, block_s
     let (kernels, block_size) = (Kernel::available(), block_size.max(input.len() / 4));
     let kernel = kernels[usize::from(kernel) % kernels.len()];
     let (expected, expected_end) = run(input, options, Kernel::Plain, input.len() + 1);
+    // An input that is refused whole reaches no kernel.
+    if matches!(expected_end, Err(Error::Usage(_))) {
+        return;
+    }
     let (output, end) = run(input, options, kernel, block_size);
     let context = || format!("{kernel:?}, blocks of {block_size}, {options:?}: {}", input.escape_ascii());
     // How much a decoder gives out before it finds damage depends on the size of the reads.
@@ -42,6 +46,6 @@ pub fn assert_same_as_plain(input: &[u8], options: &Options, kernel: u8, block_s
 fn run(input: &[u8], options: &Options, kernel: Kernel, block: usize) -> (Vec<u8>, Result<Summary, Error>) {
     let mut output = Vec::new();
     // A hint takes as long as a dozen runs, so only some refusals get one.
-    let end = testing::judge_bytes(input, &mut output, options, (kernel, block), !is_rare(input, 32));
+    let end = testing::judge_bytes(input, &mut output, options, (kernel, block), !is_rare(input, 64));
     (output, end)
 }

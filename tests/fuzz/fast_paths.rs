@@ -6,10 +6,15 @@
 mod compare;
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
+use xojudge::InputFormat;
+
+/// Adds games to a text, up to about so many bytes, and says how many.
+type WriteRun = fn(&mut Unstructured<'_>, &mut String, usize) -> Result<usize>;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    // Most texts are just long enough for the fast paths, and a few span their chunks.
-    _ = follow(Unstructured::new(data), if compare::is_rare(data, 128) { 12 << 10 } else { 560 });
+    // Most texts are just long enough for some fast path, and a few span its chunks.
+    let rare = [(256, 12 << 10), (16, 1200)].into_iter().find(|&(odds, _)| compare::is_rare(data, odds));
+    _ = follow(Unstructured::new(data), rare.map_or(360, |(_, enough)| enough));
 });
 
 fn follow(mut recipe: Unstructured<'_>, enough: usize) -> Result<()> {
@@ -17,12 +22,18 @@ fn follow(mut recipe: Unstructured<'_>, enough: usize) -> Result<()> {
     let largest_block = *recipe.choose(&[64, 1000, 30_000, 30_000])?;
     let block_size = recipe.int_in_range(largest_block / 64..=largest_block)?;
     let edits = (0..recipe.int_in_range(0..=3)?).map(|_| recipe.arbitrary()).collect::<Result<Vec<_>>>()?;
+    // The format is named, since inferring it is for the other target, and would take most of the time.
+    let (write_run, format): (WriteRun, _) = *recipe.choose(&[
+        (complete as _, None),
+        (scaleable as _, None),
+        (table as _, Some(InputFormat::Table)),
+        (table as _, Some(InputFormat::Table)),
+        (json as _, Some(InputFormat::Json)),
+        (grid as _, Some(InputFormat::Grid)),
+    ])?;
+    options.input_format = format;
     // A puzzle's runs may differ. A dataset has one, since a mix of habits is refused before any fast path.
-    let (write_run, runs) = match recipe.int_in_range(0..=3)? {
-        0 => (*recipe.choose(&[complete, scaleable])?, usize::MAX),
-        1 => (scaleable as _, usize::MAX),
-        _ => (*recipe.choose(&[table, table, table, json, json, grid])?, 1),
-    };
+    let runs = if format.is_none() { usize::MAX } else { 1 };
 
     let (mut text, mut games) = (String::new(), 0);
     for _ in 0..runs {

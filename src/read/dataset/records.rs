@@ -28,9 +28,9 @@ const LONG_RECORD: usize = 64 << 10;
 /// How much of the input a record is looked for in: the longest one, and its line end.
 const VIEW: usize = MAX_LINE + 16;
 
-/// How much a seam reads at once. After a quote that never closes, 16 MiB of rows are waiting, and
+/// How much more than a block a seam reads at once. After a quote that never closes, 16 MiB of rows are waiting, and
 /// judging them all together would take ten times that.
-const SEAM_STEP: usize = 1 << 20;
+const SEAM_STEP: usize = 128 << 10;
 
 pub trait RecordParser: Sync {
     fn start(&self) -> Stage {
@@ -171,7 +171,7 @@ impl Format for Dataset {
     fn link(&self, carry: &mut Carry, block: &[u8], scan: &mut Scan) {
         let ([seam, body], mut text) = (&mut scan.parts, mem::take(&mut carry.left_over));
         let ending = if block.is_empty() { TextEnd::Input } else { TextEnd::Cut };
-        let step = SEAM_STEP.max(2 * block.len());
+        let step = block.len() + SEAM_STEP;
         let mut read_seam = |stage: &mut Stage, text: &[u8], seam: &mut Stretch| {
             if text.len() >= carry.retry_at || ending == TextEnd::Input {
                 self.read(stage, (text, ending), step, &mut scan.matcher, seam);

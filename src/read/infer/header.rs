@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::sample::{Record, Sample};
-use super::sheet::Sheet;
+use super::sheet::{MAX_COLUMNS, Sheet};
 use super::symbols::is_any_board;
 use super::titles::Titles;
 use crate::options::{HeaderLine, Separator};
@@ -63,7 +63,7 @@ fn orange_types(sample: &Sample<'_, '_>) -> Option<Range<usize>> {
 
 pub fn titles_of(dialect: Dialect, record: &[u8]) -> Vec<String> {
     let title = |text| String::from_utf8_lossy(trim(text)).replace("\"\"", "\"");
-    dialect.split(record).map(|(field, _)| title(field.text)).collect()
+    dialect.split(record).take(MAX_COLUMNS).map(|(field, _)| title(field.text)).collect()
 }
 
 /// Of several lines that could be the header, the last with the highest rank is.

@@ -17,7 +17,7 @@ use crate::text::{printable, shell_word};
 const GLANCE: usize = 64 << 10;
 
 /// Infers the reading again, with these symbols.
-type Trial<'a> = &'a dyn Fn(&mut Peek<'_>, Option<[&str; 3]>) -> Result<Inferred, Refusal>;
+type Trial<'a> = &'a dyn Fn(&Peek<'_>, Option<[&str; 3]>) -> Result<Inferred, Refusal>;
 
 /// An alphabet that reads the sample.
 pub struct Offer {
@@ -25,6 +25,12 @@ pub struct Offer {
     /// The other options that it needs, for each place that the board could be in.
     readings: Vec<String>,
     pub fit: Fit,
+}
+
+/// A sample can be 32 MiB, so the trials get only its first lines: half a mebibyte, or one large record.
+pub fn for_trial(sample: &[u8]) -> &[u8] {
+    let (enough, most) = (sample.len().min(512 << 10), sample.len().min(8 << 20));
+    &sample[..memchr::memchr(b'\n', &sample[enough..most]).map_or(most, |end| enough + end + 1)]
 }
 
 /// The start of the input, less its comments, which can be many.
@@ -81,8 +87,8 @@ fn explain_no_board(start: &mut Peek<'_>, request: &Request<'_>, trial: Trial<'_
 
 impl Offer {
     /// The alphabet that gives most whole boards; of those, one whose symbols all occur.
-    pub fn best(start: &mut Peek<'_>, cuts: &[Cut], trial: Trial<'_>) -> Option<Self> {
-        let mut offer = |symbols: [&str; 3]| {
+    pub fn best(start: &Peek<'_>, cuts: &[Cut], trial: Trial<'_>) -> Option<Self> {
+        let offer = |symbols: [&str; 3]| {
             let (readings, fit) = match trial(start, Some(symbols)) {
                 Ok(inferred) => (vec![String::new()], inferred.fit),
                 Err(Refusal::Unsure { readings, fit, .. }) => (readings, fit),

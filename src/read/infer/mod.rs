@@ -34,7 +34,7 @@ mod wrappers;
 #[cfg(doc)]
 use super::dataset::Reading;
 use crate::error::Error;
-use crate::input::Peek;
+use crate::input::{Input, Peek};
 use crate::options::{InputFormat, Needs, Options, Separator};
 use grid::Drawing;
 use hints::Offer;
@@ -48,10 +48,11 @@ use table::Division;
 pub fn infer(start: &mut Peek<'_>, options: &Options, needs: &Needs) -> Result<Inferred, Error> {
     let request = Request::new(options, needs)?;
     unread::refuse_binary(start).map_err(Error::Input)?;
-    let trial = |start: &mut Peek<'_>, symbols: Option<[&str; 3]>| {
+    let trial = |start: &Peek<'_>, symbols: Option<[&str; 3]>| {
         let options =
             Options { symbols: symbols.map(|symbols| symbols.map(String::from)), ..options.clone() };
-        choose(start, &Request::new(&options, needs).map_err(|_| Refusal::NoBoard)?)
+        let request = Request::new(&options, needs).map_err(|_| Refusal::NoBoard)?;
+        choose(&mut Input::from_reader("", hints::for_trial(start.held())).start, &request)
     };
     let mut inferred = match choose(start, &request) {
         Err(Refusal::NoBoard | Refusal::Unsure { .. }) if needs.skips_hints => {
@@ -62,7 +63,8 @@ pub fn infer(start: &mut Peek<'_>, options: &Options, needs: &Needs) -> Result<I
     // `x,o,0` gets this far if few cells are empty.
     if inferred.has_other_rows && options.symbols.is_none() && !needs.skips_hints {
         let offer = Offer::best(start, &symbols::cuts(&hints::glance(start)), &trial);
-        let better = offer.filter(|offer| offer.fit.boards.len() > inferred.fit.boards.len());
+        let boards = trial(start, None).map_or(usize::MAX, |as_it_is| as_it_is.fit.boards.len());
+        let better = offer.filter(|offer| offer.fit.boards.len() > boards);
         inferred.reading.alphabet.remedy = better.map(|offer| format!("if that is a cell, {}", offer.hint()));
     }
     Ok(inferred)
@@ -157,7 +159,6 @@ fn table_or_grid(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::Input;
 
     /// The options that pin the reading of `text`, and its doubts; or the refusal and its hint.
     fn outcome(options: &Options, text: &str) -> String {

@@ -7,7 +7,7 @@ use crate::rules::MAX_SIDE;
 const FIELD_COLUMNS: usize = 4096;
 
 /// Room for the largest board and some others. Columns past these are not looked at.
-const MAX_COLUMNS: usize = MAX_SIDE * MAX_SIDE + FIELD_COLUMNS;
+pub const MAX_COLUMNS: usize = MAX_SIDE * MAX_SIDE + FIELD_COLUMNS;
 
 /// Rows past this many fields are not looked at.
 const MAX_FIELDS: usize = 4 * MAX_COLUMNS;

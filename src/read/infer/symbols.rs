@@ -62,12 +62,12 @@ pub fn is_any_board(text: &[u8]) -> bool {
     size_as_board(text).is_some()
 }
 
-fn commonest<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+fn commonest<T: Ord>(items: impl Iterator<Item = T>, wanted: usize) -> Vec<T> {
     let mut counts = BTreeMap::new();
     items.for_each(|item| *counts.entry(item).or_insert(0) += 1);
     let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|&(_, count)| Reverse(count));
-    counts.into_iter().take(3).map(|(item, _)| item).collect()
+    counts.into_iter().take(wanted).map(|(item, _)| item).collect()
 }
 
 impl Cut {
@@ -76,7 +76,7 @@ impl Cut {
     }
 
     pub fn commonest(&self) -> Vec<&str> {
-        commonest(self.symbols())
+        commonest(self.symbols(), 3)
     }
 
     /// Those worth a trial: the symbols that often fill nine places in a row, and the commonest of all.
@@ -86,7 +86,7 @@ impl Cut {
             <[_; 3]>::try_from(Vec::from_iter(BTreeSet::from_iter(symbols.iter().copied()))).ok()
         };
         let with_blank = three(&[top.get(..2).unwrap_or_default(), &[""]].concat());
-        commonest(symbols.windows(9).filter_map(three))
+        commonest(symbols.windows(9).filter_map(three), 6)
             .into_iter()
             .chain(three(&top))
             .chain(with_blank)

@@ -157,7 +157,7 @@ fn a_row_that_could_be_read_in_two_ways_gets_one_warning() {
         (format!("#{ROW}{ROW}"), 1, ":1:1: a row that holds a board is skipped"),
         (format!("1,{ROW}Total,,,,,,,,,\nMean,,,,,,,,,\n"), 1, ":2:1: a row with no cells is skipped"),
         (format!("ann,{ROW}Total,,,,,,,,,\nSum,,,\n"), 1, ":2:1: a row with no cells is skipped"),
-        (format!("1,x,o,x,x,o,o,o,x,x\n2,,,,,,,,,\n"), 2, ":2:1: a blank is judged as an empty cell"),
+        ("1,x,o,x,x,o,o,o,x,x\n2,,,,,,,,,\n".into(), 2, ":2:1: a blank is judged as an empty cell"),
         (format!("{ROW}{ROW}x,o,b,b,b,b,b,b,\n"), 3, ":3:1: a blank is judged as an empty cell"),
         ("XO.......,a\nXO.......,a\nXO.......\n".into(), 3, ":3:1: a row has fewer fields"),
         ("| 1 | XO      |\n".into(), 1, ":1:1: the spaces of a board cannot be told"),
