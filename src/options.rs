@@ -164,11 +164,11 @@ impl Options {
 
     /// The format that is named, or implied by another option. An implied table may be any dataset.
     pub(crate) fn format(&self) -> Result<Option<InputFormat>, Error> {
-        if matches!(self.separator, Some(Separator::Byte(byte)) if byte == b'"' || !byte.is_ascii_graphic() && byte != b'\t')
-        {
-            return Err(Error::usage(
-                "--separator needs one visible ASCII character other than `\"`, or tab, space or none",
-            ));
+        let can_divide = |byte: u8| byte == b'\t' || byte.is_ascii_graphic() && byte != b'"';
+        if matches!(self.separator, Some(Separator::Byte(byte)) if !can_divide(byte)) {
+            let message =
+                "--separator needs one visible ASCII character other than `\"`, or tab, space or none";
+            return Err(Error::usage(message));
         }
         let claims = [
             (self.input_format, "--input-format"),

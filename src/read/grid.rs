@@ -128,3 +128,14 @@ impl RecordParser for Grid {
         Some(end)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::read::tests::assert_says;
+
+    #[test]
+    fn is_commented_row_but_not_a_number_or_a_drawn_line() {
+        assert_says("XO.\n#XO\n...\n...\n", Some("could be a row"));
+        assert_says("# 1\n#--\nXO.\n...\n...\n", None);
+    }
+}

@@ -19,3 +19,19 @@ mod table;
 
 pub use detect::{AnyFormat, Detected, detect};
 pub use format::Format;
+
+#[cfg(test)]
+mod tests {
+    use crate::options::Options;
+
+    /// Asserts that the only message about `text` has `part` in it; or with `None`, that there is none.
+    #[track_caller]
+    pub fn assert_says(text: &str, part: Option<&str>) {
+        let options = Options { keep_going: true, ..Options::default() };
+        let summary = crate::judge(text.as_bytes(), Vec::new(), &options).unwrap();
+        let said: Vec<_> =
+            summary.faults.iter().chain(&summary.warnings).map(|fault| format!("{fault:?}")).collect();
+        assert_eq!(said.len(), part.iter().count(), "{said:?}");
+        assert!(part.is_none_or(|part| said[0].contains(part)), "{said:?}");
+    }
+}

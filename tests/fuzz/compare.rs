@@ -46,6 +46,6 @@ pub fn assert_same_as_plain(input: &[u8], options: &Options, kernel: u8, block_s
 fn run(input: &[u8], options: &Options, kernel: Kernel, block: usize) -> (Vec<u8>, Result<Summary, Error>) {
     let mut output = Vec::new();
     // A hint takes as long as a dozen runs, so only some refusals get one.
-    let end = testing::judge_bytes(input, &mut output, options, (kernel, block), !is_rare(input, 64));
+    let end = testing::judge_bytes(input, &mut output, options, (kernel, block), !is_rare(input, 256));
     (output, end)
 }

@@ -6,15 +6,15 @@
 mod compare;
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
-use xojudge::InputFormat;
+use xojudge::{InputFormat, Separator};
 
 /// Adds games to a text, up to about so many bytes, and says how many.
 type WriteRun = fn(&mut Unstructured<'_>, &mut String, usize) -> Result<usize>;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // Most texts are just long enough for some fast path, and a few span its chunks.
-    let rare = [(256, 12 << 10), (16, 1200)].into_iter().find(|&(odds, _)| compare::is_rare(data, odds));
-    _ = follow(Unstructured::new(data), rare.map_or(360, |(_, enough)| enough));
+    let rare = [(512, 12 << 10), (48, 1200)].into_iter().find(|&(odds, _)| compare::is_rare(data, odds));
+    _ = follow(Unstructured::new(data), rare.map_or(300, |(_, enough)| enough));
 });
 
 fn follow(mut recipe: Unstructured<'_>, enough: usize) -> Result<()> {
@@ -22,7 +22,7 @@ fn follow(mut recipe: Unstructured<'_>, enough: usize) -> Result<()> {
     let largest_block = *recipe.choose(&[64, 1000, 30_000, 30_000])?;
     let block_size = recipe.int_in_range(largest_block / 64..=largest_block)?;
     let edits = (0..recipe.int_in_range(0..=3)?).map(|_| recipe.arbitrary()).collect::<Result<Vec<_>>>()?;
-    // The format is named, since inferring it is for the other target, and would take most of the time.
+    // The format and the separator are named, since inferring them is for the other target, and would take most of the time.
     let (write_run, format): (WriteRun, _) = *recipe.choose(&[
         (complete as _, None),
         (scaleable as _, None),
@@ -41,6 +41,11 @@ fn follow(mut recipe: Unstructured<'_>, enough: usize) -> Result<()> {
             break;
         }
         games += write_run(&mut recipe, &mut text, enough)?;
+    }
+    if format == Some(InputFormat::Table) {
+        let separator = b"|\t, ".iter().find(|byte| text.as_bytes().contains(byte));
+        options.separator =
+            separator.map(|&byte| if byte == b' ' { Separator::Spaces } else { Separator::Byte(byte) });
     }
     if text.contains("-1") {
         options.symbols = Some(["1", "-1", "0"].map(String::from));

@@ -125,7 +125,7 @@ impl<'a> BoardReader<'a> {
         if self.census.problem.is_none() || !is_structured(field, 2 * size - 1) {
             return;
         }
-        // Rows may be padded too, as in `| xxx/oo./... |`. If they are whole in no way, the last one is reported.
+        // Rows may be padded too, as in `| xxx/oo./... |`. If no trimming helps, the untrimmed field is at fault.
         let padded = field.text.starts_with(b" ").then(|| [field, trimmed, field.inside(1, 0)]);
         for field in padded.into_iter().flatten().chain([field]) {
             self.clear();

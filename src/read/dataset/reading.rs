@@ -128,6 +128,12 @@ pub struct Top {
     pub has_game_above_header: bool,
 }
 
+impl Top {
+    pub fn has_rule(&self) -> bool {
+        self.lines.iter().any(|&(_, role)| role == TopLine::Rule)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TopLine {
     Title,

@@ -28,8 +28,8 @@ const LONG_RECORD: usize = 64 << 10;
 /// How much of the input a record is looked for in: the longest one, and its line end.
 const VIEW: usize = MAX_LINE + 16;
 
-/// How much more than a block a seam reads at once. After a quote that never closes, 16 MiB of rows are waiting, and
-/// judging them all together would take ten times that.
+/// How much more than a block a seam reads at once. After a quote that never closes, 16 MiB of rows are
+/// waiting, and judging them all together would take ten times that.
 const SEAM_STEP: usize = 128 << 10;
 
 pub trait RecordParser: Sync {

@@ -1,4 +1,4 @@
-//! Says why an input is refused. A hint is one more candidate, and is given only if its trial reads the sample.
+//! Says why an input is refused. A hint is one more candidate, given only if its trial reads the sample.
 
 use std::collections::BTreeSet;
 

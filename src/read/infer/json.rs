@@ -24,7 +24,9 @@ const MAX_KEYS: usize = 4096;
 /// Whether the user says that the input is JSON, or it starts as an object or an array does.
 pub fn is_expected(start: &mut Peek<'_>, request: &Request<'_>) -> bool {
     let first = start.skip_blank(0).and_then(|first| start.line(first, 1024)).unwrap_or_default();
-    let starts_json = matches!(start.held()[first].trim_ascii(), [b'{' | b'[', rest @ ..] if rest.trim_ascii_start().first().is_none_or(|next| b"{[]}\"-0123456789n".contains(next)));
+    let may_follow = |rest: &[u8]| rest.first().is_none_or(|next| b"{[]}\"-0123456789n".contains(next));
+    let line = start.held()[first].trim_ascii();
+    let starts_json = matches!(line, [b'{' | b'[', rest @ ..] if may_follow(rest.trim_ascii_start()));
     request.options.input_format.map_or(starts_json, |format| format == InputFormat::Json)
 }
 

@@ -274,7 +274,7 @@ impl Votes<'_> {
         values.next().is_some_and(|first| values.any(|other| other != first))
     }
 
-    /// Whether both players have marks there, which a one-hot move has not, and in how many rows they took turns.
+    /// Whether both players have marks there, unlike in a one-hot move, and in how many rows they took turns.
     fn plausibility(&self, place: &Place) -> (bool, usize) {
         let boards = self.sheet.boards_in(&place.columns, place.side);
         let counts = boards.iter().map(|(_, census)| (census.xs, census.marks - census.xs));

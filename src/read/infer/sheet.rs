@@ -89,7 +89,7 @@ impl<'a> Sheet<'a> {
                 .collect();
         }
         let census = |row: usize| {
-            // Xs, Os and written empty cells, in 21 bits each, since this is done for every cell of the sample.
+            // Xs, Os and written empty cells share a word, 21 bits each, since this loop sees every cell.
             let (mut counts, mut are_cells) = (0, true);
             for run in &columns.0 {
                 for cell in self.row(row).get(run.clone())? {

@@ -10,7 +10,8 @@ pub struct Cut(pub Vec<Vec<String>>);
 
 /// `text` cut into words, into phrases such as `player one`, and each phrase into its characters.
 pub fn cuts(text: &[u8]) -> [Cut; 3] {
-    // A written line end divides a board's rows, an indented line goes on a record, and a key's list stands alone.
+    // A written `\n` divides a board's rows. An indented line goes on the one before it, and a list under a
+    // key gets a line of its own.
     let text = String::from_utf8_lossy(text)
         .replace("\\n", "/")
         .replace("\n ", " ")

@@ -173,7 +173,7 @@ impl<'a> Division<'a> {
         best
     }
 
-    /// If most rows do, another separator would not see the quotes, and take the lines of one board for boards.
+    /// Whether most rows span lines. Another separator would take the lines of one board for boards.
     fn spans_lines(&self) -> bool {
         let records = &self.rows.records;
         2 * records.iter().filter(|row| row.text.contains(&b'\n')).count() > records.len()

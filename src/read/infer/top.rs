@@ -189,7 +189,7 @@ fn has_one_strange_symbol(rows: &RowReader, census: &Census, board: &[u8]) -> bo
         && strange.next().is_some_and(|first| strange.all(|other| other == first))
 }
 
-/// Whether a line could be a board in another alphabet: as many characters or short fields, of two or three sorts.
+/// Whether a line could be a board in another alphabet: n² characters or short fields, of two or three sorts.
 pub fn has_own_symbols(rows: &RowReader, record: &[u8]) -> bool {
     let (size, fields) =
         (rows.side * rows.side, || rows.layout.dialect.split(record).map(|(field, _)| field.trimmed()));

@@ -52,7 +52,8 @@ impl Container {
             (Extent::Unfinished, TextEnd::Limit) => None,
         };
         let Some(length) = length else {
-            return Some(Next::Broken(0, "expected a record of at most 16 MiB, found a longer one: a quote that never closes, or a wrapper".into()));
+            let message = "expected a record of at most 16 MiB, found a longer one, or a quote left open";
+            return Some(Next::Broken(0, message.into()));
         };
         let after = skip_blank(text, length);
         match text.get(after) {

@@ -68,6 +68,7 @@ impl RecordParser for Table {
         let (header_line, header) =
             top.header.as_ref().map_or((0, None), |(line, text)| (*line, Some(&text[..])));
         let is_above_header = matches!(*stage, Stage::Before(lines) if lines + 1 < header_line);
+        let is_among_rows = *stage == Stage::Among;
         let is_unseen = is_above_header && top.is_named;
         let is_one_line = is_unseen || self.rows.is_comment(rest.text);
         let mut length =
@@ -99,11 +100,10 @@ impl RecordParser for Table {
                 warn(DOUBTFUL_TOP, record, out);
                 None
             }
-            None if !is_above_header
+            None if is_among_rows
                 && header == Some(record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(record)) =>
             {
-                let has_rule = top.lines.iter().any(|&(_, role)| role == TopLine::Rule);
-                let next = if has_rule { rest.line_end(length)? } else { length };
+                let next = if top.has_rule() { rest.line_end(length)? } else { length };
                 length = if is_rule(without_line_end(&rest.text[length..next])) { next } else { length };
                 Some(EditKind::Repeat)
             }
@@ -128,7 +128,7 @@ impl Table {
         self.rows.read(record, reader).width == self.rows.layout.habits.width && reader.census.is_board()
     }
 
-    /// Whether a record's lines have two boards between them, each in its place, as if its quotes were strays.
+    /// Whether two of a record's lines have a board in its place, as if its quotes were strays.
     fn swallows_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
         let Some(end) = memchr(b'\n', record) else { return false };
         let mut first = without_line_end(&record[..end]).to_vec();
@@ -184,4 +184,15 @@ impl Table {
 fn warn(Doubt(message, hint): Doubt, record: &[u8], out: &mut Part<PlaneBoards>) {
     let line = out.line as u64;
     out.notes.warn(out.len(), message, |message| Fault::in_record(line, record, 0, message).with_hint(hint));
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::read::tests::assert_says;
+
+    #[test]
+    fn swallows_row_only_if_two_lines_have_a_board() {
+        assert_says("ann,XO.......\n\"bob,XO.......\neve\",XO.......\n", Some("stray quotes"));
+        assert_says("ann,XO.......\n\"two\nlines\",XO.......\n", None);
+    }
 }

@@ -81,14 +81,10 @@ impl RowReader {
         } else {
             self.rule_on_blank_board(record, &row, census.problem.clone())
         };
-        (
-            if matches!(ruling, Ruling::Game(None)) {
-                self.rule_on_odd_row(record, &row, census)
-            } else {
-                ruling
-            },
-            row,
-        )
+        match ruling {
+            Ruling::Game(None) => (self.rule_on_odd_row(record, &row, census), row),
+            _ => (ruling, row),
+        }
     }
 
     pub fn holds_board(&self, text: &[u8]) -> bool {
@@ -132,15 +128,10 @@ impl RowReader {
     fn extra_board(&self, record: &[u8]) -> Option<usize> {
         let mut fields = self.layout.dialect.split(record).skip(self.layout.habits.width - 1);
         let (last, beyond) = (fields.next()?.0, fields.next()?.0.outer().start);
-        let glued = last
-            .text
-            .len()
-            .checked_sub(self.side * self.side)
-            .filter(|&start| start > 0 && self.is_one_field());
-        let is_cells = |&start: &usize| {
-            last.text[start..].iter().all(|&byte| self.alphabet.traits(&[byte]).is(self.alphabet.cells))
-        };
-        let glued = glued.filter(is_cells).filter(|_| self.span.end < self.layout.habits.width);
+        let may_be_glued = self.is_one_field() && self.span.end < self.layout.habits.width;
+        let is_cell = |&byte: &u8| self.alphabet.traits(&[byte]).is(self.alphabet.cells);
+        let start = last.text.len().saturating_sub(self.side * self.side);
+        let glued = (may_be_glued && start > 0 && last.text[start..].iter().all(is_cell)).then_some(start);
         glued.map(|start| last.offset + start).or(self.holds_board(&record[beyond..]).then_some(beyond))
     }
 
@@ -168,6 +159,7 @@ impl RowReader {
             };
         }
         let nearly_fits = self.is_like_neighbours(record, is_missing);
+        // A spreadsheet's last row fits a column of names as well as any.
         let is_total = record.get(..5).is_some_and(|word| word.eq_ignore_ascii_case(b"total"));
         let is_row = (self.span.end..=habits.width).contains(&row.width)
             && !is_total
@@ -259,7 +251,8 @@ impl RowReader {
 const JOINED: &str = "if files with different layouts were joined, pass them as separate arguments";
 pub const SPARSE_ARFF: &str =
     "sparse rows are not read; write all values, as Weka's filter SparseToNonSparse does";
-pub const BACKSLASH_ESCAPES: &str = "backslash escapes are not read; quote such fields and double their quotes, as Spark does with escape='\"'";
+pub const BACKSLASH_ESCAPES: &str =
+    "backslash escapes are not read; quote such fields, and double their quotes (in Spark, escape='\"')";
 
 pub fn has_backslash_escapes(text: &[u8]) -> bool {
     text.windows(2).any(|pair| matches!(pair, [b'\\', b'"' | b'\'' | b',' | b';' | b'|' | b'\t']))
@@ -271,4 +264,46 @@ fn is_footer(line: &[u8]) -> bool {
         line.strip_prefix(b"(").and_then(|rest| rest.strip_suffix(b" rows)").or(rest.strip_suffix(b" row)")));
     line.starts_with(b"+-") && is_rule(line)
         || count.is_some_and(|count| count.iter().all(u8::is_ascii_digit))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::read::tests::assert_says;
+
+    #[track_caller]
+    fn assert_below(row: &str, last: &str, part: Option<&str>) {
+        assert_says(&format!("{row}\n{row}\n{row}\n{last}\n"), part);
+    }
+
+    #[test]
+    fn is_commented_row_but_not_a_drawn_line() {
+        assert_below("XO.......", "#........", Some("skipped as a comment"));
+        assert_below("XO.......", "#--------", None);
+    }
+
+    #[test]
+    fn extra_board_stands_past_the_width_or_is_glued_to_the_last_field() {
+        assert_below("1,XO.......,a", "2,XO.......,a3,X........,b", Some("glued"));
+        assert_below("XO.......,a", "XO.......,aX........,b", Some("glued"));
+        assert_below("XO.......,a", "XO.......,a,b", Some("more fields than most"));
+    }
+
+    #[test]
+    fn a_blank_board_is_missing_unless_its_row_is_empty_or_a_caption() {
+        assert_below("ann,x,o,b,b,b,b,b,b,b", "bob,,,,,,,,,", Some("found nothing"));
+        assert_below("ann,x,o,b,b,b,b,b,b,b", "Total,,,,,,,,,", Some("no cells"));
+        assert_below("ann,x,o,b,b,b,b,b,b,b", ",,,,,,,,,", None);
+        assert_below("ann,x,o,,,,,,,", "bob,,,,,,,,,", None);
+    }
+
+    #[test]
+    fn is_footer_of_a_database_shell() {
+        assert_below("1|XO.......", "(3 rows)", Some("a count of rows"));
+    }
+
+    #[test]
+    fn cause_names_another_separator_and_backslash_escapes() {
+        assert_below("1,XO.......", "2;XO.......", Some("another separator"));
+        assert_below("a,XO.......", r"b\,c,XO.......", Some("backslash escapes"));
+    }
 }

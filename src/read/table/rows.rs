@@ -36,6 +36,10 @@ impl RowReader {
         self.span.len() == 1
     }
 
+    fn is_markdown(&self) -> bool {
+        self.layout.dialect.separator == Separator::Byte(b'|') && self.layout.top.has_rule()
+    }
+
     pub fn board_reader(&self) -> BoardReader<'_> {
         BoardReader::new(&self.alphabet, self.side)
     }
@@ -54,10 +58,10 @@ impl RowReader {
                 row.after_board = Some(field);
             } else if self.is_one_field() && column == self.span.start {
                 let board = without_markdown_padding(self.layout.dialect.separator, field);
-                let is_markdown =
-                    self.layout.dialect.separator == Separator::Byte(b'|') && record.starts_with(b"| ");
-                row.has_unclear_padding = board.text.len() < field.text.len()
-                    || is_markdown && field.text.len() == self.side.pow(2) && field.text.starts_with(b" ");
+                // A field of n² characters has no room for padding, unless its last cells were trimmed off.
+                let is_trimmed = field.text.len() == self.side.pow(2) && field.text.starts_with(b" ");
+                row.has_unclear_padding =
+                    board.text.len() < field.text.len() || is_trimmed && self.is_markdown();
                 reader.read_field(board, quoting, self.layout.habits.is_padded);
             } else if self.columns.contains(column) {
                 reader.read_cell(field);

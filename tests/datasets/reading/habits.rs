@@ -373,13 +373,12 @@ fn a_sound_file_gives_exactly_its_boards() {
             continue;
         }
         let found: Vec<_> = games(&output).into_iter().map(|(_, board)| board).collect();
-        // An empty board of blanks could be a spreadsheet's empty row, and `| O ` the start of a Markdown row.
+        // An empty board of blanks could be a spreadsheet's empty row, which is the one other doubt.
         let has_blank_board =
             habits.alphabet.0[2].trim().is_empty() && boards.iter().any(|board| !board.contains(['X', 'O']));
         let is_needed = |warning: &&str| {
             warning.contains("out of order") && habits.is_reordered(&text)
                 || has_blank_board && warning.contains("a row ")
-                || warning.contains("padding") && text.contains("\n| ")
         };
         assert!(warnings.iter().all(is_needed), "{}", context());
         let may_skip = |board: &&String| {

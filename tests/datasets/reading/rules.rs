@@ -135,6 +135,13 @@ fn a_repeated_header_and_code_fences_are_passed_over() {
 }
 
 #[test]
+fn a_header_and_its_rule_again_above_the_first_board_cost_no_row() {
+    let run =
+        read("--header 1", "n,board\n--,--\nXO.......\nn,board\n--,--\n1,XXXOO....\n2,XXXOO....\n").exits(1);
+    assert!(run.stdout.ends_with(&[BOARD; 2].join(" ")), "{run:?}");
+}
+
+#[test]
 fn another_header_stops_the_run_after_the_earlier_games() {
     let run = xojudge("judge", format!("{SAMPLE}n,state,class\n")).exits(2).complains("<stdin>:10:");
     run.complains("(game 9)").prints_exactly(SAMPLE_ANSWERS);
@@ -160,7 +167,11 @@ fn a_row_that_could_be_read_in_two_ways_gets_one_warning() {
         ("1,x,o,x,x,o,o,o,x,x\n2,,,,,,,,,\n".into(), 2, ":2:1: a blank is judged as an empty cell"),
         (format!("{ROW}{ROW}x,o,b,b,b,b,b,b,\n"), 3, ":3:1: a blank is judged as an empty cell"),
         ("XO.......,a\nXO.......,a\nXO.......\n".into(), 3, ":3:1: a row has fewer fields"),
-        ("| 1 | XO      |\n".into(), 1, ":1:1: the spaces of a board cannot be told"),
+        (
+            "| n | board   |\n|---|---|\n| 1 | XO      |\n".into(),
+            1,
+            ":3:1: the spaces of a board cannot be told",
+        ),
         ("XO.\n#XO\n...\n...\n".into(), 1, ":2:1: a line that could be a row"),
         (format!("{full},,,,,,,,\n"), 1000, ":1001:1: a row with no cells is skipped"),
     ] {
