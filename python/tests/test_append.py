@@ -38,7 +38,9 @@ def assert_holds(loaded, table):
 @pytest.mark.parametrize("index", [{"index": False}, {}, {"index_label": False}])
 def test_pandas(table, separator, index):
     text = pd.DataFrame(table).to_csv(sep=separator, **index)
-    assert_holds(pd.read_csv(io.StringIO(append(text, "--analyse", "--strict", "--separator", separator)), sep=separator), table)
+    assert_holds(
+        pd.read_csv(io.StringIO(append(text, "--analyse", "--strict", "--separator", separator)), sep=separator), table
+    )
 
 
 @pytest.mark.parametrize("table", TABLES)
