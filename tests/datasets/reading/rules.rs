@@ -136,9 +136,8 @@ fn a_repeated_header_and_code_fences_are_passed_over() {
 
 #[test]
 fn a_header_and_its_rule_again_above_the_first_board_cost_no_row() {
-    let run =
-        read("--header 1", "n,board\n--,--\nXO.......\nn,board\n--,--\n1,XXXOO....\n2,XXXOO....\n").exits(1);
-    assert!(run.stdout.ends_with(&[BOARD; 2].join(" ")), "{run:?}");
+    let table = "n,board\n--,--\nXO.......\nn,board\n--,--\n".to_owned() + &"1,XXXOO....\n".repeat(6);
+    assert_eq!(read("--header 1", table).exits(1).stdout.matches(BOARD).count(), 6);
 }
 
 #[test]
