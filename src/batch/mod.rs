@@ -34,6 +34,13 @@ use crate::rules::{Board, Cell, Path, Verdict, turns};
 use crate::search::planes::{PlaneSearch, Planes};
 use crate::simd::Kernel;
 
+/// A store that keeps each game's line, counted from the first line of its text.
+pub trait Boards: Default + Send {
+    fn clear(&mut self);
+    fn len(&self) -> usize;
+    fn line(&self, index: usize) -> i32;
+}
+
 pub struct Batch<'a> {
     pub format: InputFormat,
     /// The number of its first game in the file, from 1.

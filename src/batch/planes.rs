@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Cells, Edit, View};
+use super::{Boards, Cells, Edit, View};
 use crate::output::Buffer;
 use crate::rules::{Cell, Path, Verdict};
 use crate::search::Flags;
@@ -59,8 +59,8 @@ impl Span {
     }
 }
 
-impl PlaneBoards {
-    pub fn clear(&mut self) {
+impl Boards for PlaneBoards {
+    fn clear(&mut self) {
         self.planes.clear();
         self.records.clear();
         self.unreadable.clear();
@@ -71,10 +71,16 @@ impl PlaneBoards {
     }
 
     #[inline]
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.records.len()
     }
 
+    fn line(&self, index: usize) -> i32 {
+        self.line_runs[self.line_runs.partition_point(|run| run.first <= index) - 1].line_of(index)
+    }
+}
+
+impl PlaneBoards {
     /// Adds a board from its `side`² cells. `line` counts from the text's first.
     #[inline]
     pub fn push(&mut self, cells: &[Cell], side: usize, line: i32, record: Range<usize>) {
@@ -105,10 +111,6 @@ impl PlaneBoards {
         if self.line_runs.last().is_none_or(|run| run.step != step || run.line_of(self.len()) != line) {
             self.line_runs.push(LineRun { first: self.len(), line, step });
         }
-    }
-
-    pub fn line(&self, index: usize) -> i32 {
-        self.line_runs[self.line_runs.partition_point(|run| run.first <= index) - 1].line_of(index)
     }
 
     /// Judges all boards, and gives the indexes of those on which both players have a path.

@@ -5,7 +5,7 @@
 
 use memchr::memchr;
 
-use super::{Cells, View};
+use super::{Boards, Cells, View};
 use crate::output::Buffer;
 use crate::rules::{Board, Cell, Path, Verdict};
 use crate::search::{Flags, Judgement};
@@ -62,13 +62,25 @@ impl Entry {
     }
 }
 
-impl TextBoards {
-    pub fn clear(&mut self) {
+impl Boards for TextBoards {
+    fn clear(&mut self) {
         self.entries.clear();
         self.copies.clear();
         self.both_won.clear();
     }
 
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    fn line(&self, index: usize) -> i32 {
+        self.entries[index].line
+    }
+}
+
+impl TextBoards {
     /// Takes back the games from `len` on, of which there is at least one, and their copies.
     pub fn truncate(&mut self, len: usize) {
         if let Some(start) = self.entries[len].rows.checked_sub(Entry::COPIED) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memrchr;
 
-use crate::batch::{Batch, Entry, FastBytes, Lines, Notes, PlaneBoards, Store, TextBoards};
+use crate::batch::{Batch, Boards, Entry, FastBytes, Lines, Notes, PlaneBoards, Store, TextBoards};
 use crate::error::Fault;
 use crate::options::InputFormat;
 use crate::rules::BoardError;
@@ -24,13 +24,6 @@ pub struct Part<B> {
     pub fast_bytes: FastBytes,
     pub first_line: u64,
     pub first_game: u64,
-}
-
-/// A store that a [`Part`] can fill.
-pub trait Boards: Default + Send {
-    fn clear(&mut self);
-    fn len(&self) -> usize;
-    fn line(&self, index: usize) -> i32;
 }
 
 impl<B: Boards> Part<B> {
@@ -106,36 +99,4 @@ impl Part<PlaneBoards> {
 
 pub fn both_have_paths(line: i32) -> Fault {
     Fault::new(line as u64, 1, BoardError::BothHavePaths.to_string())
-}
-
-impl Boards for TextBoards {
-    fn clear(&mut self) {
-        self.clear();
-    }
-
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.entries.len()
-    }
-
-    #[inline]
-    fn line(&self, index: usize) -> i32 {
-        self.entries[index].line
-    }
-}
-
-impl Boards for PlaneBoards {
-    fn clear(&mut self) {
-        self.clear();
-    }
-
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.len()
-    }
-
-    #[inline]
-    fn line(&self, index: usize) -> i32 {
-        self.line(index)
-    }
 }

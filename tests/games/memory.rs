@@ -60,7 +60,7 @@ fn a_long_key_over_many_children() {
 #[test]
 fn short_rows_after_a_quote_that_never_closes() {
     let start = "XO.......,a\n".repeat(1000) + "XO.......,\"oops\n";
-    let peak = peak_for(2, [start].into_iter().chain(std::iter::repeat_n("a,b\n".repeat(1 << 18), 24)));
+    let peak = peak_for(8, [start].into_iter().chain(std::iter::repeat_n("a,b\n".repeat(1 << 18), 24)));
     assert!(peak <= BUDGET, "{peak} bytes");
 }
 

@@ -33,6 +33,11 @@ impl Traits {
         [Cell::Empty, Cell::X, Cell::O, Cell::Empty][usize::from(self.0 & Self::MARK.0)]
     }
 
+    /// Which of blank, number and text it is.
+    pub fn sort(self) -> Self {
+        Self(self.0 & (Self::BLANK | Self::NUMBER | Self::TEXT).0)
+    }
+
     /// Whether `text` is blank, a number or other text, whatever the alphabet.
     fn of_text(text: &[u8]) -> Self {
         let is_numeric = |byte: &u8| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b',' | b'e' | b'E');

@@ -188,7 +188,7 @@ impl Format for Dataset {
                 carry.left_over = block[scan.body_start + body.length..].to_vec();
             }
             guessed => {
-                body.clear();
+                *body = Stretch::default();
                 text.extend_from_slice(&block[scan.body_start..]);
                 guessed.inspect(|_| read_seam(&mut carry.stage, &text, seam));
                 // What is left may be 16 MiB, so a step is copied out of it rather than the other way round.

@@ -17,9 +17,8 @@ pub struct Drawing {
     pub side: usize,
     /// The numbers of rows in the sample's blocks between empty lines. One that is cut off is left out.
     pub blocks: Vec<usize>,
-    /// The share of the sample's rows that have only cells, in percent.
-    pub share: usize,
-    /// The numbers of Xs, Os and empty cells in each of those rows.
+    rows: usize,
+    /// The numbers of Xs, Os and empty cells in each row that has only cells.
     whole_rows: Vec<[usize; 3]>,
     first_row: usize,
 }
@@ -36,7 +35,9 @@ impl Drawing {
             .flat_map(|separator| [true, false].map(|is_framed| GridLayout { separator, is_framed }));
         let fits = layouts.filter_map(|layout| Self::new(layout, sample, &request.alphabet));
         // `X O X` is three spaced cells sooner than five side by side, so the first of the best is taken.
-        fits.rev().max_by_key(|grid| (grid.share, grid.has_whole_blocks())).filter(|grid| grid.share >= 50)
+        fits.rev()
+            .max_by_key(|grid| (grid.share(), grid.has_whole_blocks()))
+            .filter(|grid| grid.share() >= 50)
     }
 
     fn new(layout: GridLayout, sample: &Sample<'_, '_>, alphabet: &Alphabet) -> Option<Self> {
@@ -74,15 +75,13 @@ impl Drawing {
         let (rows, side) = (blocks.iter().sum::<usize>(), grid.side);
         blocks.truncate(blocks.len() - usize::from(sample.is_full));
         blocks.retain(|&rows| rows > 0);
-        let (share, first_row) = (100 * whole_rows.len() / rows.max(1), first_row?);
-        (written > 0 && (sample.is_full || rows >= side)).then_some(Self {
-            layout,
-            side,
-            blocks,
-            share,
-            whole_rows,
-            first_row,
-        })
+        let drawing = Self { layout, side, blocks, rows, whole_rows, first_row: first_row? };
+        (written > 0 && (sample.is_full || rows >= side)).then_some(drawing)
+    }
+
+    /// The share of the sample's rows that have only cells, in percent.
+    pub fn share(&self) -> usize {
+        100 * self.whole_rows.len() / self.rows
     }
 
     pub fn has_whole_blocks(&self) -> bool {
@@ -121,7 +120,7 @@ impl Drawing {
             |rows: &[[usize; 3]]| [0, 1, 2].map(|symbol| rows.iter().map(|counts| counts[symbol]).sum());
         let fit = Fit { boards: self.whole_rows.chunks(side).map(sum).collect(), is_one_field: false };
         Ok(Inferred {
-            has_other_rows: self.share < 100,
+            other_rows: self.rows - self.whole_rows.len(),
             ..request.reading(Layout::Grid(self.layout), side, (fit, None), &at)?
         })
     }

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::evidence::Evidence;
 use super::pin::spell_keys;
 use super::place::Place;
-use super::request::{Evidence, Inferred, Refusal, Request};
+use super::request::{Inferred, Refusal, Request};
 use super::sample::{SAMPLE_BYTES, SAMPLE_ROWS, fault_at};
 use super::sheet::Sheet;
 use super::titles::Titles;
@@ -14,7 +15,7 @@ use super::wrappers;
 use crate::batch::Structure;
 use crate::error::Fault;
 use crate::input::{MAX_LINE, Peek};
-use crate::options::InputFormat;
+use crate::options::{InputFormat, Separator};
 use crate::read::dataset::{Alphabet, BoardReader, Container, Field, Layout, Quoting, Rest, TextEnd};
 use crate::read::json::{Extent, Next, as_field, entries, extent, members, unescaped};
 
@@ -71,7 +72,7 @@ pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Re
             .iter()
             .map(|value| value.map_or(b"(missing)".into(), |value| text(value, alphabet)))
             .collect();
-        sheet.push_row(texts.iter().map(|text| (Field::bare(text, 0), Quoting::Single)));
+        sheet.push_row(texts.iter().map(|text| (Field::bare(text, 0), Quoting::Single)), Separator::None);
     }
     let texts = &|row: usize, column: usize| {
         rows[row].get(column).copied().flatten().map_or(Vec::new(), |value| unescaped(value).into())
@@ -99,7 +100,7 @@ pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Re
         let hint = "for that reading, pass a --win-length above 3; to silence this, pass --columns 1";
         inferred.doubts.push(at(message.into()).with_hint(hint));
     }
-    Ok(Inferred { has_other_rows: boards.len() < rows.len(), records, ..inferred })
+    Ok(Inferred { other_rows: rows.len() - boards.len(), records, ..inferred })
 }
 
 /// A value as the text that a table would hold.

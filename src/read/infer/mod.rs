@@ -10,9 +10,11 @@
 //! | [`table`], [`json`], [`habits`] | Which separator or container, and what is a usual row like? |
 //! | [`top`], [`header`] | Which lines above the boards are no games, and what are the titles? |
 //! | [`place`], [`names`] | Which columns hold the board, and in which order? |
+//! | [`evidence`] | What gives cause to refuse that place, or to doubt it? |
 //! | [`request`], [`pin`] | What do the options fix, and which options would fix it all? |
 //! | [`hints`], [`symbols`], [`unread`] | Which options would read a file that is refused, or what is it instead? |
 
+mod evidence;
 mod grid;
 mod habits;
 mod header;
@@ -60,14 +62,19 @@ pub fn infer(start: &mut Peek<'_>, options: &Options, needs: &Needs) -> Result<I
         }
         result => result.map_err(|refusal| Error::Input(hints::explain(refusal, start, &request, &trial)))?,
     };
-    // `x,o,0` gets this far if few cells are empty.
-    if inferred.has_other_rows && options.symbols.is_none() && !needs.skips_hints {
+    if lacks_symbol(&inferred) && options.symbols.is_none() && !needs.skips_hints {
         let offer = Offer::best(start, &symbols::cuts(&hints::glance(start)), &trial);
         let boards = trial(start, None).map_or(usize::MAX, |as_it_is| as_it_is.fit.boards.len());
         let better = offer.filter(|offer| offer.fit.boards.len() > boards);
         inferred.reading.alphabet.remedy = better.map(|offer| format!("if that is a cell, {}", offer.hint()));
     }
     Ok(inferred)
+}
+
+/// Whether the rows with no board outnumber the boards with one of the three symbols, as with `x,o,0` where
+/// few cells are empty. Only then can another alphabet read more of them, and the search for one is slow.
+fn lacks_symbol(Inferred { fit, other_rows, .. }: &Inferred) -> bool {
+    (0..3).any(|symbol| fit.boards.iter().filter(|counts| counts[symbol] > 0).count() < *other_rows)
 }
 
 fn choose(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
@@ -129,7 +136,7 @@ fn table_or_grid(
         separator == Separator::Spaces && is_one_field && grid.side < side * side && grid.has_whole_blocks();
     let is_too_small = request.options.win_length.is_some_and(|length| length > side);
     if is_drawn
-        || grid.share == 100
+        || grid.share() == 100
             && (is_spaced_out || is_too_small || !is_sure && grid.blocks.len() > 1 && is_in_blocks)
     {
         return grid.into_reading(sample, request);
@@ -139,7 +146,7 @@ fn table_or_grid(
         request.options.win_length.unwrap_or(grid.side.min(5))
     );
     match table.into_reading(sample, request) {
-        Ok(mut inferred) if grid.share == 100 && is_in_blocks && grid.side > side => {
+        Ok(mut inferred) if grid.share() == 100 && is_in_blocks && grid.side > side => {
             let message = format!(
                 "each line is judged as a board, but each {0} lines could be one {0}×{0} grid",
                 grid.side
@@ -148,7 +155,9 @@ fn table_or_grid(
             inferred.doubts.push(sample.fault(0, message).with_hint(&*hint));
             Ok(inferred)
         }
-        Err(Refusal::Unsure { seen, mut readings, fit }) if grid.share == 100 && grid.has_whole_blocks() => {
+        Err(Refusal::Unsure { seen, mut readings, fit })
+            if grid.share() == 100 && grid.has_whole_blocks() =>
+        {
             readings.insert(if is_in_blocks { 0 } else { readings.len() }, as_grid);
             Err(Refusal::Unsure { seen, readings, fit })
         }
@@ -194,6 +203,17 @@ mod tests {
 
     pub fn numbers() -> Options {
         Options { symbols: Some(["1", "-1", "0"].map(String::from)), ..Options::default() }
+    }
+
+    #[test]
+    fn lacks_symbol_but_not_for_a_typo_or_an_empty_board() {
+        let lacks = |text: String| {
+            let start = &mut Input::from_reader("", text.as_bytes()).start;
+            lacks_symbol(&infer(start, &Options::default(), &Needs::NONE).unwrap())
+        };
+        assert!(lacks("x,o,x,o,x,o,o,x,x\n".repeat(2) + "x,o,0,0,0,0,0,0,0\n"));
+        assert!(!lacks("x,o,b,b,b,b,b,b,b\n".repeat(2) + "x,o,0,b,b,b,b,b,b\n"));
+        assert!(!lacks("1,x,o,,,,,,,\n".repeat(2) + "2,,,,,,,,,\n"));
     }
 
     #[test]

@@ -2,14 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The columns of each family of nine or more titles that differ only in their counters, or in the
-/// position that they name. Each is in the order of those.
-pub fn families(titles: &[String]) -> Vec<Vec<usize>> {
+/// Titles that differ only in their counters, or in the position that they name.
+#[derive(Default)]
+pub struct Families {
+    /// The columns of each family of nine or more, in the order of their names.
+    pub in_order: Vec<Vec<usize>>,
+    /// Those whose rows and columns make no square, as `r0c0` to `r2c3` do.
+    pub rectangles: Vec<Vec<usize>>,
+}
+
+pub fn families(titles: &[String]) -> Families {
     // With n titles like `a1`, letters up to the nth after `a` count rows or columns. Go boards skip `i`.
     let has_letter_a = |title: &&String| counters(title, 0) != counters(title, -1);
     let last_letter =
         titles.iter().filter(|title| title.contains(['a', 'A'])).filter(has_letter_a).count().min(25) as i8;
-    let (mut families, mut is_taken) = (Vec::new(), vec![false; titles.len()]);
+    let (mut families, mut is_taken) = (Families::default(), vec![false; titles.len()]);
     // First a row and a column; then one counter, as in `p1_c0` beside `p2_c0`.
     for free in [2, 1] {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
@@ -25,13 +32,16 @@ pub fn families(titles: &[String]) -> Vec<Vec<usize>> {
             members.sort_unstable();
             let (firsts, lasts): (BTreeSet<_>, BTreeSet<_>) =
                 members.iter().map(|&(first, last, _)| (first, last)).unzip();
-            // Two counters must make a square, unless one of them never changes.
-            let is_regular = free == 1
-                || firsts.len() * lasts.len() == members.len()
-                    && [1, lasts.len(), members.len()].contains(&firsts.len());
-            if is_regular && members.windows(2).all(|pair| (pair[0].0, pair[0].1) != (pair[1].0, pair[1].1)) {
-                members.iter().for_each(|&(.., column)| is_taken[column] = true);
-                families.push(members.into_iter().map(|(.., column)| column).collect());
+            let (rows, across) = (firsts.len(), lasts.len());
+            let columns: Vec<_> = members.iter().map(|&(.., column)| column).collect();
+            let has_twins = members.windows(2).any(|pair| (pair[0].0, pair[0].1) == (pair[1].0, pair[1].1));
+            if has_twins || free == 2 && rows * across != members.len() {
+                continue;
+            } else if rows == across || rows == 1 || across == 1 {
+                columns.iter().for_each(|&column| is_taken[column] = true);
+                families.in_order.push(columns);
+            } else if rows.max(across) < 9 {
+                families.rectangles.push(columns);
             }
         }
     }
@@ -108,7 +118,7 @@ mod tests {
         let titles: Vec<_> = titles.split(' ').map(String::from).collect();
         let spelled =
             |family: Vec<usize>| family.iter().map(|&column| &*titles[column]).collect::<Vec<_>>().join(" ");
-        families(&titles).into_iter().map(spelled).collect()
+        families(&titles).in_order.into_iter().map(spelled).collect()
     }
 
     #[test]

@@ -2,18 +2,16 @@
 
 use std::ops::Range;
 
+use super::evidence::{Evidence, LISTED};
 use super::place::{Candidates, Place, Texts};
 use super::sheet::Sheet;
 use super::titles::{Titles, Unknown};
+use super::unread::RECTANGLES;
 use crate::batch::{Shape, Structure};
 use crate::error::{Error, Fault};
 use crate::options::{HeaderLine, Needs, Options};
-use crate::read::dataset::{Alphabet, Census, Columns, Layout, Reading, side_for};
+use crate::read::dataset::{Alphabet, Columns, Layout, Reading, side_for};
 use crate::rules::MAX_SIDE;
-use crate::text::{quoted, shell_word};
-
-/// The most places that one message lists.
-const LISTED: usize = 8;
 
 pub struct Inferred {
     pub reading: Reading,
@@ -23,8 +21,8 @@ pub struct Inferred {
     /// Records of the sample for the fast path to learn from.
     pub records: Vec<Range<usize>>,
     pub fit: Fit,
-    /// Some of the sample's games have no whole board.
-    pub has_other_rows: bool,
+    /// How many of the sample's games have no whole board with something written on it.
+    pub other_rows: usize,
 }
 
 /// What the sample holds in the board's likeliest place.
@@ -55,20 +53,6 @@ pub struct Request<'a> {
     pub options: &'a Options,
     pub needs: &'a Needs,
     pub alphabet: Alphabet,
-}
-
-/// What the sample shows of a table or of JSON.
-pub struct Evidence<'a> {
-    pub found: &'a Candidates,
-    pub titles: &'a Titles,
-    pub sheet: &'a Sheet<'a>,
-    /// The rows with a board in the likeliest place.
-    pub boards: &'a [(usize, Census)],
-    pub texts: Texts<'a>,
-    /// Makes a fault at the first board, from its message.
-    pub at: &'a dyn Fn(String) -> Fault,
-    /// Spells columns as `--columns` takes them.
-    pub spell: &'a dyn Fn(&Columns) -> String,
 }
 
 impl<'a> Request<'a> {
@@ -117,61 +101,37 @@ impl<'a> Request<'a> {
         structure: Structure,
         evidence: Evidence<'_>,
     ) -> Result<Inferred, Refusal> {
-        let Evidence { found, titles, sheet, boards, texts, at, spell } = evidence;
+        let Evidence { found, titles, boards, texts, at, .. } = evidence;
         let (Place { columns, side }, unknown) =
             (found.places[0].clone(), |(message, hint): Unknown| at(message).with_hint(&*hint));
         self.named_columns(titles).map_err(unknown)?;
         let wanted = self.needs.columns.iter().map(|name| titles.column(name).map_err(unknown));
         let wanted = wanted.collect::<Result<Vec<_>, _>>()?;
-        let fit = Fit {
-            boards: boards.iter().map(|(_, census)| census.counts()).collect(),
-            is_one_field: columns.len() == 1,
-        };
-        let stated =
-            boards.first().and_then(|&(row, _)| stated_win_length(titles, &|column| texts(row, column)));
-        let option = |place: &Place| format!("--columns {}", shell_word(&spell(&place.columns)));
+        if let Some(cells) = evidence.rectangle().filter(|_| !self.names_columns()) {
+            let message = format!("expected square boards, found names for a rectangle of {cells} cells");
+            return Err(at(message).with_hint(RECTANGLES).into());
+        }
+        let counts = boards.iter().map(|(_, census)| census.counts());
+        let fit = Fit { boards: counts.collect(), is_one_field: columns.len() == 1 };
+        let stated = evidence.stated_win_length();
         if found.places.len() > 1 {
             let reading = |place: &Place| {
-                option(place) + &self.missing_win_length(place.side, stated).unwrap_or_default()
+                evidence.option(place) + &self.missing_win_length(place.side, stated).unwrap_or_default()
             };
+            let readings = found.places.iter().take(LISTED).map(reading).collect();
             let seen = at(format!("expected one place for the board, found {}", found.places.len()));
-            return Err(Refusal::Unsure {
-                seen,
-                readings: found.places.iter().take(LISTED).map(reading).collect(),
-                fit,
-            });
+            return Err(Refusal::Unsure { seen, readings, fit });
         }
-        let width = sheet.rows().map(<[_]>::len).fold(titles.list.len(), usize::max);
-        if let Some((_, name)) = wanted
+        wanted
             .iter()
             .zip(&self.needs.columns)
-            .find(|&(&column, _)| column >= width || columns.contains(column))
-        {
-            let name = quoted(name.as_bytes());
-            return Err(at(format!(
-                "expected column {name} beside the board, found it in it or past the {width} columns"
-            ))
-            .into());
-        }
+            .try_for_each(|(&column, name)| evidence.check_beside_board(column, name))?;
+
         let mut inferred = self.reading(layout, side, (fit, stated), at)?;
-        if !found.rivals.is_empty() {
-            let (taken, rivals) =
-                (option(&found.places[0]), found.rivals.iter().take(LISTED).map(option).collect::<Vec<_>>());
-            let message =
-                format!("the board is taken to be at {taken}, but could also be at {}", rivals.join(" or "));
-            inferred.doubts.push(at(message).with_hint("pass the right one to silence this"));
-        }
-        let is_json = structure == Structure::Json;
-        let is_called =
-            |title: &String, name: &str| title == name || is_json && title.split('.').next() == Some(name);
-        for title in
-            self.needs.added.iter().filter(|name| titles.list.iter().any(|title| is_called(title, name)))
-        {
-            let message = format!("the records already have a field `{title}`, and will have two");
-            inferred
-                .doubts
-                .push(at(message).with_hint("most programs read only one; rename it in the input"));
-        }
+        inferred.doubts.extend(evidence.doubt_about_rivals());
+        inferred
+            .doubts
+            .extend(self.needs.added.iter().filter_map(|name| evidence.doubt_about_adding(name, &structure)));
         let sampled =
             wanted.iter().take(1).flat_map(|&column| boards.iter().map(move |&(row, _)| texts(row, column)));
         inferred.shape = Shape { structure, wanted: wanted.len(), sampled: sampled.collect() };
@@ -199,32 +159,12 @@ impl<'a> Request<'a> {
         let (alphabet, (columns, wanted, titles)) = (self.alphabet.clone(), Default::default());
         let reading = Reading { layout, alphabet, side, win_length, columns, wanted, titles };
         let (shape, doubts, records) = Default::default();
-        Ok(Inferred { reading, shape, doubts, records, fit, has_other_rows: false })
+        Ok(Inferred { reading, shape, doubts, records, fit, other_rows: 0 })
     }
 
     fn missing_win_length(&self, side: usize, stated: Option<usize>) -> Option<String> {
         let length = stated.filter(|length| (2..=side).contains(length)).unwrap_or(side.min(5));
         let is_missing = side > 3 && self.options.win_length.is_none() && !self.needs.only_boards;
         is_missing.then(|| format!(" --win-length {length}"))
-    }
-}
-
-/// The win length that a record gives itself, as xojudge's own do under `g`. It is only ever suggested.
-fn stated_win_length(titles: &Titles, text: &dyn Fn(usize) -> Vec<u8>) -> Option<usize> {
-    let is_length = |title: &String| {
-        ["g", "k", "winlength", "winlen", "ninrow", "inarow", "connect"]
-            .contains(&&*title.to_lowercase().replace(['_', '-', ' '], ""))
-    };
-    str::from_utf8(&text(titles.list.iter().position(is_length)?)).ok()?.trim().parse().ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::read::infer::tests::assert_infers;
-
-    #[test]
-    fn stated_win_length_is_suggested() {
-        assert_infers("n,g,board\n4,3,XO..............\n", "pass --win-length 3");
-        assert_infers(r#"{"win_length":9,"board":"XO.............."}"#, "pass --win-length 4");
     }
 }

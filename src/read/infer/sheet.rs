@@ -1,6 +1,8 @@
 //! What each field of the sample can be taken for, by row and column. Tables and JSON both vote on this.
 
+use crate::options::Separator;
 use crate::read::dataset::{Alphabet, BoardReader, Census, Columns, Field, Quoting, Traits};
+use crate::read::table::without_markdown_padding;
 use crate::rules::MAX_SIDE;
 
 /// One-field boards are looked for in this many columns.
@@ -40,10 +42,11 @@ impl<'a> Sheet<'a> {
     }
 
     #[inline]
-    pub fn push_row<'f>(&mut self, fields: impl Iterator<Item = (Field<'f>, Quoting)>) {
-        for (column, (field, quoting)) in fields.take(MAX_COLUMNS).enumerate() {
+    pub fn push_row<'f>(&mut self, fields: impl Iterator<Item = (Field<'f>, Quoting)>, separator: Separator) {
+        for (column, (field, quoting)) in (0..MAX_COLUMNS).zip(fields) {
             self.traits.push(self.alphabet.traits(field.text));
-            if field.text.len() >= 9 && column < FIELD_COLUMNS && self.reader.measure(field, quoting) {
+            let may_be_board = field.text.len() >= 9 && column < FIELD_COLUMNS;
+            if may_be_board && self.reader.measure(without_markdown_padding(separator, field), quoting) {
                 let (side, census) = (self.reader.side, self.reader.census.clone());
                 self.boards.push(WholeBoard { row: self.len(), column, side, census });
             }

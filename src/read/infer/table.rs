@@ -1,10 +1,11 @@
 //! Works out a table's reading: each separator gives one candidate, and the best is taken.
 
+use super::evidence::Evidence;
 use super::habits::{habits, middle};
 use super::header::{Known, arff_titles, commented_titles, header_rank, lacks_first_title, titles_of};
 use super::json::is_json_line;
 use super::place::{Candidates, Place};
-use super::request::{Evidence, Inferred, Refusal, Request};
+use super::request::{Inferred, Refusal, Request};
 use super::sample::{Record, SAMPLE_ROWS, Sample, is_bare};
 use super::sheet::Sheet;
 use super::titles::Titles;
@@ -13,7 +14,7 @@ use crate::batch::{Structure, TableStyle};
 use crate::error::Fault;
 use crate::options::{HeaderLine, Options, Separator};
 use crate::read::dataset::{Columns, Dialect, Layout, SEPARATORS, TableLayout, Top, Traits, is_rule};
-use crate::read::table::{RowReader, without_markdown_padding};
+use crate::read::table::RowReader;
 
 /// The sample as one separator divides it.
 struct Divided<'a> {
@@ -88,12 +89,7 @@ impl<'a> Divided<'a> {
             {
                 // A header that the user names has no board, whatever it looks like.
                 let fields = dialect.split(if known.header == Some(record) { b"" } else { text });
-                let unpadded = |(field, quoting)| (without_markdown_padding(separator, field), quoting);
-                if separator == Separator::Byte(b'|') {
-                    sheet.push_row(fields.map(unpadded))
-                } else {
-                    sheet.push_row(fields)
-                }
+                sheet.push_row(fields, separator);
                 has_boards = has_boards || sheet.has_board(records.len());
                 records.push(record);
             }
@@ -230,8 +226,8 @@ impl<'a> Division<'a> {
         let evidence = Evidence { found, titles, sheet, boards, texts, at, spell: &Columns::to_string };
         let mut inferred = request.choose(layout, structure, evidence)?;
         inferred.doubts.extend(header_doubts(header, &reader, sample, request.options));
-        inferred.has_other_rows =
-            rows.records.iter().filter(|row| row.offset >= first_game).count() > records.len();
+        let games = rows.records.iter().filter(|row| row.offset >= first_game).count();
+        inferred.other_rows = games.saturating_sub(records.len());
         inferred.records = records.iter().map(|row| row.offset..row.offset + row.text.len()).collect();
         Ok(inferred)
     }

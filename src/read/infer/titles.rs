@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::names::{families, is_turned_or_mirrored, position};
+use super::names::{Families, families, is_turned_or_mirrored, position};
 use crate::read::dataset::{Columns, side_for};
 use crate::text::quoted;
 
@@ -12,6 +12,8 @@ pub struct Titles {
     order: Vec<usize>,
     /// The stretches of that order that are named like a whole board.
     pub boards: Vec<Range<usize>>,
+    /// The columns that are named like a board that is not square.
+    pub rectangles: Vec<Vec<usize>>,
 }
 
 /// Why a name gives no columns: a message and a hint.
@@ -24,13 +26,13 @@ impl Titles {
 
     /// With no regard to names.
     pub fn in_file_order(list: Vec<String>) -> Self {
-        Self { order: (0..list.len()).collect(), list, boards: Vec::new() }
+        Self { order: (0..list.len()).collect(), list, boards: Vec::new(), rectangles: Vec::new() }
     }
 
     /// For columns that do not stand in the order of their numbers, but in that of their `place`.
     pub fn placed(list: Vec<String>, place: impl Fn(usize) -> usize) -> Self {
         let mut keys: Vec<_> = (0..list.len()).map(|column| (place(column), 0)).collect();
-        let mut families = if list.len() < 9 { Vec::new() } else { families(&list) };
+        let Families { in_order: mut families, rectangles } = families(&list);
         // A family that is in order but no square, as round a title `centre`, stays where it is.
         families.retain(|family| !family.is_sorted() || side_for(family.len()).is_some());
         for family in &families {
@@ -39,7 +41,7 @@ impl Titles {
         }
         let mut order: Vec<_> = (0..list.len()).collect();
         order.sort_by_key(|&column| keys[column]);
-        let titles = Self { list, order, boards: Vec::new() };
+        let titles = Self { list, order, boards: Vec::new(), rectangles };
         let stretch =
             |family: &Vec<usize>| titles.index_of(family[0])..titles.index_of(family[0]) + family.len();
         let mut boards: Vec<_> = families.iter().map(stretch).collect();

@@ -95,7 +95,7 @@ impl Survey<'_> {
     fn look(&self, Record { offset, text }: Record<'_>, follows_title: bool, is_below_header: bool) -> Look {
         let (rows, mut reader) = (self.rows, self.rows.board_reader());
         let ((ruling, row), census) = (rows.rule_on(text, &mut reader), &reader.census);
-        let (fits, is_arff) = (rows.is_like_neighbours(text, |_| false), rows.layout.dialect.is_arff);
+        let (fits, is_arff) = (rows.beside_board(text).fits, rows.layout.dialect.is_arff);
         let is_blank = census.written + census.strange == 0 && !census.is_structured;
         let is_rule = is_rule(text)
             && (follows_title || !census.is_board())
@@ -142,7 +142,7 @@ impl Survey<'_> {
     fn is_board_of_dashes(&self, line: &[u8]) -> bool {
         let has_dash = |row: &[u8]| self.rows.fields(row, true).any(|field| field.text.contains(&b'-'));
         let writes_dashes = self.boards.iter().any(|row| !is_rule(row.text) && has_dash(row.text));
-        (writes_dashes || self.boards.is_empty()) && self.rows.is_like_neighbours(line, is_missing)
+        (writes_dashes || self.boards.is_empty()) && self.rows.beside_board(line).nearly_fits
     }
 
     fn is_caption(&self, line: &[u8]) -> bool {
@@ -172,7 +172,7 @@ fn is_broken_board(rows: &RowReader, census: &Census, record: &[u8]) -> bool {
         census.written + if is_one_field { census.blank } else { 0 }
     };
     // One letter alone is more likely a title, such as `x`, unless blank cells were trimmed off.
-    let may_be_trimmed = || rows.layout.habits.writes_blanks && rows.is_like_neighbours(record, |_| false);
+    let may_be_trimmed = || rows.layout.habits.writes_blanks && rows.beside_board(record).fits;
     let is_too_short = is_one_field
         && census.strange == 0
         && (census.written > 1 || census.written == 1 && may_be_trimmed());
@@ -208,9 +208,7 @@ fn is_numbered_like_boards(rows: &RowReader, record: &[u8]) -> bool {
     let counts_from = |first: u32| numbers.iter().zip(first..).all(|(&number, at)| number == Some(at));
     let is_counting = numbers.len() > 1 && (counts_from(0) || counts_from(1));
     let is_numeric = |usual: &Traits| usual.is(Traits::NUMBER) && !usual.is(Traits::TEXT | Traits::BLANK);
-    rows.layout.habits.others.iter().any(is_numeric)
-        && rows.is_like_neighbours(record, |_| false)
-        && !is_counting
+    rows.layout.habits.others.iter().any(is_numeric) && rows.beside_board(record).fits && !is_counting
 }
 
 #[cfg(test)]

@@ -13,6 +13,8 @@ use crate::read::table::{BACKSLASH_ESCAPES, SPARSE_ARFF, has_backslash_escapes};
 /// What was found in place of boards, and a hint.
 pub type Unread = (String, String);
 
+pub const RECTANGLES: &str =
+    "rectangular boards are not read; if a square one stands among them, name its --columns";
 const USE_PYTHON: &str =
     "load it in Python and judge the array with the `xojudge` package, or save it as CSV";
 
@@ -86,8 +88,7 @@ pub fn rectangle(cuts: &[Cut]) -> Option<Unread> {
 }
 
 pub fn not_square(cells: usize) -> Unread {
-    let hint = "rectangular boards are not read; if a square one stands among them, name its --columns";
-    (format!("{cells} cells, which make no square"), hint.into())
+    (format!("{cells} cells, which make no square"), RECTANGLES.into())
 }
 
 /// Numbers of the digits 0 to 2 on most lines, of which only the longest have a board's length.

@@ -11,14 +11,14 @@ use memchr::{memchr, memrchr};
 
 use super::parser::Parser;
 use super::{Scaleable, first_game};
-use crate::batch::{Batch, Store, TextBoards};
+use crate::batch::{Batch, Boards, Store, TextBoards};
 use crate::error::Fault;
 use crate::options::InputFormat;
 use crate::output::Buffer;
 use crate::read::format::Format;
 use crate::read::lines::{is_too_long, line_too_long};
 use crate::read::numbers::{CUT_SHORT_HINT, JOINED_HINT, fewer_games_than, more_games_than};
-use crate::read::part::{Boards, Part};
+use crate::read::part::Part;
 
 #[derive(Default)]
 pub struct Scan {

@@ -10,7 +10,7 @@ pub use policy::{BACKSLASH_ESCAPES, Flaw, NO_CELLS, Ruling, SPARSE_ARFF, has_bac
 pub use rows::{RowReader, without_markdown_padding};
 
 use super::dataset::{
-    BoardReader, Reading, RecordParser, Rest, Stage, TableLayout, TextEnd, TopLine, is_rule,
+    BoardReader, Reading, RecordParser, Rest, Stage, TableLayout, TextEnd, Top, TopLine, is_rule,
 };
 use super::part::Part;
 use crate::batch::{Edit, EditKind, PlaneBoards, Span};
@@ -77,18 +77,8 @@ impl RecordParser for Table {
         if Rest::refuses(&rest.text[..length], out) {
             return Some(length);
         }
-        let mut role = is_unseen.then_some(TopLine::Title);
-        if let Stage::Before(lines) = *stage {
-            let lines_after = lines + 1 + memchr_iter(b'\n', record).count() as u64;
-            let goes_on = top.lines.last().is_some_and(|&(last, _)| lines_after < last);
-            *stage = if goes_on { Stage::Before(lines_after) } else { Stage::Among };
-            role = role.or(top
-                .lines
-                .binary_search_by_key(&(lines + 1), |&(line, _)| line)
-                .ok()
-                .map(|at| top.lines[at].1));
-        }
-        let edit = match role {
+        let role = advance(top, stage, record);
+        let edit = match is_unseen.then_some(TopLine::Title).or(role) {
             Some(TopLine::Header) if dialect.is_arff => Some(EditKind::ArffData),
             Some(TopLine::Header) => self
                 .padded_width
@@ -179,6 +169,15 @@ impl Table {
         }
         true
     }
+}
+
+/// Moves `stage` past a record, and gives that record's role if it is one of the `top`'s lines.
+fn advance(top: &Top, stage: &mut Stage, record: &[u8]) -> Option<TopLine> {
+    let Stage::Before(lines) = *stage else { return None };
+    let lines_after = lines + 1 + memchr_iter(b'\n', record).count() as u64;
+    let goes_on = top.lines.last().is_some_and(|&(last, _)| lines_after < last);
+    *stage = if goes_on { Stage::Before(lines_after) } else { Stage::Among };
+    Some(top.lines[top.lines.binary_search_by_key(&(lines + 1), |&(line, _)| line).ok()?].1)
 }
 
 fn warn(Doubt(message, hint): Doubt, record: &[u8], out: &mut Part<PlaneBoards>) {

@@ -1,11 +1,10 @@
 //! What each record of a table is. `docs/tables.md` states the same rules.
 
-use super::rows::{Row, RowReader};
+use super::rows::{Beside, Row, RowReader};
 use crate::error::Fault;
-use crate::missing::is_missing;
 use crate::options::Separator;
 use crate::read::dataset::{
-    BoardReader, Census, Field, Problem, Traits, holds_board, is_rule, trim, with_hidden_cause,
+    BoardReader, Census, Problem, Traits, holds_board, is_rule, trim, with_hidden_cause,
 };
 use crate::text::characters;
 
@@ -139,11 +138,8 @@ impl RowReader {
     fn rule_on_blank_board(&self, record: &[u8], row: &Row<'_>, problem: Option<Problem>) -> Ruling {
         let habits = &self.layout.habits;
         let could_be_board = problem.is_none() && habits.writes_blanks;
-        let fits = self.is_like_neighbours(record, |_| false);
-        let holds = |traits| {
-            self.fields(record, false).any(|field: Field<'_>| self.alphabet.traits(field.text).is(traits))
-        };
-        if !holds(Traits::NUMBER | Traits::TEXT) {
+        let Beside { holds, fits, nearly_fits } = self.beside_board(record);
+        if !holds.is(Traits::NUMBER | Traits::TEXT) {
             let has_other_columns = habits.others.iter().any(|usual| usual.is(Traits::NUMBER | Traits::TEXT));
             // pandas writes `""` for a missing value in a table of one column.
             let is_quoted = habits.width == 1 && row.width == 1 && record.contains(&b'"');
@@ -158,12 +154,11 @@ impl RowReader {
                 ),
             };
         }
-        let nearly_fits = self.is_like_neighbours(record, is_missing);
         // A spreadsheet's last row fits a column of names as well as any.
         let is_total = record.get(..5).is_some_and(|word| word.eq_ignore_ascii_case(b"total"));
         let is_row = (self.span.end..=habits.width).contains(&row.width)
             && !is_total
-            && (fits || nearly_fits && holds(Traits::NUMBER));
+            && (fits || nearly_fits && holds.is(Traits::NUMBER));
         let may_be_trimmed = nearly_fits && (habits.writes_blanks || self.is_one_field());
         match problem {
             None if self.is_one_field()

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::missing::is_missing;
 use crate::options::Separator;
 use crate::read::dataset::{Alphabet, BoardReader, Columns, Field, TableLayout, Traits, side_for, trim};
 
@@ -23,6 +24,15 @@ pub struct Row<'a> {
     pub unclosed_quote: Option<usize>,
     /// Some of the spaces around its board were taken for cells, and some for padding.
     pub has_unclear_padding: bool,
+}
+
+/// A row's fields outside the board's columns.
+pub struct Beside {
+    pub holds: Traits,
+    /// Each is a blank, a number or text, as in the boards' rows.
+    pub fits: bool,
+    /// Or else it is a missing value.
+    pub nearly_fits: bool,
 }
 
 impl RowReader {
@@ -79,19 +89,20 @@ impl RowReader {
             .map(|(_, (field, _))| field)
     }
 
-    /// Whether the columns outside the board hold what they hold in the boards' rows. A field that
-    /// `is_excused` fits anywhere, and a column of names can hold a number too.
-    pub fn is_like_neighbours(&self, record: &[u8], is_excused: fn(&[u8]) -> bool) -> bool {
-        let others =
-            self.fields(record, false).map(|field| trim(field.text)).chain(std::iter::repeat(&[][..]));
-        self.layout.habits.others.iter().zip(others).all(|(usual, text)| {
+    pub fn beside_board(&self, record: &[u8]) -> Beside {
+        let mut texts = self.fields(record, false).map(|field| trim(field.text));
+        let mut beside = Beside { holds: Traits::default(), fits: true, nearly_fits: true };
+        for usual in &self.layout.habits.others {
+            let text = texts.next().unwrap_or_default();
             let traits = self.alphabet.traits(text);
-            [Traits::BLANK, Traits::NUMBER, Traits::TEXT]
-                .into_iter()
-                .any(|sort| traits.is(sort) && usual.is(sort))
-                || traits.is(Traits::NUMBER) && usual.is(Traits::TEXT)
-                || is_excused(text)
-        })
+            // A column of names can hold a number too.
+            let fits = usual.is(traits.sort()) || traits.is(Traits::NUMBER) && usual.is(Traits::TEXT);
+            beside.holds |= traits;
+            beside.fits &= fits;
+            beside.nearly_fits &= fits || is_missing(text);
+        }
+        texts.for_each(|text| beside.holds |= self.alphabet.traits(text));
+        beside
     }
 }
 
