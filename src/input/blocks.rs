@@ -62,7 +62,12 @@ impl<'a> Input<'a> {
             }
             _ => None,
         };
-        let stream = || Supplier::Stream(Stream { reader: self.start, size, spares: Spares::default() });
+        // Clearing a whole block's buffer costs more than reading a small file. Those in /proc claim length 0.
+        let length =
+            self.file.as_ref().filter(|_| self.text_offset.is_some()).map(|file| file.length.max(4096));
+        let read_size = length.map_or(size, |length| length.min(size as u64) as usize);
+        let stream =
+            || Supplier::Stream(Stream { reader: self.start, size: read_size, spares: Spares::default() });
         let source = parts.map_or_else(stream, Supplier::Parts);
         let Input { name, compressed, file, read_ahead, .. } = self;
         Blocks { name, source, size, taken: 0, compressed, file, read_ahead }
