@@ -15,7 +15,7 @@ pub struct PlaneBoards {
     /// Each game's record in the batch's text, less its line end.
     pub records: Vec<Span>,
     /// The games that could not be read, in order. They have no planes, which can be large.
-    unreadable: Vec<usize>,
+    unreadable: Vec<u32>,
     /// For each game, a field for each of the columns that the job wants.
     pub fields: Vec<Span>,
     /// What keeps the text from being one regular table, in order.
@@ -100,7 +100,7 @@ impl PlaneBoards {
     }
 
     pub fn push_unreadable(&mut self, line: i32, record: Range<usize>) {
-        self.unreadable.push(self.len());
+        self.unreadable.push(self.len() as u32);
         self.next_are_on(line, 1);
         self.records.push(Span::new(record));
     }
@@ -123,19 +123,21 @@ impl PlaneBoards {
         // Make room for the unreadable games, from the back so that nothing is moved twice.
         let mut end = self.flags.len();
         self.flags.resize(self.records.len(), Flags::INVALID);
-        for (before, &index) in self.unreadable.iter().enumerate().rev() {
+        for (before, index) in self.unreadable.iter().map(|&index| index as usize).enumerate().rev() {
             self.flags.copy_within(index - before..end, index + 1);
             self.flags[index] = Flags::INVALID;
             end = index - before;
         }
-        (0..if all_valid { 0 } else { self.len() })
-            .filter(|index| !self.flags[*index].is_valid() && self.unreadable.binary_search(index).is_err())
+        (0..if all_valid { 0 } else { self.len() }).filter(|&index| {
+            !self.flags[index].is_valid() && self.unreadable.binary_search(&(index as u32)).is_err()
+        })
     }
 
     /// `None` if the game could not be read.
     #[inline]
     pub fn planes(&self, index: usize, side: usize) -> Option<Planes<'_>> {
-        let (size, unreadable_before) = (2 * plane_size(side), self.unreadable.binary_search(&index).err()?);
+        let (size, unreadable_before) =
+            (2 * plane_size(side), self.unreadable.binary_search(&(index as u32)).err()?);
         Some(Planes::new(side, &self.planes[(index - unreadable_before) * size..][..size]))
     }
 

@@ -56,7 +56,6 @@ fn a_long_key_over_many_children() {
     assert!(peak <= BUDGET, "{peak} bytes");
 }
 
-/// On two threads, since each one also holds a block's worth of these invalid games.
 #[test]
 fn short_rows_after_a_quote_that_never_closes() {
     let start = "XO.......,a\n".repeat(1000) + "XO.......,\"oops\n";

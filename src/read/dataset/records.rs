@@ -30,7 +30,7 @@ const VIEW: usize = MAX_LINE + 16;
 
 /// How much more than a block a seam reads at once. After a quote that never closes, 16 MiB of rows are
 /// waiting, and judging them all together would take ten times that.
-const SEAM_STEP: usize = 128 << 10;
+const SEAM_STEP: usize = 64 << 10;
 
 pub trait RecordParser: Sync {
     fn start(&self) -> Stage {
@@ -152,8 +152,9 @@ impl Format for Dataset {
     }
 
     fn scan(&self, block: &[u8], scan: &mut Scan) {
-        scan.parts.iter_mut().for_each(Stretch::clear);
-        scan.seam_text = Vec::new();
+        // A seam is seldom long, so its memory is not kept.
+        (scan.parts[0], scan.seam_text) = Default::default();
+        scan.parts[1].clear();
         let guess = self.parser.guess_start(block, &mut self.reader());
         scan.body_start = guess.unwrap_or(block.len());
         let (mut stage, body) = (Stage::Among, &mut scan.parts[1]);
@@ -172,6 +173,10 @@ impl Format for Dataset {
         let ([seam, body], mut text) = (&mut scan.parts, mem::take(&mut carry.left_over));
         let ending = if block.is_empty() { TextEnd::Input } else { TextEnd::Cut };
         let step = block.len() + SEAM_STEP;
+        // This far behind, the seam will hardly catch up, and needs the body's memory.
+        if text.len() > step {
+            (*body, scan.body_start, scan.stage_after_body) = (Stretch::default(), block.len(), None);
+        }
         let mut read_seam = |stage: &mut Stage, text: &[u8], seam: &mut Stretch| {
             if text.len() >= carry.retry_at || ending == TextEnd::Input {
                 self.read(stage, (text, ending), step, &mut scan.matcher, seam);
@@ -188,7 +193,7 @@ impl Format for Dataset {
                 carry.left_over = block[scan.body_start + body.length..].to_vec();
             }
             guessed => {
-                *body = Stretch::default();
+                body.clear();
                 text.extend_from_slice(&block[scan.body_start..]);
                 guessed.inspect(|_| read_seam(&mut carry.stage, &text, seam));
                 // What is left may be 16 MiB, so a step is copied out of it rather than the other way round.
