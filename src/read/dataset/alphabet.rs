@@ -68,6 +68,8 @@ impl BitOrAssign for Traits {
 #[derive(Clone)]
 pub struct Alphabet {
     of_byte: [Traits; 256],
+    /// For each byte, the cells whose spellings have it.
+    in_spellings: [Traits; 256],
     /// Every spelling. Of two that are alike, the first counts.
     spellings: Vec<(Vec<u8>, Traits)>,
     values: Vec<(f64, Traits)>,
@@ -82,6 +84,7 @@ impl Alphabet {
     pub fn new(symbols: Option<&[String; 3]>) -> Result<Self, Error> {
         let mut alphabet = Self {
             of_byte: std::array::from_fn(|byte| Traits::of_text(&[byte as u8])),
+            in_spellings: [Traits::default(); 256],
             spellings: Vec::new(),
             values: Vec::new(),
             cells: Traits::WRITTEN | Traits::BLANK,
@@ -125,6 +128,7 @@ impl Alphabet {
         }
         let traits = cell | Traits::of_text(symbol);
         self.spellings.push((symbol.to_vec(), traits));
+        symbol.iter().for_each(|&byte| self.in_spellings[usize::from(byte)] |= cell);
         if let [byte] = *symbol {
             self.of_byte[usize::from(byte)] = traits;
         }
@@ -133,6 +137,11 @@ impl Alphabet {
     /// The ways to write one of X, O and an empty cell.
     pub fn spellings_of(&self, cell: Cell) -> impl Iterator<Item = &[u8]> {
         self.spellings.iter().filter(move |(_, traits)| traits.cell() == cell).map(|(text, _)| &text[..])
+    }
+
+    #[inline]
+    pub fn cells_spelled_with(&self, byte: u8) -> Traits {
+        self.in_spellings[usize::from(byte)]
     }
 
     /// What a field is, or an item of a list, or one character of a board.

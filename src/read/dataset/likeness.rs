@@ -11,6 +11,9 @@ use crate::text::characters;
 /// Whether `line` holds a board of any size, or most of one of `side`, under any separator. A comment
 /// `needs_mark`, since it may be drawn with dashes or dots.
 pub fn holds_board(line: &[u8], alphabet: &Alphabet, side: usize, needs_mark: bool) -> bool {
+    if needs_mark && !has_stretch_of_cells(line, alphabet) {
+        return false;
+    }
     let mut reader = BoardReader::new(alphabet, side);
     let occurs = |separator: &Separator| !matches!(separator, Separator::Byte(byte) if !line.contains(byte));
     SEPARATORS.into_iter().chain([Separator::Byte(b':')]).filter(occurs).any(|separator| {
@@ -22,6 +25,17 @@ pub fn holds_board(line: &[u8], alphabet: &Alphabet, side: usize, needs_mark: bo
             || fields()
                 .any(|(field, quoting)| is_most_of_board(&mut reader, side, field, quoting, needs_mark))
     })
+}
+
+/// A quick test that spares most prose the search. Between stray letters and digits, even a board with a typo
+/// has four cells, or four bytes with a mark among them.
+pub fn has_stretch_of_cells(line: &[u8], alphabet: &Alphabet) -> bool {
+    let spells = |byte: u8, cells| alphabet.cells_spelled_with(byte).is(cells);
+    let count = |stretch: &[u8], cells| stretch.iter().filter(|&&byte| spells(byte, cells)).count();
+    // A zero may belong to `1.0`.
+    line.split(|&byte| byte.is_ascii_alphanumeric() && byte != b'0' && !spells(byte, Traits::WRITTEN))
+        .filter(|stretch| stretch.len() >= 4)
+        .any(|stretch| count(stretch, Traits::MARK) > 0 || count(stretch, Traits::WRITTEN) >= 4)
 }
 
 /// Whether more than half of some `size` neighbouring fields are written cells.
@@ -50,13 +64,14 @@ fn is_most_of_board(
         reader.read_field(field, quoting, false);
         return 2 * (reader.census.written + reader.census.blank) > size;
     }
-    // A date is most of a board of digits, and `toolbox` most of one of letters.
+    // A date is most of a board of digits; `toolbox` and the titles `x_0,x_1,…` are most of one of letters.
     let (marks, cells) = likeness(field.trimmed().characters(), alphabet);
     let is_other_letter =
         |byte: &&u8| byte.is_ascii_alphabetic() && !alphabet.traits(&[**byte]).is(Traits::WRITTEN);
     let letters = text.iter().filter(is_other_letter).count();
+    let numbers = text.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty()).count();
     marks > 0
-        && 2 * cells > 2 * letters + characters(text).max(size)
+        && 2 * cells > 2 * (letters + numbers.saturating_sub(1)) + characters(text).max(size)
         && !alphabet.traits(b"1").is(Traits::WRITTEN)
 }
 
@@ -109,11 +124,29 @@ mod tests {
         {
             assert!(!holds(None, line, false), "{line}");
         }
+        for titles in ["x_0,x_1,x_2,x_3,x_4,x_5,x_6,x_7,x_8", "X,X.1,X.2,X.3,X.4,X.5,X.6,X.7,X.8"] {
+            assert!(!holds(None, titles, false), "{titles}");
+        }
         assert!(!holds(Some(["1", "2", "0"]), "Exported 2021-01-20", false));
     }
 
     #[test]
     fn a_comment_needs_a_mark() {
         assert!(!holds(None, " --------- results - - - - -", true) && holds(None, " X--------", true));
+    }
+
+    #[test]
+    fn has_stretch_of_cells_in_every_spelling_of_a_board() {
+        for comment in [
+            "x,,,,,,,,",
+            "X        ",
+            "XOq......",
+            "\"[None, 'X', None, None, None, None, None, None, None]\"",
+        ] {
+            assert!(holds(None, comment, true), "{comment}");
+        }
+        assert!(holds(Some(["1", "2", "3"]), &"1.0 ".repeat(9), true));
+        assert!(holds(Some(["cross", "nought", "free"]), &"cross,".repeat(9), true));
+        assert!(!has_stretch_of_cells(b" game 12, played to the end", &Alphabet::new(None).unwrap()));
     }
 }

@@ -16,7 +16,7 @@ pub use alphabet::{Alphabet, Traits, trim};
 pub use board::{BoardReader, Census, LEADING_ZEROS, Problem, side_for, with_hidden_cause};
 pub use fields::SEPARATORS;
 pub use forms::{Field, Quoting, is_rule};
-pub use likeness::{holds_board, likeness};
+pub use likeness::{has_stretch_of_cells, holds_board, likeness};
 pub use reading::{
     Columns, Container, Dialect, GridLayout, Habits, Layout, Reading, TableLayout, Top, TopLine,
 };

@@ -1,5 +1,6 @@
 //! What the sample shows of a table or of JSON, and what that gives cause to refuse or to doubt.
 
+use super::names::{are_sorted_words, counted, stranger};
 use super::place::{Candidates, Place, Texts};
 use super::sheet::Sheet;
 use super::titles::Titles;
@@ -67,6 +68,32 @@ impl Evidence<'_> {
         Some((self.at)(message).with_hint("pass the right one to silence this"))
     }
 
+    /// Whether the titles over the board suggest that it lacks a cell, or is in an order that is not understood.
+    pub fn doubt_about_titles(&self) -> Option<Fault> {
+        let place = &self.found.places[0];
+        let titles = place.columns.iter().map(|column| self.titles.list.get(column).map(String::as_str));
+        let (message, remedy) = match titles.collect::<Option<Vec<_>>>()?[..] {
+            // The one field is a whole line, with a part for each of the board's rows.
+            [title] => {
+                let rows = counted(&Vec::from_iter(title.split([',', ';', '\t', '|'])))?;
+                let is_in_order = rows.is_sorted() || rows.iter().rev().is_sorted();
+                let message = "the board's rows are read in the file's order, which is not that of their titles";
+                ((!is_in_order).then(|| message.to_owned())?, "put the columns in order")
+            }
+            ref titles if are_sorted_words(titles) => (
+                "the cells are read in the alphabetical order of their names, which may not be their order on the board".into(),
+                "list them in reading order with --columns",
+            ),
+            ref titles => (
+                format!("{} is taken for a cell, but is not named like the others", quoted(stranger(titles)?.as_bytes())),
+                "check that no cell's column is missing",
+            ),
+        };
+        Some(
+            (self.at)(message).with_hint(&*format!("{remedy}; to silence this, pass {}", self.option(place))),
+        )
+    }
+
     /// For a field that `append` adds.
     pub fn doubt_about_adding(&self, name: &str, structure: &Structure) -> Option<Fault> {
         let is_key = |title: &str| *structure == Structure::Json && title.split('.').next() == Some(name);
@@ -82,7 +109,7 @@ mod tests {
 
     #[test]
     fn a_rectangle_is_told_by_its_names_even_with_a_square_number_of_cells() {
-        for (rows, across) in [(3, 4), (2, 8)] {
+        for (rows, across) in [(3, 4), (2, 8), (9, 4)] {
             let titles: Vec<_> =
                 (0..rows * across).map(|at| format!("r{}c{}", at / across, at % across)).collect();
             let table = format!("{}\n{}x,o\n", titles.join(","), "b,".repeat(titles.len() - 2));
@@ -95,5 +122,23 @@ mod tests {
     fn stated_win_length_is_suggested() {
         assert_infers("n,g,board\n4,3,XO..............\n", "pass --win-length 3");
         assert_infers(r#"{"win_length":9,"board":"XO.............."}"#, "pass --win-length 4");
+    }
+
+    #[test]
+    fn doubt_about_titles_of_cells_or_of_rows() {
+        let cells = "\nx,x,x,o,o,b,b,b,x\n";
+        assert_infers(
+            &format!("c0,c1,c2,c3,c4,c5,c6,c7,winner{cells}"),
+            "doubt: `winner` is taken for a cell",
+        );
+        assert_infers(
+            &format!("C,E,N,NE,NW,S,SE,SW,W{cells}"),
+            "doubt: the cells are read in the alphabetical order",
+        );
+        assert_infers(
+            "row1,row3,row2\nXXX,...,OO.\n",
+            "doubt: the board's rows are read in the file's order",
+        );
+        assert_infers("row3,row2,row1\nXXX,...,OO.\n", "--columns 1.");
     }
 }

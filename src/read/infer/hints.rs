@@ -152,7 +152,8 @@ impl Offer {
         let option = |x: &str, o: &str| format!("--symbols {}", shell_word(&format!("{x},{o},{empty}")));
         let readings: Vec<_> =
             self.readings.iter().map(|rest| format!("{} {rest}", option(&x, &o)).trim().to_owned()).collect();
-        format!("{}\nthat takes {x} for X; if X is {o}, it is {}", remedy(&readings), option(&o, &x))
+        let swap = format!("\nthat takes {x} for X; if X is {o}, it is {}", option(&o, &x));
+        remedy(&readings) + if x.eq_ignore_ascii_case("x") { "" } else { &swap }
     }
 }
 

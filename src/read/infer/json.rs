@@ -9,7 +9,7 @@ use super::pin::spell_keys;
 use super::place::Place;
 use super::request::{Inferred, Refusal, Request};
 use super::sample::{SAMPLE_BYTES, SAMPLE_ROWS, fault_at};
-use super::sheet::Sheet;
+use super::sheet::{MAX_KEYS, Sheet};
 use super::titles::Titles;
 use super::wrappers;
 use crate::batch::Structure;
@@ -18,9 +18,6 @@ use crate::input::{MAX_LINE, Peek};
 use crate::options::{InputFormat, Separator};
 use crate::read::dataset::{Alphabet, BoardReader, Container, Field, Layout, Quoting, Rest, TextEnd};
 use crate::read::json::{Extent, Next, as_field, entries, extent, members, unescaped};
-
-/// Keys past this many are not looked at.
-const MAX_KEYS: usize = 4096;
 
 /// Whether the user says that the input is JSON, or it starts as an object or an array does.
 pub fn is_expected(start: &mut Peek<'_>, request: &Request<'_>) -> bool {
@@ -42,6 +39,13 @@ pub fn is_json_line(line: &[u8]) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether the first line is JSON that is too long for a table's title. Trying it as one would take seconds.
+pub fn starts_with_long_line(start: &mut Peek<'_>) -> bool {
+    const LONG: usize = 64 << 10;
+    let first = start.skip_blank(0).and_then(|first| start.line(first, LONG)).unwrap_or_default();
+    first.len() == LONG && is_json_line(&start.held()[first])
 }
 
 /// The first record, if the input is JSON and that is well formed.
@@ -138,7 +142,8 @@ fn container(start: &mut Peek<'_>, first: usize, request: &Request<'_>) -> (Cont
     // A damaged first line does not close, but then the next line starts a record of its own.
     let second_line =
         memchr::memchr(b'\n', &text[..length.unwrap_or(text.len())]).map(|end| text.get(end + 1));
-    let spans_lines = second_line.is_some_and(|next| next != Some(&text[0]) || length.is_some() && is_board);
+    let is_whole = || length.is_some_and(|length| is_board || members(&text[..length], |_, _| ()).is_ok());
+    let spans_lines = second_line.is_some_and(|next| next != Some(&text[0]) || is_whole());
     (if spans_lines { Container::Sequence } else { Container::Lines }, false)
 }
 
@@ -226,5 +231,13 @@ mod tests {
     fn container_is_an_array_if_any_first_item_is_a_board() {
         assert_infers(r#"["XX?OO....","XXXOO....","XO......."]"#, "--input-format json --columns 1.");
         assert_infers(&format!("[{}]", [r#""XO.......""#; 9].join(",")), "doubt: each item");
+    }
+
+    #[test]
+    fn starts_with_long_line_is_not_tried_as_a_table() {
+        let under =
+            |length: usize| format!("{{\"note\":\"{}\"}}\n1,XO.......\n2,XO.......\n", "a".repeat(length));
+        assert_infers(&under(100), "--input-format table");
+        assert_infers(&under(100_000), "refused");
     }
 }

@@ -81,7 +81,8 @@ fn choose(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refus
     if json::is_expected(start, request) {
         // NumPy prints `[1 0 0 ...]`, which only starts like JSON.
         match json::infer(start, request) {
-            Err(Refusal::NoBoard) if request.options.input_format.is_none() => {}
+            Err(Refusal::NoBoard)
+                if request.options.input_format.is_none() && !json::starts_with_long_line(start) => {}
             result => return result,
         }
     }
@@ -102,12 +103,10 @@ fn choose_for_lines(
     let (sample, named) =
         (Sample::gather(start, comment_signs, request.header_line())?, request.options.input_format);
     let table = if named == Some(InputFormat::Grid) { None } else { Division::best(&sample, request) };
+    let first_board = table.as_ref().map_or(usize::MAX, Division::first_board);
+    unread::refuse_lone_crs(&sample, first_board, &request.alphabet)?;
     if named.is_none() && request.options.header.is_none() {
-        unread::refuse_scaleable(
-            &sample,
-            table.as_ref().map_or(usize::MAX, Division::first_board),
-            request.options,
-        )?;
+        unread::refuse_scaleable(&sample, first_board, request.options)?;
     }
     let may_be_grid =
         named != Some(InputFormat::Table) && table.as_ref().is_none_or(|table| table.could_be_grid(request));

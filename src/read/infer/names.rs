@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::read::dataset::side_for;
+
 /// Titles that differ only in their counters, or in the position that they name.
 #[derive(Default)]
 pub struct Families {
@@ -40,7 +42,8 @@ pub fn families(titles: &[String]) -> Families {
             } else if rows == across || rows == 1 || across == 1 {
                 columns.iter().for_each(|&column| is_taken[column] = true);
                 families.in_order.push(columns);
-            } else if rows.max(across) < 9 {
+            } else if across < 9 && (rows < 9 || side_for(members.len()).is_some()) {
+                // Nine or more may be the cells of several boards or planes, unless all would pass for one board.
                 families.rectangles.push(columns);
             }
         }
@@ -100,6 +103,37 @@ pub fn position(title: &str) -> Option<(String, Vec<u64>)> {
     Some((words.concat(), place[..2].to_vec()))
 }
 
+/// Whether titles with no counter stand in alphabetical order, as sorted keys do. Letters may count too: `aa`, `ab`.
+pub fn are_sorted_words(titles: &[&str]) -> bool {
+    let ([.., first], [.., second]) = (titles[0].as_bytes(), titles[1].as_bytes()) else { return false };
+    let are_lettered = titles[0].len() == titles[1].len() && first.wrapping_add(1) == *second
+        || titles.iter().all(|title| title.len() == 1);
+    let has_digit = |title: &&str| title.contains(|next: char| next.is_ascii_digit());
+    !are_lettered && titles.is_sorted_by(|left, right| left < right) && !titles.iter().any(has_digit)
+}
+
+/// A word at either end of titles that are otherwise counted, as `winner` is after `c0` to `c7`.
+pub fn stranger<'a>(titles: &[&'a str]) -> Option<&'a str> {
+    let last = titles.len() - 1;
+    let is_stranger = |&(title, others): &(&str, &[&str])| {
+        // pandas and R make `x`, `x.1`, `x.2` of titles that repeat.
+        !others[0].starts_with(title) && counted(&[title]).is_none() && counted(others).is_some()
+    };
+    [(titles[0], &titles[1..]), (titles[last], &titles[..last])]
+        .into_iter()
+        .find(is_stranger)
+        .map(|(title, _)| title)
+}
+
+/// The counters of titles that differ in nothing else.
+pub fn counted(titles: &[&str]) -> Option<Vec<Vec<u64>>> {
+    let stem = counters(titles[0], -1).filter(|(_, counters)| !counters.is_empty())?.0;
+    titles
+        .iter()
+        .map(|title| counters(title, -1).filter(|(own, _)| *own == stem).map(|(_, counters)| counters))
+        .collect()
+}
+
 /// Whether `columns`, read in the file's order instead, give the same board turned or mirrored.
 pub fn is_turned_or_mirrored(columns: &[usize]) -> bool {
     let (mut sorted, side) = (columns.to_vec(), columns.len().isqrt());
@@ -152,5 +186,20 @@ mod tests {
                 && is_turned_or_mirrored(&[0, 4, 7, 1, 5, 8, 3, 6, 9])
         );
         assert!(!is_turned_or_mirrored(&[1, 0, 2, 3, 4, 5, 6, 7, 8]));
+    }
+
+    #[test]
+    fn are_sorted_words_unless_they_are_lettered() {
+        let are_sorted = |titles: &str| are_sorted_words(&Vec::from_iter(titles.split(' ')));
+        assert!(are_sorted("C E N NE NW S SE SW W") && are_sorted("LC LL LR MC ML MR UC UL UR"));
+        assert!(!are_sorted("A C D F G H I J K"));
+        assert!(!are_sorted("NW N NE W C E SW S SE") && !are_sorted("aa ab ac ba bb bc ca cb cc"));
+    }
+
+    #[test]
+    fn a_stranger_is_no_repeated_title() {
+        assert_eq!(stranger(&["c0", "c1", "c2", "winner"]), Some("winner"));
+        assert_eq!(stranger(&["turn", "c1", "c2", "c3"]), Some("turn"));
+        assert_eq!([stranger(&["x", "x.1", "x.2", "x.3"]), stranger(&["", "c1", "c2", "c3"])], [None; 2]);
     }
 }

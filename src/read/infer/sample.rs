@@ -36,9 +36,10 @@ impl<'a, 'r> Sample<'a, 'r> {
         comment_signs: &'a [u8],
         header: Option<u64>,
     ) -> Result<Self, Fault> {
-        let (mut rows, mut from, mut end, mut wanted) = (0, 0, 0, SAMPLE_ROWS);
+        let (mut rows, mut from, mut end, mut counted, mut is_in_quotes) = (0, 0, 0, 0, false);
         let mut above = header.map_or(0, |line| line.saturating_sub(start.line_number(0)));
-        while rows < wanted && end < SAMPLE_BYTES {
+        // It ends outside quotes if it can, or the last record's lines would be taken for rows.
+        while rows < SAMPLE_ROWS * if is_in_quotes { 3 } else { 1 } && end < SAMPLE_BYTES {
             let longest = (MAX_LINE + 16).min(SAMPLE_BYTES - end);
             let Some(line) = start.line(end, longest) else { break };
             let text = &start.held()[line.clone()];
@@ -50,9 +51,9 @@ impl<'a, 'r> Sample<'a, 'r> {
             }
             rows += usize::from(above == 0 && !comment_signs.contains(&text[0]) && !is_bare(text));
             (from, end, above) = (if above > 0 { line.end } else { from }, line.end, above.saturating_sub(1));
-            // The rows of the largest board may all stand in one quoted field.
-            if rows == SAMPLE_ROWS && memchr_iter(b'"', &start.held()[..end]).count() % 2 == 1 {
-                wanted = 3 * SAMPLE_ROWS;
+            if rows >= SAMPLE_ROWS {
+                is_in_quotes ^= memchr_iter(b'"', &start.held()[counted..end]).count() % 2 == 1;
+                counted = end;
             }
         }
         if let Some(line) = header.filter(|_| from == end) {
@@ -125,4 +126,15 @@ pub fn fault_at(start: &Peek<'_>, offset: usize, message: impl Into<String>) -> 
 #[inline]
 pub fn is_bare(line: &[u8]) -> bool {
     line.iter().all(|byte| matches!(byte, b',' | b';' | b'"' | b' ' | b'\t' | b'\r' | b'\n'))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::read::infer::tests::assert_infers;
+
+    #[test]
+    fn it_does_not_end_inside_a_long_quoted_text() {
+        let row = format!("7,XO.......,\"{}\"\n", "some words\n".repeat(103));
+        assert_infers(&format!("id,board,text\n{}", row.repeat(40)), "--header 1 --columns 2.");
+    }
 }

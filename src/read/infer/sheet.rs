@@ -11,6 +11,9 @@ const FIELD_COLUMNS: usize = 4096;
 /// Room for the largest board and some others. Columns past these are not looked at.
 pub const MAX_COLUMNS: usize = MAX_SIDE * MAX_SIDE + FIELD_COLUMNS;
 
+/// JSON's keys past this many are not looked at.
+pub const MAX_KEYS: usize = 4096;
+
 /// Rows past this many fields are not looked at.
 const MAX_FIELDS: usize = 4 * MAX_COLUMNS;
 

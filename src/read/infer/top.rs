@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::header::{Known, commented_titles, header_rank, titles_of};
+use super::names::families;
 use super::sample::{Record, Sample};
 use crate::missing::is_missing;
 use crate::read::dataset::{Census, Top, TopLine, Traits, is_rule, likeness, trim};
@@ -110,6 +111,8 @@ impl Survey<'_> {
             _ if is_arff && !is_below_header && text.trim_ascii().starts_with(b"@") => {
                 Look::Settled(TopLine::Title)
             }
+            // Excel's way to name the separator.
+            _ if offset == 0 && matches!(text, [b's', b'e', b'p', b'=', _]) => Look::Settled(TopLine::Title),
             Ruling::Invalid(_) if is_arff => Look::Game,
             _ if is_rule => Look::Settled(if follows_title { TopLine::Rule } else { TopLine::Title }),
             Ruling::PassedOver(None) if rows.is_comment(text) => Look::Comment,
@@ -119,6 +122,9 @@ impl Survey<'_> {
             }
             Ruling::PassedOver(_) => Look::Nothing,
             Ruling::Game(_) => Look::Game,
+            _ if row.width <= rows.layout.habits.width && names_cells(rows, text) => {
+                self.look_at_titles(text)
+            }
             _ if !is_in_place() && rows.holds_board(text) => Look::OtherLayout,
             _ if row.unclosed_quote.is_some() => Look::Game,
             _ if is_blank && fits && row.width >= rows.span.end => Look::Blank { is_invalid: true },
@@ -149,6 +155,11 @@ impl Survey<'_> {
         let has_text = self.rows.fields(line, false).any(|field| !field.text.is_empty());
         has_text && !is_numbered_like_boards(self.rows, line)
     }
+}
+
+/// Whether a line has a name for each cell. Under another separator, `X 1` to `X 9` would be most of a board.
+fn names_cells(rows: &RowReader, line: &[u8]) -> bool {
+    !rows.is_one_field() && !families(&titles_of(rows.layout.dialect, line)).in_order.is_empty()
 }
 
 /// Whether a record that is no valid board was meant as one. Below a header, one cell is sign enough.
@@ -252,5 +263,19 @@ mod tests {
     #[test]
     fn has_own_symbols_is_doubted_as_a_header() {
         assert_infers("120000000\nXO.......\n", "doubt: this line is taken for the header");
+    }
+
+    #[test]
+    fn the_line_that_names_the_separator_is_a_title() {
+        crate::read::tests::assert_says("sep=,\nboard,id\nXO.......,1\n", None);
+    }
+
+    #[test]
+    fn names_cells_however_much_they_look_like_them() {
+        assert_header(
+            &Vec::from_iter((1..=9).map(|cell| format!("X {cell}"))).join("\t"),
+            &["x"; 9].join("\t"),
+            "1",
+        );
     }
 }

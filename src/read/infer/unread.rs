@@ -6,7 +6,7 @@ use super::wrappers;
 use crate::error::Fault;
 use crate::input::Peek;
 use crate::options::Options;
-use crate::read::dataset::{Field, LEADING_ZEROS, side_for};
+use crate::read::dataset::{Alphabet, Field, LEADING_ZEROS, holds_board, side_for};
 use crate::read::scaleable::{Header, is_row};
 use crate::read::table::{BACKSLASH_ESCAPES, SPARSE_ARFF, has_backslash_escapes};
 
@@ -66,6 +66,23 @@ pub fn refuse_scaleable(sample: &Sample<'_, '_>, first_board: usize, options: &O
         )
     };
     Err(sample.fault(offset, message).with_hint(hint))
+}
+
+/// The first line decides how lines end. Rows that end in a lone CR below it would be one row of many boards.
+pub fn refuse_lone_crs(
+    sample: &Sample<'_, '_>,
+    first_board: usize,
+    alphabet: &Alphabet,
+) -> Result<(), Fault> {
+    let line = sample.lines().find(|line| line.offset == first_board).map_or(&[][..], |line| line.text);
+    let is_row = |part: &&[u8]| {
+        memchr::memchr_iter(b'"', part).count() % 2 == 0 && holds_board(part, alphabet, 3, false)
+    };
+    if !line.contains(&b'\r') || line.split(|&byte| byte == b'\r').take(8).filter(is_row).count() < 2 {
+        return Ok(());
+    }
+    let message = "expected lines that end as the first does, found rows that end in a lone CR";
+    Err(sample.fault(first_board, message).with_hint("give all lines one ending, as with `tr '\\r' '\\n'`"))
 }
 
 /// Two or three planes of n² zeros and ones, perhaps beside a label or two.
@@ -183,5 +200,11 @@ mod tests {
     #[test]
     fn a_scaleable_game_under_a_title_is_refused() {
         assert_infers(&format!("My game\n9 3\n{}", "XO.......\n".repeat(9)), "Scaleable header");
+    }
+
+    #[test]
+    fn lone_crs_below_another_line_end_are_refused() {
+        assert_infers("id,board\r\n1,XO.......\r2,XXXOO....\r3,X........\r", "a lone CR");
+        assert_infers("XO.......,\"one\rtwo\"\n", "--columns 1.");
     }
 }

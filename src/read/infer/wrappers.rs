@@ -1,5 +1,9 @@
 //! JSON values that hold many boards, and so are not one game. None of this needs the alphabet.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::sheet::MAX_KEYS;
 use super::symbols::{is_any_board, size_as_board};
 use super::titles::Titles;
 use crate::read::dataset::Field;
@@ -35,16 +39,8 @@ pub fn collection(value: Field<'_>, least: usize, depth: usize) -> Option<Collec
     if depth > DEPTH || size_as_board(&unescaped(value)).is_some_and(is_one_board) {
         return None;
     }
-    let is_record = |item: Field<'_>| {
-        let (mut has_board, mut scalars) = (false, 0);
-        _ = members(item.text, |_, value| {
-            has_board = has_board || is_any_board(&unescaped(value));
-            scalars += usize::from(value.text.len() <= 4);
-        });
-        has_board || scalars >= 9 && value.text[0] == b'['
-    };
     let items = entries(value).take(ENTRIES);
-    let records: Vec<_> = items.clone().filter(|&(_, item)| is_record(item)).collect();
+    let records: Vec<_> = items.clone().filter(|&(_, item)| is_record(item, value.text[0] == b'[')).collect();
     if records.len() >= if value.text[0] == b'[' { least } else { 3 }
         && 2 * records.len() > items.clone().count()
     {
@@ -64,6 +60,23 @@ pub fn collection(value: Field<'_>, least: usize, depth: usize) -> Option<Collec
     })
 }
 
+/// Whether it has a board in one value or under keys that name cells. In an array, nine short values will do.
+fn is_record(item: Field<'_>, is_in_array: bool) -> bool {
+    let (mut has_board, mut keys, mut values) = (false, Vec::new(), Vec::new());
+    _ = members(item.text, |key, value| {
+        has_board = has_board || is_any_board(&unescaped(value));
+        if value.text.len() <= 4 && keys.len() < MAX_KEYS {
+            keys.push(key.to_owned());
+            values.push(value.text);
+        }
+    });
+    let titles = Titles::new(keys);
+    let has_cells = |board: &Range<usize>| {
+        BTreeSet::from_iter(board.clone().map(|index| values[titles.column_at(index)])).len() <= 3
+    };
+    has_board || is_in_array && values.len() >= 9 || titles.boards.iter().any(has_cells)
+}
+
 /// The keys of a record, and of the objects just inside it, that are boards.
 pub fn board_keys(record: Field<'_>) -> Vec<String> {
     let inner = entries(record).take(ENTRIES).flat_map(|(_, value)| entries(value).take(ENTRIES));
@@ -77,7 +90,7 @@ pub fn board_keys(record: Field<'_>) -> Vec<String> {
 
 /// Whether each cell's key holds that cell of all the boards, as pandas writes a frame by default.
 pub fn is_by_columns(record: Field<'_>) -> bool {
-    let columns = entries(record).take(4096).filter(|(_, value)| {
+    let columns = entries(record).take(MAX_KEYS).filter(|(_, value)| {
         entries(*value).take(2).count() == 2 && entries(*value).all(|(_, cell)| cell.text.len() < 9)
     });
     !Titles::new(columns.map(|(key, _)| key_of(key)).collect()).boards.is_empty()
@@ -117,5 +130,19 @@ mod tests {
         let columns: Vec<_> =
             (0..9).map(|cell| format!(r#""c{cell}":{{"0":"x","1":"o","2":"b","3":"b"}}"#)).collect();
         assert_infers(&format!("{{{}}}", columns.join(",")), "stored by columns");
+    }
+
+    #[test]
+    fn a_collection_may_have_a_key_for_each_cell_or_a_record_on_each_line() {
+        let cells =
+            format!("{{{}}}", Vec::from_iter((0..9).map(|cell| format!(r#""c{cell}":"x""#))).join(","));
+        assert_infers(&format!(r#"{{"0":{cells},"1":{cells},"2":{cells}}}"#), "jq -c '.[]'");
+        assert_infers(&format!("{{\"games\":[\n{cells},\n{cells}\n]}}"), "jq -c '.games[]'");
+        let scores =
+            format!("{{{}}}", Vec::from_iter((0..9).map(|cell| format!(r#""{cell}":{cell}"#))).join(","));
+        assert_infers(
+            &format!(r#"{{"b":"XO.......","p":{scores},"q":{scores},"n":{scores}}}"#),
+            "--columns b.",
+        );
     }
 }

@@ -4,7 +4,7 @@ use super::rows::{Beside, Row, RowReader};
 use crate::error::Fault;
 use crate::options::Separator;
 use crate::read::dataset::{
-    BoardReader, Census, Problem, Traits, holds_board, is_rule, trim, with_hidden_cause,
+    BoardReader, Census, Problem, Traits, has_stretch_of_cells, holds_board, is_rule, trim, with_hidden_cause,
 };
 use crate::text::characters;
 
@@ -65,6 +65,10 @@ pub enum Flaw {
 
 impl RowReader {
     pub fn rule_on<'a>(&self, record: &'a [u8], reader: &mut BoardReader<'_>) -> (Ruling, Row<'a>) {
+        if self.is_comment(record) && !has_stretch_of_cells(record, &self.alphabet) {
+            reader.clear();
+            return (Ruling::PassedOver(None), Row::default());
+        }
         let (row, census) = (self.read(record, reader), &reader.census);
         let is_fence = || (record.starts_with(b"```") || record.starts_with(b"~~~")) && row.width <= 2;
         let ruling = if self.is_comment(record) {
