@@ -33,6 +33,12 @@ impl Traits {
         [Cell::Empty, Cell::X, Cell::O, Cell::Empty][usize::from(self.0 & Self::MARK.0)]
     }
 
+    /// 1 for X, 2 for O, 4 for an empty cell that is written, and 0 for all else.
+    #[inline(always)]
+    pub fn written_bits(self) -> usize {
+        usize::from(self.0 & Self::WRITTEN.0)
+    }
+
     /// Which of blank, number and text it is.
     pub fn sort(self) -> Self {
         Self(self.0 & (Self::BLANK | Self::NUMBER | Self::TEXT).0)
@@ -162,6 +168,9 @@ impl Alphabet {
             // This is how pandas writes bytes.
             [b'b', b'\'', ref inner @ .., b'\''] if !inner.contains(&b'\'') => {
                 self.traits(inner) | Traits::LOOSE
+            }
+            ref text @ [first, ..] if !self.cells_spelled_with(first).is(Traits::WRITTEN) => {
+                self.traits_by_value(text)
             }
             ref text => {
                 let exact = self.spellings.iter().find(|(symbol, _)| symbol.iter().eq(text));

@@ -1,7 +1,7 @@
 //! Cuts a table into records and fields, with RFC 4180's quoting. A CSV library would not take
 //! `"x", "o"` or runs of spaces, and could not recover from a stray quote.
 
-use memchr::{memchr, memchr2};
+use memchr::memchr2;
 
 use super::forms::{Field, Quoting};
 use super::reading::Dialect;
@@ -47,10 +47,12 @@ impl Dialect {
     /// It goes on past its first line only if its quotes close at the ends of fields, and it then has
     /// `width` fields. Otherwise a stray quote would swallow rows.
     pub fn record(self, rest: Rest<'_>, width: Option<usize>) -> Option<usize> {
-        let (text, first_line) = (rest.text, rest.line_end(0)?);
-        if memchr(b'"', &text[..first_line]).is_none() {
-            return Some(first_line);
-        }
+        let text = rest.text;
+        let first_line = match memchr2(b'\n', b'"', text) {
+            Some(end) if text[end] == b'\n' => return Some(end + 1),
+            Some(quote) => rest.line_end(quote)?,
+            None => return rest.line_end(text.len()),
+        };
         let (mut from, mut end, mut fields) = (0, first_line, 0);
         loop {
             let mut split = Fields { next: Some(from), ..self.split(without_line_end(&text[..end])) };

@@ -99,8 +99,7 @@ impl<'a> Sheet<'a> {
             let (mut counts, mut are_cells) = (0, true);
             for run in &columns.0 {
                 for cell in self.row(row).get(run.clone())? {
-                    let count = |traits| u64::from(cell.is(traits));
-                    counts += count(Traits::X) | count(Traits::O) << 21 | count(Traits::EMPTY) << 42;
+                    counts += [0, 1, 1 << 21, 0, 1 << 42, 0, 0, 0_u64][cell.written_bits()];
                     are_cells &= cell.is(self.alphabet.cells);
                 }
             }

@@ -122,10 +122,7 @@ impl Survey<'_> {
             }
             Ruling::PassedOver(_) => Look::Nothing,
             Ruling::Game(_) => Look::Game,
-            _ if row.width <= rows.layout.habits.width && names_cells(rows, text) => {
-                self.look_at_titles(text)
-            }
-            _ if !is_in_place() && rows.holds_board(text) => Look::OtherLayout,
+            _ if !is_in_place() && rows.holds_board(text) && !names_cells(rows, text) => Look::OtherLayout,
             _ if row.unclosed_quote.is_some() => Look::Game,
             _ if is_blank && fits && row.width >= rows.span.end => Look::Blank { is_invalid: true },
             _ if is_damaged_row(rows, census, text, is_below_header) => Look::Game,
@@ -159,7 +156,9 @@ impl Survey<'_> {
 
 /// Whether a line has a name for each cell. Under another separator, `X 1` to `X 9` would be most of a board.
 fn names_cells(rows: &RowReader, line: &[u8]) -> bool {
-    !rows.is_one_field() && !families(&titles_of(rows.layout.dialect, line)).in_order.is_empty()
+    let titles = titles_of(rows.layout.dialect, line);
+    // A wider one may be a header with a row glued to it.
+    !rows.is_one_field() && titles.len() <= rows.layout.habits.width && !families(&titles).in_order.is_empty()
 }
 
 /// Whether a record that is no valid board was meant as one. Below a header, one cell is sign enough.
