@@ -40,7 +40,7 @@ impl Traits {
     }
 
     /// Which of blank, number and text it is.
-    pub fn sort(self) -> Self {
+    pub fn kind(self) -> Self {
         Self(self.0 & (Self::BLANK | Self::NUMBER | Self::TEXT).0)
     }
 

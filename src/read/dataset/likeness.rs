@@ -27,8 +27,8 @@ pub fn holds_board(line: &[u8], alphabet: &Alphabet, side: usize, needs_mark: bo
     })
 }
 
-/// A quick test that spares most prose the search. Between stray letters and digits, even a board with a typo
-/// has four cells, or four bytes with a mark among them.
+/// A quick test that spares most prose the search for a board. Cut at the letters and digits that no cell has,
+/// a board keeps a piece of four cells even with a typo (`X...q...O`), or of a mark and three other bytes (`x,,,`).
 pub fn has_stretch_of_cells(line: &[u8], alphabet: &Alphabet) -> bool {
     let spells = |byte: u8, cells| alphabet.cells_spelled_with(byte).is(cells);
     let count = |stretch: &[u8], cells| stretch.iter().filter(|&&byte| spells(byte, cells)).count();

@@ -173,7 +173,7 @@ impl Format for Dataset {
         let ([seam, body], mut text) = (&mut scan.parts, mem::take(&mut carry.left_over));
         let ending = if block.is_empty() { TextEnd::Input } else { TextEnd::Cut };
         let step = block.len() + SEAM_STEP;
-        // This far behind, the seam will hardly catch up, and needs the body's memory.
+        // This far behind, the seam is unlikely to catch up, and needs the body's memory.
         if text.len() > step {
             (*body, scan.body_start, scan.stage_after_body) = (Stretch::default(), block.len(), None);
         }

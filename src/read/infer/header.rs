@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::names::names_board;
 use super::sample::{Record, Sample};
 use super::sheet::{MAX_COLUMNS, Sheet};
 use super::symbols::is_any_board;
@@ -104,18 +105,16 @@ pub fn lacks_first_title(titles: &[String], sheet: &Sheet<'_>, records: &[Record
     {
         return false;
     }
-    let ends_with =
-        |title: &str, words: &[&str]| words.iter().any(|word| title.to_lowercase().ends_with(word));
     let holds_cells = |column: usize| 2 * rows.iter().filter(|row| is_cell(row[column])).count() > rows.len();
     let named = Titles::new(titles.to_vec());
     let fits = |shift: usize| {
         let over_board = sheet.boards.first().and_then(|board| titles.get(board.column - shift));
         let is_over_cells = |index| holds_cells(named.column_at(index) + shift);
-        over_board.is_some_and(|title| ends_with(title, &["board", "state", "position", "grid", "cells"]))
+        over_board.is_some_and(|title| names_board(title))
             || named.boards.iter().any(|board| board.clone().all(is_over_cells))
     };
     let has_quoted_names = records[above].text.starts_with(b"\"");
-    let is_first_an_id = ends_with(&titles[0], &["id", "index"]);
+    let is_first_an_id = ["id", "index"].iter().any(|word| titles[0].to_lowercase().ends_with(word));
     let has_blank_end = rows.iter().all(|row| row[titles.len()].is(Traits::BLANK));
     match (fits(0), fits(1)) {
         // `turn,c0,...` fits both ways, and R's `"1"` shows that `state` is not the board's title.

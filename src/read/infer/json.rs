@@ -31,8 +31,14 @@ pub fn is_expected(start: &mut Peek<'_>, request: &Request<'_>) -> bool {
 /// Whether a line is an object, an array or a member. A separator would cut boards out of its middle.
 pub fn is_json_line(line: &[u8]) -> bool {
     let line = line.trim_ascii();
+    let is_next_field = |rest: &[u8]| {
+        rest.iter().find(|byte| !b", \t".contains(byte)).is_some_and(|byte| !b"{}]".contains(byte))
+    };
     match line.strip_suffix(b",").unwrap_or(line) {
-        [b'{', b'"' | b'\'', ..] | [b'[', b'{', ..] => true,
+        // A table's first column may hold objects.
+        value @ ([b'{', b'"' | b'\'', ..] | [b'[', b'{', ..]) => {
+            !matches!(extent(value), Extent::Length(end) if is_next_field(&value[end..]))
+        }
         array @ [b'[', ..] => members(array, |_, _| ()).is_ok(),
         member @ [b'"', ..] => {
             matches!(extent(member), Extent::Length(key) if member[key..].starts_with(b":"))
@@ -41,11 +47,10 @@ pub fn is_json_line(line: &[u8]) -> bool {
     }
 }
 
-/// Whether the first line is JSON that is too long for a table's title. Trying it as one would take seconds.
-pub fn starts_with_long_line(start: &mut Peek<'_>) -> bool {
-    const LONG: usize = 64 << 10;
-    let first = start.skip_blank(0).and_then(|first| start.line(first, LONG)).unwrap_or_default();
-    first.len() == LONG && is_json_line(&start.held()[first])
+/// Whether there is one line, of JSON. That holds no table, and searching a long one would take seconds.
+pub fn is_one_line(start: &Peek<'_>) -> bool {
+    let text = start.held().trim_ascii();
+    !text.contains(&b'\n') && is_json_line(text)
 }
 
 /// The first record, if the input is JSON and that is well formed.
@@ -85,7 +90,7 @@ pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Re
     let (record, Place { columns, side }) = (Field::bare(&held[first.clone()], 0), &found.places[0]);
     let (key, is_free) = (&titles.list[columns.0[0].start], !request.names_columns());
     let is_alone = is_free && records.len() == 1 && container != Container::Array && !key.is_empty();
-    let inside = is_alone.then(|| wrappers::collection(record, 2, 0)).flatten();
+    let inside = is_alone.then(|| wrappers::collection(record, (2, found.places.len() > 1), 0)).flatten();
     let is_wrapper = inside.as_ref().is_some_and(|inside| inside.has_objects || found.places.len() > 2);
     let is_under_board =
         || key.len() >= 9 && wrappers::board_keys(record).iter().any(|board| key.contains(board));
@@ -234,10 +239,9 @@ mod tests {
     }
 
     #[test]
-    fn starts_with_long_line_is_not_tried_as_a_table() {
-        let under =
-            |length: usize| format!("{{\"note\":\"{}\"}}\n1,XO.......\n2,XO.......\n", "a".repeat(length));
-        assert_infers(&under(100), "--input-format table");
-        assert_infers(&under(100_000), "refused");
+    fn a_table_may_stand_below_an_object_or_beside_objects() {
+        assert_infers("{\"seed\":1}\n1,XO.......\n2,XO.......\n", "--input-format table");
+        assert_infers("meta\tboard\n{\"t\":\"a\"}\tXO.......\n", "--separator tab --header 1 --columns 2.");
+        assert_infers("{\"t\":1}|XO.......\n", "--separator | --header none --columns 2.");
     }
 }

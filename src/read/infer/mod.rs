@@ -71,7 +71,7 @@ pub fn infer(start: &mut Peek<'_>, options: &Options, needs: &Needs) -> Result<I
     Ok(inferred)
 }
 
-/// Whether the rows with no board outnumber the boards with one of the three symbols, as with `x,o,0` where
+/// Whether the rows with no board outnumber the boards that have the rarest symbol, as with `x,o,0` where
 /// few cells are empty. Only then can another alphabet read more of them, and the search for one is slow.
 fn lacks_symbol(Inferred { fit, other_rows, .. }: &Inferred) -> bool {
     (0..3).any(|symbol| fit.boards.iter().filter(|counts| counts[symbol] > 0).count() < *other_rows)
@@ -81,8 +81,7 @@ fn choose(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refus
     if json::is_expected(start, request) {
         // NumPy prints `[1 0 0 ...]`, which only starts like JSON.
         match json::infer(start, request) {
-            Err(Refusal::NoBoard)
-                if request.options.input_format.is_none() && !json::starts_with_long_line(start) => {}
+            Err(Refusal::NoBoard) if request.options.input_format.is_none() && !json::is_one_line(start) => {}
             result => return result,
         }
     }

@@ -9,7 +9,8 @@ use crate::read::dataset::side_for;
 pub struct Families {
     /// The columns of each family of nine or more, in the order of their names.
     pub in_order: Vec<Vec<usize>>,
-    /// Those whose rows and columns make no square, as `r0c0` to `r2c3` do.
+    /// Those whose rows and columns make no square, as `r0c0` to `r2c3` do. A counter that runs to nine may count
+    /// the cells of several boards or planes, so those are left out, unless they would be taken for one board.
     pub rectangles: Vec<Vec<usize>>,
 }
 
@@ -43,7 +44,6 @@ pub fn families(titles: &[String]) -> Families {
                 columns.iter().for_each(|&column| is_taken[column] = true);
                 families.in_order.push(columns);
             } else if across < 9 && (rows < 9 || side_for(members.len()).is_some()) {
-                // Nine or more may be the cells of several boards or planes, unless all would pass for one board.
                 families.rectangles.push(columns);
             }
         }
@@ -103,26 +103,46 @@ pub fn position(title: &str) -> Option<(String, Vec<u64>)> {
     Some((words.concat(), place[..2].to_vec()))
 }
 
-/// Whether titles with no counter stand in alphabetical order, as sorted keys do. Letters may count too: `aa`, `ab`.
+/// Whether a board's titles have no counter and stand in alphabetical order, as sorted keys do.
 pub fn are_sorted_words(titles: &[&str]) -> bool {
-    let ([.., first], [.., second]) = (titles[0].as_bytes(), titles[1].as_bytes()) else { return false };
-    let are_lettered = titles[0].len() == titles[1].len() && first.wrapping_add(1) == *second
-        || titles.iter().all(|title| title.len() == 1);
+    // Letters count too, along a row or down a column: `a_left`, `b_left`, `c_left`.
+    let is_next = |one: &str, next: &str| {
+        let steps = one.bytes().zip(next.bytes()).map(|(one, next)| usize::from(next.wrapping_sub(one)));
+        one.len() == next.len() && steps.sum::<usize>() == 1
+    };
+    let counts = |step: usize| is_next(titles[0], titles[step]) && is_next(titles[step], titles[2 * step]);
     let has_digit = |title: &&str| title.contains(|next: char| next.is_ascii_digit());
-    !are_lettered && titles.is_sorted_by(|left, right| left < right) && !titles.iter().any(has_digit)
+    titles.is_sorted_by(|left, right| left < right)
+        && !(counts(1) || counts(titles.len().isqrt()) || titles.iter().all(|title| title.len() == 1))
+        && !titles.iter().any(has_digit)
 }
 
-/// A word at either end of titles that are otherwise counted, as `winner` is after `c0` to `c7`.
+/// A word at either end of titles that otherwise name cells, as `winner` is after `c0` to `c7`.
 pub fn stranger<'a>(titles: &[&'a str]) -> Option<&'a str> {
-    let last = titles.len() - 1;
-    let is_stranger = |&(title, others): &(&str, &[&str])| {
-        // pandas and R make `x`, `x.1`, `x.2` of titles that repeat.
-        !others[0].starts_with(title) && counted(&[title]).is_none() && counted(others).is_some()
+    let stem = |title: &str| {
+        position(title)
+            .or(counters(title, 25))
+            .filter(|(_, counters)| !counters.is_empty())
+            .map(|(stem, _)| stem)
     };
+    let is_stranger = |&(title, others): &(&str, &[&str])| {
+        // pandas and R make `x`, `x.1`, `x.2` of titles that repeat, and number those that a merged title leaves blank.
+        let is_made_up =
+            others[0].starts_with(title) || others[0].starts_with("Unnamed") || names_board(title);
+        !is_made_up
+            && stem(title).is_none()
+            && stem(others[0])
+                .is_some_and(|first| others.iter().all(|other| stem(other).as_ref() == Some(&first)))
+    };
+    let last = titles.len() - 1;
     [(titles[0], &titles[1..]), (titles[last], &titles[..last])]
         .into_iter()
         .find(is_stranger)
         .map(|(title, _)| title)
+}
+
+pub fn names_board(title: &str) -> bool {
+    ["board", "state", "position", "grid", "cells"].iter().any(|word| title.to_lowercase().ends_with(word))
 }
 
 /// The counters of titles that differ in nothing else.
@@ -192,14 +212,16 @@ mod tests {
     fn are_sorted_words_unless_they_are_lettered() {
         let are_sorted = |titles: &str| are_sorted_words(&Vec::from_iter(titles.split(' ')));
         assert!(are_sorted("C E N NE NW S SE SW W") && are_sorted("LC LL LR MC ML MR UC UL UR"));
-        assert!(!are_sorted("A C D F G H I J K"));
+        assert!(!are_sorted("A C D F G H I J K") && !are_sorted("a_l a_m a_r b_l b_m b_r c_l c_m c_r"));
         assert!(!are_sorted("NW N NE W C E SW S SE") && !are_sorted("aa ab ac ba bb bc ca cb cc"));
     }
 
     #[test]
     fn a_stranger_is_no_repeated_title() {
         assert_eq!(stranger(&["c0", "c1", "c2", "winner"]), Some("winner"));
-        assert_eq!(stranger(&["turn", "c1", "c2", "c3"]), Some("turn"));
+        assert_eq!(stranger(&["turn", "a2", "b1", "b2"]), Some("turn"));
+        assert_eq!(stranger(&["TL", "TM", "TR", "winner"]), Some("winner"));
+        assert_eq!(stranger(&["Board", "Column2", "Column3", "Column4"]), None);
         assert_eq!([stranger(&["x", "x.1", "x.2", "x.3"]), stranger(&["", "c1", "c2", "c3"])], [None; 2]);
     }
 }

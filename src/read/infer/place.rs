@@ -155,6 +155,11 @@ impl Votes<'_> {
                 && counts.iter().any(CellCounts::is_written)
                 && !self.is_inside_list(&run)
             {
+                // Markdown pads a cell under a long title until it could be a board with one mark.
+                if 2 * counts.iter().filter(|column| column.is_written()).count() > run.len() {
+                    let cells = Columns::from_iter(run.clone().map(|index| self.titles.column_at(index)));
+                    found.places.retain(|place| !cells.contains(place.columns.0[0].start));
+                }
                 let (places, rivals) = self.narrow(run);
                 found.places.extend(places.into_iter().take(MAX_WINDOWS).map(place));
                 found.rivals.extend(rivals.into_iter().take(MAX_WINDOWS).map(place));
@@ -349,5 +354,10 @@ mod tests {
     fn offers_whole_boards_by_plausibility_and_none_in_a_rectangle() {
         assert_with(&numbers(), "1,1,1,0,0,0,0,0,0,1,-1,0,0,0,0,0,0,0\n", "first:\n  --columns 10-18\n");
         assert_infers(&format!("{}x,o\n", "b,".repeat(40)), "found 42 cells");
+    }
+
+    #[test]
+    fn a_padded_cell_is_no_board() {
+        assert_infers("| x          | o | x | o | x | o | b | b | b |\n", "--columns 2-10.");
     }
 }

@@ -38,7 +38,8 @@ impl<'a, 'r> Sample<'a, 'r> {
     ) -> Result<Self, Fault> {
         let (mut rows, mut from, mut end, mut counted, mut is_in_quotes) = (0, 0, 0, 0, false);
         let mut above = header.map_or(0, |line| line.saturating_sub(start.line_number(0)));
-        // It ends outside quotes if it can, or the last record's lines would be taken for rows.
+        // The sample should end outside quotes, or its last record's lines would be taken for rows. It may grow
+        // to three times its size for that, which covers the largest board in one quoted field.
         while rows < SAMPLE_ROWS * if is_in_quotes { 3 } else { 1 } && end < SAMPLE_BYTES {
             let longest = (MAX_LINE + 16).min(SAMPLE_BYTES - end);
             let Some(line) = start.line(end, longest) else { break };

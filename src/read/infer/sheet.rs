@@ -95,7 +95,7 @@ impl<'a> Sheet<'a> {
                 .collect();
         }
         let census = |row: usize| {
-            // Xs, Os and written empty cells share a word, 21 bits each, since this loop sees every cell.
+            // The counts of Xs, Os and written empty cells are packed into one word, 21 bits each, for speed.
             let (mut counts, mut are_cells) = (0, true);
             for run in &columns.0 {
                 for cell in self.row(row).get(run.clone())? {

@@ -74,15 +74,20 @@ pub fn refuse_lone_crs(
     first_board: usize,
     alphabet: &Alphabet,
 ) -> Result<(), Fault> {
-    let line = sample.lines().find(|line| line.offset == first_board).map_or(&[][..], |line| line.text);
-    let is_row = |part: &&[u8]| {
-        memchr::memchr_iter(b'"', part).count() % 2 == 0 && holds_board(part, alphabet, 3, false)
+    let line = sample.lines().find(|line| line.offset == first_board).or(sample.lines().nth(1));
+    let Some(Record { offset, text }) = line.filter(|line| line.text.contains(&b'\r')) else { return Ok(()) };
+    let parts = || text.split(|&byte| byte == b'\r').take(8);
+    // A CR may stand inside quotes, or at a field's end, where `paste` leaves it.
+    let could_be_row = |part: &[u8]| {
+        memchr::memchr_iter(b'"', part).count().is_multiple_of(2)
+            && !matches!(part, [b',' | b';' | b'\t' | b'|' | b' ', ..])
     };
-    if !line.contains(&b'\r') || line.split(|&byte| byte == b'\r').take(8).filter(is_row).count() < 2 {
+    if !parts().all(could_be_row) || parts().filter(|part| holds_board(part, alphabet, 3, false)).count() < 2
+    {
         return Ok(());
     }
     let message = "expected lines that end as the first does, found rows that end in a lone CR";
-    Err(sample.fault(first_board, message).with_hint("give all lines one ending, as with `tr '\\r' '\\n'`"))
+    Err(sample.fault(offset, message).with_hint("give all lines one ending, as with `tr '\\r' '\\n'`"))
 }
 
 /// Two or three planes of n² zeros and ones, perhaps beside a label or two.
@@ -131,7 +136,7 @@ pub fn in_json(record: Field<'_>) -> Option<Unread> {
             "write a record for each board, as pandas does with orient=\"records\"".into(),
         )
     } else {
-        ("records inside a wrapper", wrappers::collection(record, 1, 0)?.remedy())
+        ("records inside a wrapper", wrappers::collection(record, (1, true), 0)?.remedy())
     };
     Some((found.into(), hint))
 }
@@ -205,6 +210,8 @@ mod tests {
     #[test]
     fn lone_crs_below_another_line_end_are_refused() {
         assert_infers("id,board\r\n1,XO.......\r2,XXXOO....\r3,X........\r", "a lone CR");
-        assert_infers("XO.......,\"one\rtwo\"\n", "--columns 1.");
+        assert_infers("board\nXO.......\rXXXOO....\r", "a lone CR");
+        assert_infers("XO.......,\"start\rX........\rXO.......\rend\"\n", "--columns 1.");
+        assert_infers("XO.......\r,XOX......\n", "expected one place");
     }
 }

@@ -1,8 +1,5 @@
 //! JSON values that hold many boards, and so are not one game. None of this needs the alphabet.
 
-use std::collections::BTreeSet;
-use std::ops::Range;
-
 use super::sheet::MAX_KEYS;
 use super::symbols::{is_any_board, size_as_board};
 use super::titles::Titles;
@@ -18,6 +15,7 @@ const DEPTH: usize = 3;
 pub struct Collection {
     /// The way to it, as jq writes that.
     path: String,
+    /// Each record is an object with a board in it.
     pub has_objects: bool,
 }
 
@@ -32,25 +30,29 @@ fn key_of(key: Field<'_>) -> String {
     String::from_utf8_lossy(&unescaped(key)).into_owned()
 }
 
-/// The first array in `value` that has `least` records, or the first object that has three.
-pub fn collection(value: Field<'_>, least: usize, depth: usize) -> Option<Collection> {
+/// The first array in `value` that has `least` records, or the first object that has three. Beside a sure
+/// board, objects with a key for each cell are scores or masks, so they are records only if it `takes_maps`.
+pub fn collection(value: Field<'_>, (least, takes_maps): (usize, bool), depth: usize) -> Option<Collection> {
     // Nine rows of nine are one board, but four boards are not a 6×6 one.
     let is_one_board = |size| [1, 2].iter().any(|&power| entries(value).count().pow(power) == size);
     if depth > DEPTH || size_as_board(&unescaped(value)).is_some_and(is_one_board) {
         return None;
     }
     let items = entries(value).take(ENTRIES);
-    let records: Vec<_> = items.clone().filter(|&(_, item)| is_record(item, value.text[0] == b'[')).collect();
+    let records: Vec<_> =
+        items.clone().filter(|&(_, item)| is_record(item, value.text[0] == b'[', takes_maps)).collect();
     if records.len() >= if value.text[0] == b'[' { least } else { 3 }
         && 2 * records.len() > items.clone().count()
     {
         return Some(Collection {
             path: String::new(),
-            has_objects: records.iter().all(|(_, item)| item.text[0] == b'{'),
+            has_objects: records
+                .iter()
+                .all(|&(_, item)| item.text[0] == b'{' && is_record(item, false, takes_maps)),
         });
     }
     items.filter(|_| value.text[0] == b'{').find_map(|(key, item)| {
-        let (inner, key) = (collection(item, least, depth + 1)?, key_of(key));
+        let (inner, key) = (collection(item, (least, takes_maps), depth + 1)?, key_of(key));
         let is_word = key.starts_with(|first: char| first.is_ascii_alphabetic())
             && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         Some(Collection {
@@ -60,21 +62,14 @@ pub fn collection(value: Field<'_>, least: usize, depth: usize) -> Option<Collec
     })
 }
 
-/// Whether it has a board in one value or under keys that name cells. In an array, nine short values will do.
-fn is_record(item: Field<'_>, is_in_array: bool) -> bool {
-    let (mut has_board, mut keys, mut values) = (false, Vec::new(), Vec::new());
+/// Whether it has a board in one value, or a short value for each cell. In an array, any nine will do.
+fn is_record(item: Field<'_>, is_in_array: bool, takes_maps: bool) -> bool {
+    let (mut has_board, mut keys) = (false, Vec::new());
     _ = members(item.text, |key, value| {
         has_board = has_board || is_any_board(&unescaped(value));
-        if value.text.len() <= 4 && keys.len() < MAX_KEYS {
-            keys.push(key.to_owned());
-            values.push(value.text);
-        }
+        keys.extend((value.text.len() <= 4 && keys.len() < MAX_KEYS).then(|| key.to_owned()));
     });
-    let titles = Titles::new(keys);
-    let has_cells = |board: &Range<usize>| {
-        BTreeSet::from_iter(board.clone().map(|index| values[titles.column_at(index)])).len() <= 3
-    };
-    has_board || is_in_array && values.len() >= 9 || titles.boards.iter().any(has_cells)
+    has_board || keys.len() >= 9 && (is_in_array || takes_maps && !Titles::new(keys).boards.is_empty())
 }
 
 /// The keys of a record, and of the objects just inside it, that are boards.
@@ -138,8 +133,7 @@ mod tests {
             format!("{{{}}}", Vec::from_iter((0..9).map(|cell| format!(r#""c{cell}":"x""#))).join(","));
         assert_infers(&format!(r#"{{"0":{cells},"1":{cells},"2":{cells}}}"#), "jq -c '.[]'");
         assert_infers(&format!("{{\"games\":[\n{cells},\n{cells}\n]}}"), "jq -c '.games[]'");
-        let scores =
-            format!("{{{}}}", Vec::from_iter((0..9).map(|cell| format!(r#""{cell}":{cell}"#))).join(","));
+        let scores = format!("{{{}}}", Vec::from_iter((0..9).map(|cell| format!(r#""{cell}":0"#))).join(","));
         assert_infers(
             &format!(r#"{{"b":"XO.......","p":{scores},"q":{scores},"n":{scores}}}"#),
             "--columns b.",

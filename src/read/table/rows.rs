@@ -28,10 +28,11 @@ pub struct Row<'a> {
 
 /// A row's fields outside the board's columns.
 pub struct Beside {
+    /// All that any of them is.
     pub holds: Traits,
     /// Each is a blank, a number or text, as in the boards' rows.
     pub fits: bool,
-    /// Or else it is a missing value.
+    /// Each fits, or is a missing value.
     pub nearly_fits: bool,
 }
 
@@ -96,7 +97,7 @@ impl RowReader {
             let text = texts.next().unwrap_or_default();
             let traits = self.alphabet.traits(text);
             // A column of names can hold a number too.
-            let fits = usual.is(traits.sort()) || traits.is(Traits::NUMBER) && usual.is(Traits::TEXT);
+            let fits = usual.is(traits.kind()) || traits.is(Traits::NUMBER) && usual.is(Traits::TEXT);
             beside.holds |= traits;
             beside.fits &= fits;
             beside.nearly_fits &= fits || is_missing(text);
