@@ -138,5 +138,6 @@ mod tests {
             &format!(r#"{{"b":"XO.......","p":{scores},"q":{scores},"n":{scores}}}"#),
             "--columns b.",
         );
+        assert_infers(&format!(r#"{{"b":"XO.......","p":[{scores},{scores}]}}"#), "--columns b; doubt");
     }
 }
