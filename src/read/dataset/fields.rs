@@ -119,6 +119,8 @@ impl<'a> Fields<'a> {
         Field::bare(&self.record[start..end.map_or(self.record.len(), |end| from + end)], start)
     }
 
+    /// Inlined, since a call would keep the fields' state in memory for rows with no quotes too.
+    #[inline(always)]
     fn quoted(&mut self, start: usize) -> Option<(Field<'a>, Quoting)> {
         let record = self.record;
         let opening = start + record[start..].iter().position(|&byte| byte != b' ')?;

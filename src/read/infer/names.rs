@@ -78,6 +78,9 @@ pub fn position(title: &str) -> Option<(String, Vec<u64>)> {
     const ROWS: [(&str, u64); 5] = [("top", 0), ("upper", 0), ("bottom", 2), ("bot", 2), ("lower", 2)];
     const COLUMNS: [(&str, u64); 2] = [("left", 0), ("right", 2)];
     const MIDDLES: [(&str, u64); 4] = [("middle", 1), ("center", 1), ("centre", 1), ("mid", 1)];
+    if title.len() > 1 && title.bytes().filter(u8::is_ascii_alphabetic).count() < 2 {
+        return None;
+    }
     // The row, the column, and a slot that a word for the middle may write to without changing either.
     let (mut rest, mut place) = (title.to_lowercase(), [1; 3]);
     let length = rest.len();

@@ -44,12 +44,17 @@ impl<'a> Sheet<'a> {
         self.traits.len() < MAX_FIELDS && self.boards.len() < 16 * FIELD_COLUMNS
     }
 
-    #[inline]
+    /// Kept out of line, so that its loop over every field has the registers to itself.
+    #[inline(never)]
     pub fn push_row<'f>(&mut self, fields: impl Iterator<Item = (Field<'f>, Quoting)>, separator: Separator) {
-        for (column, (field, quoting)) in (0..MAX_COLUMNS).zip(fields) {
-            self.traits.push(self.alphabet.traits(field.text));
-            let may_be_board = field.text.len() >= 9 && column < FIELD_COLUMNS;
-            if may_be_board && self.reader.measure(without_markdown_padding(separator, field), quoting) {
+        for (column, (Field { text, offset, margins }, quoting)) in (0..MAX_COLUMNS).zip(fields) {
+            self.traits.push(self.alphabet.traits(text));
+            let may_be_board = text.len() >= 9 && column < FIELD_COLUMNS;
+            if may_be_board
+                && self
+                    .reader
+                    .measure(without_markdown_padding(separator, Field { text, offset, margins }), quoting)
+            {
                 let (side, census) = (self.reader.side, self.reader.census.clone());
                 self.boards.push(WholeBoard { row: self.len(), column, side, census });
             }

@@ -63,7 +63,7 @@ impl Scaleable {
 /// Where the first header is in some whole lines. It starts a game even in the middle of another.
 fn first_game(text: &[u8]) -> usize {
     let mut from = 0;
-    while let Some(digit) = text[from..].iter().position(u8::is_ascii_digit).map(|at| from + at) {
+    while let Some(digit) = first_digit(&text[from..]).map(|at| from + at) {
         let start = memrchr(b'\n', &text[..digit]).map_or(0, |end| end + 1);
         from = memchr(b'\n', &text[digit..]).map_or(text.len(), |end| digit + end + 1);
         if Header::parse(&text[start..from]).is_some() {
@@ -71,4 +71,11 @@ fn first_game(text: &[u8]) -> usize {
         }
     }
     text.len()
+}
+
+/// A large board fills whole blocks, so bytes are tested 64 at a time, in a loop that the compiler vectorises.
+fn first_digit(text: &[u8]) -> Option<usize> {
+    let has_digit = |chunk: &[u8]| chunk.iter().fold(false, |found, byte| found | byte.is_ascii_digit());
+    let start = 64 * text.chunks(64).position(has_digit)?;
+    Some(start + text[start..].iter().position(u8::is_ascii_digit)?)
 }
