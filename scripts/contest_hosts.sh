@@ -97,7 +97,7 @@ if [ $# -eq 0 ]; then
     cargo build --manifest-path "$root/Cargo.toml" --target-dir "$root/target"
     set -- "$root/target/debug/xojudge"
 fi
-rm -rf "$work/run"
+rm -rf "${work:?}/run"
 mkdir -p "$work/run/bin"
 cp "$1" "$work/run/bin/xojudge"
 PATH=$work/run/bin:$PATH
