@@ -135,7 +135,7 @@ mod tests {
 
     #[test]
     fn it_does_not_end_inside_a_long_quoted_text() {
-        let row = format!("7,XO.......,\"{}\"\n", "some words\n".repeat(103));
+        let row = format!("7,XO.......,\"{}\"\n", "some words\n".repeat(100));
         assert_infers(&format!("id,board,text\n{}", row.repeat(40)), "--header 1 --columns 2.");
     }
 }
