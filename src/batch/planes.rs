@@ -15,6 +15,7 @@ pub struct PlaneBoards {
     /// Each game's record in the batch's text, less its line end.
     pub records: Vec<Span>,
     /// The games that could not be read, in order. They have no planes, which can be large.
+    /// Each takes only four bytes, since a block may hold little else.
     unreadable: Vec<u32>,
     /// For each game, a field for each of the columns that the job wants.
     pub fields: Vec<Span>,

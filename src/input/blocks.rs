@@ -62,7 +62,8 @@ impl<'a> Input<'a> {
             }
             _ => None,
         };
-        // Clearing a whole block's buffer costs more than reading a small file. Those in /proc claim length 0.
+        // Clearing a whole block's buffer costs more than reading a small file. The least size is for files
+        // in /proc, which claim to be empty.
         let length =
             self.file.as_ref().filter(|_| self.text_offset.is_some()).map(|file| file.length.max(4096));
         let read_size = length.map_or(size, |length| length.min(size as u64) as usize);

@@ -33,12 +33,6 @@ impl Traits {
         [Cell::Empty, Cell::X, Cell::O, Cell::Empty][usize::from(self.0 & Self::MARK.0)]
     }
 
-    /// 1 for X, 2 for O, 4 for an empty cell that is written, and 0 for all else.
-    #[inline(always)]
-    pub fn written_bits(self) -> usize {
-        usize::from(self.0 & Self::WRITTEN.0)
-    }
-
     /// Which of blank, number and text it is.
     pub fn kind(self) -> Self {
         Self(self.0 & (Self::BLANK | Self::NUMBER | Self::TEXT).0)

@@ -47,7 +47,7 @@ pub fn is_json_line(line: &[u8]) -> bool {
     }
 }
 
-/// Whether there is one line, of JSON. That holds no table, and searching a long one would take seconds.
+/// Whether the input is one line of JSON. That holds no table, and looking for one could take seconds.
 pub fn is_one_line(start: &Peek<'_>) -> bool {
     let text = start.held().trim_ascii();
     !text.contains(&b'\n') && is_json_line(text)
@@ -90,7 +90,7 @@ pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Re
     let (record, Place { columns, side }) = (Field::bare(&held[first.clone()], 0), &found.places[0]);
     let (key, is_free) = (&titles.list[columns.0[0].start], !request.names_columns());
     let is_alone = is_free && records.len() == 1 && container != Container::Array && !key.is_empty();
-    let inside = is_alone.then(|| wrappers::collection(record, (2, found.places.len() > 1), 0)).flatten();
+    let inside = is_alone.then(|| wrappers::collection(record, 2, found.places.len() > 1, 0)).flatten();
     let is_wrapper = inside.as_ref().is_some_and(|inside| inside.has_objects || found.places.len() > 2);
     let is_under_board =
         || key.len() >= 9 && wrappers::board_keys(record).iter().any(|board| key.contains(board));

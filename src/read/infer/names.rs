@@ -78,6 +78,7 @@ pub fn position(title: &str) -> Option<(String, Vec<u64>)> {
     const ROWS: [(&str, u64); 5] = [("top", 0), ("upper", 0), ("bottom", 2), ("bot", 2), ("lower", 2)];
     const COLUMNS: [(&str, u64); 2] = [("left", 0), ("right", 2)];
     const MIDDLES: [(&str, u64); 4] = [("middle", 1), ("center", 1), ("centre", 1), ("mid", 1)];
+    // A quick way out for counted titles such as `c0`, which most are.
     if title.len() > 1 && title.bytes().filter(u8::is_ascii_alphabetic).count() < 2 {
         return None;
     }
@@ -124,7 +125,7 @@ pub fn are_sorted_words(titles: &[&str]) -> bool {
 pub fn stranger<'a>(titles: &[&'a str]) -> Option<&'a str> {
     let stem = |title: &str| {
         position(title)
-            .or(counters(title, 25))
+            .or_else(|| counters(title, 25))
             .filter(|(_, counters)| !counters.is_empty())
             .map(|(stem, _)| stem)
     };
@@ -144,6 +145,7 @@ pub fn stranger<'a>(titles: &[&'a str]) -> Option<&'a str> {
         .map(|(title, _)| title)
 }
 
+/// Whether a title stands for a whole board, as `final_board` does.
 pub fn names_board(title: &str) -> bool {
     ["board", "state", "position", "grid", "cells"].iter().any(|word| title.to_lowercase().ends_with(word))
 }

@@ -129,7 +129,9 @@ impl<'a> Request<'a> {
 
         let mut inferred = self.reading(layout, side, (fit, stated), at)?;
         inferred.doubts.extend(evidence.doubt_about_rivals());
-        inferred.doubts.extend(evidence.doubt_about_titles().filter(|_| !self.names_columns()));
+        if !self.names_columns() {
+            inferred.doubts.extend(evidence.doubt_about_titles());
+        }
         inferred
             .doubts
             .extend(self.needs.added.iter().filter_map(|name| evidence.doubt_about_adding(name, &structure)));

@@ -47,14 +47,10 @@ impl<'a> Sheet<'a> {
     /// Kept out of line, so that its loop over every field has the registers to itself.
     #[inline(never)]
     pub fn push_row<'f>(&mut self, fields: impl Iterator<Item = (Field<'f>, Quoting)>, separator: Separator) {
-        for (column, (Field { text, offset, margins }, quoting)) in (0..MAX_COLUMNS).zip(fields) {
-            self.traits.push(self.alphabet.traits(text));
-            let may_be_board = text.len() >= 9 && column < FIELD_COLUMNS;
-            if may_be_board
-                && self
-                    .reader
-                    .measure(without_markdown_padding(separator, Field { text, offset, margins }), quoting)
-            {
+        for (column, (field, quoting)) in (0..MAX_COLUMNS).zip(fields) {
+            self.traits.push(self.alphabet.traits(field.text));
+            let may_be_board = field.text.len() >= 9 && column < FIELD_COLUMNS;
+            if may_be_board && self.reader.measure(without_markdown_padding(separator, field), quoting) {
                 let (side, census) = (self.reader.side, self.reader.census.clone());
                 self.boards.push(WholeBoard { row: self.len(), column, side, census });
             }
@@ -104,7 +100,8 @@ impl<'a> Sheet<'a> {
             let (mut counts, mut are_cells) = (0, true);
             for run in &columns.0 {
                 for cell in self.row(row).get(run.clone())? {
-                    counts += [0, 1, 1 << 21, 0, 1 << 42, 0, 0, 0_u64][cell.written_bits()];
+                    let count = |traits| u64::from(cell.is(traits));
+                    counts += count(Traits::X) | count(Traits::O) << 21 | count(Traits::EMPTY) << 42;
                     are_cells &= cell.is(self.alphabet.cells);
                 }
             }

@@ -157,7 +157,7 @@ impl Survey<'_> {
 /// Whether a line has a name for each cell. Under another separator, `X 1` to `X 9` would be most of a board.
 fn names_cells(rows: &RowReader, line: &[u8]) -> bool {
     let titles = titles_of(rows.layout.dialect, line);
-    // A wider one may be a header with a row glued to it.
+    // A line wider than the rows may be a header with a row glued to it.
     !rows.is_one_field() && titles.len() <= rows.layout.habits.width && !families(&titles).in_order.is_empty()
 }
 

@@ -74,7 +74,7 @@ pub fn refuse_lone_crs(
     first_board: usize,
     alphabet: &Alphabet,
 ) -> Result<(), Fault> {
-    let line = sample.lines().find(|line| line.offset == first_board).or(sample.lines().nth(1));
+    let line = sample.lines().find(|line| line.offset == first_board).or_else(|| sample.lines().nth(1));
     let Some(Record { offset, text }) = line.filter(|line| line.text.contains(&b'\r')) else { return Ok(()) };
     let parts = || text.split(|&byte| byte == b'\r').take(8);
     // A CR may stand inside quotes, or at a field's end, where `paste` leaves it.
@@ -136,7 +136,7 @@ pub fn in_json(record: Field<'_>) -> Option<Unread> {
             "write a record for each board, as pandas does with orient=\"records\"".into(),
         )
     } else {
-        ("records inside a wrapper", wrappers::collection(record, (1, true), 0)?.remedy())
+        ("records inside a wrapper", wrappers::collection(record, 1, true, 0)?.remedy())
     };
     Some((found.into(), hint))
 }

@@ -30,9 +30,9 @@ fn key_of(key: Field<'_>) -> String {
     String::from_utf8_lossy(&unescaped(key)).into_owned()
 }
 
-/// The first array in `value` that has `least` records, or the first object that has three. Beside a sure
-/// board, objects with a key for each cell are scores or masks, so they are records only if it `takes_maps`.
-pub fn collection(value: Field<'_>, (least, takes_maps): (usize, bool), depth: usize) -> Option<Collection> {
+/// The first array in `value` that has `least` records, or the first object that has three.
+/// With `takes_maps`, an object with a key for each cell is a record too. Beside a sure board it holds scores.
+pub fn collection(value: Field<'_>, least: usize, takes_maps: bool, depth: usize) -> Option<Collection> {
     // Nine rows of nine are one board, but four boards are not a 6×6 one.
     let is_one_board = |size| [1, 2].iter().any(|&power| entries(value).count().pow(power) == size);
     if depth > DEPTH || size_as_board(&unescaped(value)).is_some_and(is_one_board) {
@@ -52,7 +52,7 @@ pub fn collection(value: Field<'_>, (least, takes_maps): (usize, bool), depth: u
         });
     }
     items.filter(|_| value.text[0] == b'{').find_map(|(key, item)| {
-        let (inner, key) = (collection(item, (least, takes_maps), depth + 1)?, key_of(key));
+        let (inner, key) = (collection(item, least, takes_maps, depth + 1)?, key_of(key));
         let is_word = key.starts_with(|first: char| first.is_ascii_alphabetic())
             && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         Some(Collection {

@@ -28,7 +28,7 @@ pub struct Row<'a> {
 
 /// A row's fields outside the board's columns.
 pub struct Beside {
-    /// All that any of them is.
+    /// The traits of all those fields together.
     pub holds: Traits,
     /// Each is a blank, a number or text, as in the boards' rows.
     pub fits: bool,
