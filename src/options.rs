@@ -42,6 +42,8 @@ pub struct Options {
     pub header: Option<HeaderLine>,
     /// The input is a table, and this many cells in a line win.
     pub win_length: Option<usize>,
+    /// In a dataset, a run that is longer than the win length does not win, as in standard gomoku.
+    pub no_overlines: bool,
     /// Mark an invalid game in the output and go on, instead of stopping at it.
     pub keep_going: bool,
     /// The threads to judge on, or `None` for the available cores. Results never depend on it.
@@ -155,6 +157,7 @@ impl Options {
             (has_rules && format != InputFormat::Complete, "--rules", "Complete games"),
             (self.separator.is_some() && format == InputFormat::Json, "--separator", "tables and grids"),
             (self.header.is_some() && format != InputFormat::Table, "--header", "tables"),
+            (self.no_overlines && !format.is_dataset(), "--no-overlines", "datasets"),
         ];
         let message = |(_, option, formats)| {
             format!("{option} does nothing for this input, since it is only for {formats}")

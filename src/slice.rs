@@ -10,7 +10,7 @@ use crate::batch::{Analyser, Cells, View};
 use crate::output::Buffer;
 use crate::pipeline::{Engine, Stop};
 use crate::rules::complete::Rules;
-use crate::rules::{Analysis, BoardError, MAX_SIDE, Turns, Verdict};
+use crate::rules::{Analysis, BoardError, Turns, Variant, Verdict};
 use crate::search::planes::{PlaneSearch, Planes, plane_size};
 use crate::search::{Flags, full};
 use crate::simd::{Kernel, positions, prefetch_ahead, vectorize};
@@ -24,13 +24,15 @@ const CHUNK: usize = 256 << 10;
 pub struct SliceOptions {
     /// The numbers that stand for X, O and an empty cell: 1, -1 and 0 by default.
     pub symbols: [i8; 3],
+    /// A run that is longer than the win length does not win, as in standard gomoku.
+    pub no_overlines: bool,
     /// The threads to judge on, or `None` for the available cores. Results never depend on it.
     pub threads: Option<NonZeroUsize>,
 }
 
 impl Default for SliceOptions {
     fn default() -> Self {
-        Self { symbols: [1, -1, 0], threads: None }
+        Self { symbols: [1, -1, 0], no_overlines: false, threads: None }
     }
 }
 
@@ -123,7 +125,7 @@ pub fn analyse_slice(
         {
             *analysis = analyser.analyse(View {
                 cells: Cells::Planes(Planes::new(side, both)),
-                win_length,
+                variant: search.variant,
                 verdict: flags.verdict(),
             });
         }
@@ -133,12 +135,11 @@ pub fn analyse_slice(
 fn plane_search(side: usize, win_length: usize, options: &SliceOptions) -> Result<PlaneSearch, BoardError> {
     if options.symbols[..2].contains(&options.symbols[2]) {
         return Err(BoardError::SameSymbols);
-    } else if !(2..=MAX_SIDE).contains(&side) {
-        return Err(BoardError::NotSquare(side.saturating_mul(side)));
-    } else if !(2..=side).contains(&win_length) {
-        return Err(BoardError::WinLength(win_length));
     }
-    Ok(PlaneSearch::new(side, win_length, Kernel::best()))
+    Ok(PlaneSearch::new(
+        Variant::new(side, win_length)?.with_overlines(!options.no_overlines),
+        Kernel::best(),
+    ))
 }
 
 /// A result for each board. `work` runs in parallel, and fills in those for some boards' planes.

@@ -133,8 +133,8 @@ impl JudgedGame {
         let (number, invalid) =
             (batch.first_game + index as u64, Outcome { verdict: Verdict::Invalid, path: None });
         match batch.any_game(index) {
-            Some(Game { board, win_length, outcome, .. }) => {
-                Self { number, line, board: Some(board), win_length, outcome }
+            Some(Game { board, variant, outcome, .. }) => {
+                Self { number, line, board: Some(board), win_length: variant.win_length(), outcome }
             }
             None => Self { number, line, board: None, win_length: 0, outcome: invalid },
         }

@@ -4,7 +4,7 @@ use super::assess::{Assessment, Assessor, Move, MoveClass};
 use super::labels::Meanings;
 use crate::batch::View;
 use crate::report::Place;
-use crate::rules::play::Prospect;
+use crate::rules::perfect::Prospect;
 use crate::rules::{Analysis, Board, Cell, Player, Turns, Unreachable, Verdict};
 use crate::text::{listed, plural, printable};
 

@@ -23,8 +23,8 @@ use crate::batch::{Batch, MAX_REPORTED, Shape, Store, View};
 use crate::error::{Error, Fault};
 use crate::pipeline::{GameReader, InputLog, Observer};
 use crate::report::Place;
-use crate::rules::Verdict;
-use crate::rules::play::Position;
+use crate::rules::perfect::Position;
+use crate::rules::{Variant, Verdict};
 use crate::sync::lock;
 use assess::{Assessment, Move};
 use labels::Labels;
@@ -219,7 +219,9 @@ impl Run<'_> {
         let code = self.audit.assessor.assess(view, played).code();
         if let Some(position) = view.position() {
             self.slot(position, played).store(code + 1, Relaxed);
-        } else if let Some(position) = (View { win_length: 3, ..view }).position() {
+        } else if view.variant.side() == 3
+            && let Some(position) = (View { variant: Variant::TIC_TAC_TOE, ..view }).position()
+        {
             self.known[(position.number() + 1) * MOVES - 1].store(1, Relaxed);
         }
         code.into()

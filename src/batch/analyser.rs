@@ -3,9 +3,9 @@
 use std::sync::OnceLock;
 
 use super::{Cells, View};
-use crate::rules::play::Position;
+use crate::rules::perfect::Position;
 use crate::rules::turns::paths_share_a_cell;
-use crate::rules::{Analysis, Turns};
+use crate::rules::{Analysis, Turns, Variant};
 
 pub struct Analyser {
     pub turns: Turns,
@@ -34,7 +34,7 @@ impl Analyser {
             return self.of_position(position);
         }
         Analysis::new(view.verdict, view.cells.lead(), self.turns, |winner| {
-            paths_share_a_cell(&view.cells.to_board(), winner, view.win_length)
+            paths_share_a_cell(&view.cells.to_board(), winner, view.variant)
         })
     }
 }
@@ -44,11 +44,11 @@ impl View<'_> {
     #[inline]
     pub fn position(self) -> Option<Position> {
         match self.cells {
-            _ if (self.cells.side(), self.win_length) != (3, 3) => None,
+            _ if self.variant != Variant::TIC_TAC_TOE => None,
             Cells::Planes(planes) => {
                 Some(Position([planes.xs, planes.os].map(|plane| u16::from_le_bytes([plane[0], plane[1]]))))
             }
-            Cells::Full(_) | Cells::Rows(_) => Position::of(&self.cells.to_board(), 3),
+            Cells::Full(_) | Cells::Rows(_) => Position::of(&self.cells.to_board(), self.variant),
         }
     }
 }

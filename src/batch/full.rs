@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::bits::Bits;
 use super::{Cells, View};
-use crate::rules::Verdict;
 use crate::rules::complete::{BOARDS, FullBoard, Rules};
+use crate::rules::{Variant, Verdict};
 use crate::search::full::verdicts;
 use crate::simd::{Kernel, vectorize};
 
@@ -42,7 +42,7 @@ impl FullBoards {
     pub(super) fn view(&self, index: usize, rules: Rules) -> Option<View<'static>> {
         let board = board_in(self.bits.window(9 * index), 0);
         let verdict = Verdict::ALL[usize::from(verdicts(rules)[board])];
-        let view = View { cells: Cells::Full(board as FullBoard), win_length: 3, verdict };
+        let view = View { cells: Cells::Full(board as FullBoard), variant: Variant::TIC_TAC_TOE, verdict };
         self.invalid.binary_search(&index).is_err().then_some(view)
     }
 

@@ -30,7 +30,7 @@ use crate::error::{Error, Fault};
 use crate::options::InputFormat;
 use crate::rules::complete::{FullBoard, Rules, unpack};
 use crate::rules::scaleable::Outcome;
-use crate::rules::{Board, Cell, Path, Verdict, turns};
+use crate::rules::{Board, Cell, Path, Variant, Verdict, turns};
 use crate::search::planes::{PlaneSearch, Planes};
 use crate::simd::Kernel;
 
@@ -76,7 +76,7 @@ pub trait Lines {
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub cells: Cells<'a>,
-    pub win_length: usize,
+    pub variant: Variant,
     pub verdict: Verdict,
 }
 
@@ -172,7 +172,7 @@ impl Batch<'_> {
     /// The planes of each game, if all are 3×3 with three in a line and could be read. Else none.
     pub fn positions(&self) -> &[[u8; 4]] {
         match self.store {
-            Store::Planes(boards, PlaneSearch { side: 3, win_length: 3, .. })
+            Store::Planes(boards, PlaneSearch { variant: Variant::TIC_TAC_TOE, .. })
                 if boards.planes.len() == 4 * boards.len() =>
             {
                 boards.planes.as_chunks().0
@@ -219,9 +219,9 @@ impl Batch<'_> {
 
     /// The same, but `None` only if it could not be read.
     pub fn any_game(&self, index: usize) -> Option<Game> {
-        let View { cells, win_length, verdict } = self.view(index)?;
+        let View { cells, variant, verdict } = self.view(index)?;
         let outcome =
             Outcome { verdict, path: (verdict != Verdict::Invalid).then(|| self.path(index)).flatten() };
-        Some(Game { format: self.format, board: cells.to_board(), win_length, outcome })
+        Some(Game { format: self.format, board: cells.to_board(), variant, outcome })
     }
 }

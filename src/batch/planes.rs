@@ -144,12 +144,12 @@ impl PlaneBoards {
 
     #[inline]
     pub(super) fn view(&self, index: usize, search: &PlaneSearch) -> Option<View<'_>> {
-        let cells = Cells::Planes(self.planes(index, search.side)?);
-        Some(View { cells, win_length: search.win_length, verdict: self.flags[index].verdict() })
+        let cells = Cells::Planes(self.planes(index, search.variant.side())?);
+        Some(View { cells, variant: search.variant, verdict: self.flags[index].verdict() })
     }
 
     pub(super) fn path(&self, index: usize, search: &PlaneSearch) -> Option<Path> {
-        let (Planes { xs, os, .. }, flags) = (self.planes(index, search.side)?, self.flags[index]);
+        let (Planes { xs, os, .. }, flags) = (self.planes(index, search.variant.side())?, self.flags[index]);
         let winner = if flags.verdict() == Verdict::XWins { xs } else { os };
         flags.has_path().then(|| search.first_path(winner)).flatten()
     }
@@ -167,7 +167,7 @@ impl PlaneBoards {
             counts.iter_mut().zip(counters.to_le_bytes()).for_each(|(count, more)| *count += u64::from(more));
         }
         for (verdict, games) in Flags::VERDICTS.into_iter().zip(counts) {
-            add(search.side, search.win_length, verdict, games);
+            add(search.variant.side(), search.variant.win_length(), verdict, games);
         }
     }
 }

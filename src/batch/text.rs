@@ -7,7 +7,7 @@ use memchr::memchr;
 
 use super::{Boards, Cells, View};
 use crate::output::Buffer;
-use crate::rules::{Board, Cell, Path, Verdict};
+use crate::rules::{Board, Cell, Path, Variant, Verdict};
 use crate::search::{Flags, Judgement};
 use crate::simd::below;
 
@@ -108,7 +108,11 @@ impl TextBoards {
             entry = &self.both_won[self.both_won.binary_search_by_key(&index, |&(at, _)| at).ok()?].1;
         }
         let (cells, verdict) = (Cells::Rows(self.rows(entry, text)), entry.judgement.flags().verdict());
-        Some(View { cells, win_length: entry.win_length.into(), verdict })
+        Some(View {
+            cells,
+            variant: Variant::of_checked(entry.side.into(), entry.win_length.into()),
+            verdict,
+        })
     }
 
     #[inline]

@@ -32,7 +32,7 @@ fn marks_another_path(game: &Game, actual: &[u8]) -> bool {
     });
     let (Some(path), Some(_)) = (first_mark, game.outcome.path) else { return false };
     let winner = if game.outcome.verdict == Verdict::XWins { Cell::X } else { Cell::O };
-    if !path.fits(side, game.win_length) || !game.board.holds(winner, path, game.win_length) {
+    if !path.fits(side, game.win_length()) || !game.board.holds(winner, path, game.win_length()) {
         return false;
     }
     let mut other = game.clone();

@@ -172,9 +172,9 @@ fn send_file(
 fn broken_promise(game: &Game) -> Option<&'static str> {
     if game.puzzle() == Puzzle::Complete {
         None
-    } else if !PUZZLE_SIZES.contains(&game.board.side()) || !PUZZLE_SIZES.contains(&game.win_length) {
+    } else if !PUZZLE_SIZES.contains(&game.board.side()) || !PUZZLE_SIZES.contains(&game.win_length()) {
         Some("3 ≤ g ≤ n ≤ 12")
     } else {
-        second_path(&game.board, game.win_length).map(|_| "one path at most")
+        second_path(&game.board, game.win_length()).map(|_| "one path at most")
     }
 }

@@ -87,8 +87,9 @@ impl Search<'_> {
     /// Keeps `candidate` as the best if it fails in the same way.
     fn accepts(&mut self, candidate: Vec<(usize, Game)>) -> Result<bool, Error> {
         let games: Vec<_> = candidate.iter().map(|(_, game)| game.clone()).collect();
-        let hash =
-            self.hasher.hash_one(games.iter().map(|game| (&game.board, game.win_length)).collect::<Vec<_>>());
+        let hash = self
+            .hasher
+            .hash_one(games.iter().map(|game| (&game.board, game.win_length())).collect::<Vec<_>>());
         if self.is_spent() || !self.tried.insert(hash) {
             return Ok(false);
         }
@@ -163,14 +164,14 @@ impl Search<'_> {
     fn clear_cells(&mut self, index: usize) -> Result<(), Error> {
         let game = self.best[index].1.clone();
         let side = game.board.side();
-        let path: Vec<_> = game.outcome.path.iter().flat_map(|path| path.cells(game.win_length)).collect();
+        let path: Vec<_> = game.outcome.path.iter().flat_map(|path| path.cells(game.win_length())).collect();
         let filled = (0..side * side)
             .map(|at| (at / side, at % side))
             .filter(|&(row, column)| game.board.get(row, column) != Cell::Empty);
         let only = |cells: &mut dyn Iterator<Item = &(usize, usize)>| {
             let mut board = Board::from_fn(side, |_, _| Cell::Empty);
             cells.for_each(|&(row, column)| board.set(row, column, game.board.get(row, column)));
-            Game::scaleable(board, game.win_length)
+            Game::scaleable(board, game.win_length())
         };
         // The path is kept until last, since most bugs need it.
         let accepts = |search: &mut Self, game: Option<Game>| {
@@ -185,7 +186,7 @@ impl Search<'_> {
 
     /// A smaller game may not break a promise that the larger one kept.
     fn accepts_game(&mut self, index: usize, game: Game) -> Result<bool, Error> {
-        let keeps_promise = |game: &Game| second_path(&game.board, game.win_length).is_none();
+        let keeps_promise = |game: &Game| second_path(&game.board, game.win_length()).is_none();
         if self.is_spent()
             || game == self.best[index].1
             || !keeps_promise(&game) && keeps_promise(&self.best[index].1)

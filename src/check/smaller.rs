@@ -6,7 +6,7 @@ use crate::rules::{Board, Cell, Path};
 
 /// Games with a smaller `n` or `g`: those with the same verdict first, and of those the smallest.
 pub fn cropped(game: &Game) -> Vec<Game> {
-    let (side, win_length) = (game.board.side(), game.win_length);
+    let (side, win_length) = (game.board.side(), game.win_length());
     let least = win_length.min(*PUZZLE_SIZES.start());
     let (path_row, path_column) =
         game.outcome.path.and_then(|path| path.cells(2).last()).unwrap_or((side / 2, side / 2));
@@ -48,7 +48,7 @@ pub fn cropped(game: &Game) -> Vec<Game> {
         }
     }
     games.sort_by_key(|smaller| {
-        (smaller.outcome.verdict != game.outcome.verdict, smaller.board.side(), smaller.win_length)
+        (smaller.outcome.verdict != game.outcome.verdict, smaller.board.side(), smaller.win_length())
     });
     games
 }
@@ -57,11 +57,11 @@ pub fn cropped(game: &Game) -> Vec<Game> {
 /// smaller board, with the empty rows and columns between them or without; and then its `g` less one.
 pub fn rearranged(game: &Game) -> impl Iterator<Item = Game> + use<> {
     let (game, side) = (game.clone(), game.board.side());
-    let least = game.win_length.min(*PUZZLE_SIZES.start());
+    let least = game.win_length().min(*PUZZLE_SIZES.start());
     let shorter =
-        (game.win_length > least).then(|| [false, true].map(|from_end| with_shorter_win(&game, from_end)));
+        (game.win_length() > least).then(|| [false, true].map(|from_end| with_shorter_win(&game, from_end)));
     let starts: Vec<_> = shorter.into_iter().flatten().flatten().collect();
-    let slides = (game.win_length..side).flat_map({
+    let slides = (game.win_length()..side).flat_map({
         let game = game.clone();
         move |smaller| slid(&game, smaller)
     });
@@ -75,7 +75,7 @@ pub fn rearranged(game: &Game) -> impl Iterator<Item = Game> + use<> {
         let board = Board::from_fn(side - cut, |row, column| {
             game.board.get(skip(row, first_row), skip(column, first_column))
         });
-        let lengths = [game.win_length, game.win_length.saturating_sub(1).max(least)];
+        let lengths = [game.win_length(), game.win_length().saturating_sub(1).max(least)];
         let games = lengths.map(|length| Game::scaleable(board.clone(), length));
         games
             .into_iter()
@@ -112,15 +112,15 @@ fn slid(game: &Game, side: usize) -> Vec<Game> {
         stones.iter().for_each(|&(row, column)| {
             board.set(row.wrapping_add(down), column.wrapping_add(right), game.board.get(row, column))
         });
-        Game::scaleable(board, game.win_length)
+        Game::scaleable(board, game.win_length())
     };
     downs.iter().flat_map(|&down| rights.iter().filter_map(move |&right| moved(down, right))).collect()
 }
 
 /// The game with a `g` that is one less. Each run that would then be a win too many loses a stone.
 fn with_shorter_win(game: &Game, from_end: bool) -> Option<Game> {
-    let (mut board, length) = (game.board.clone(), game.win_length - 1);
-    let own: Vec<_> = game.outcome.path.iter().flat_map(|path| path.cells(game.win_length)).collect();
+    let (mut board, length) = (game.board.clone(), game.win_length() - 1);
+    let own: Vec<_> = game.outcome.path.iter().flat_map(|path| path.cells(game.win_length())).collect();
     let is_own = |path: &Path| path.cells(length).all(|cell| own.contains(&cell));
     let others = [Cell::X, Cell::O]
         .into_iter()

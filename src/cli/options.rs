@@ -162,11 +162,15 @@ pub struct DatasetOptions {
     /// How many cells in a line win on a dataset's boards [default: 3, on 3×3 boards only]
     #[arg(long, value_name = "G")]
     win_length: Option<usize>,
+
+    /// In a dataset, a run longer than the win length does not win, as in standard gomoku
+    #[arg(long)]
+    no_overlines: bool,
 }
 
 impl DatasetOptions {
     pub fn options(&self) -> Options {
-        Options { win_length: self.win_length, ..self.source.options() }
+        Options { win_length: self.win_length, no_overlines: self.no_overlines, ..self.source.options() }
     }
 }
 

@@ -19,7 +19,7 @@ pub fn open(
     appends: bool,
     kernel: Kernel,
 ) -> Dataset {
-    let Reading { alphabet, side, columns, .. } = &reading;
+    let Reading { alphabet, variant, columns, .. } = &reading;
     let (format, template, parser): (_, _, Box<dyn RecordParser>) = match &reading.layout {
         Layout::Table(layout) => {
             let table = Table::new(&reading, layout, appends);
@@ -29,9 +29,11 @@ pub fn open(
             let json = Json::new(&reading, *container, sample[records[0].start]);
             (InputFormat::Json, json.template(sample, records, alphabet, kernel), Box::new(json))
         }
-        Layout::Grid(layout) => (InputFormat::Grid, None, Box::new(Grid::new(*layout, alphabet, *side))),
+        Layout::Grid(layout) => {
+            (InputFormat::Grid, None, Box::new(Grid::new(*layout, alphabet, variant.side())))
+        }
     };
     let reorder = (*columns != columns.sorted()).then(|| Reorder::new(columns.iter()));
-    let search = PlaneSearch::new(*side, reading.win_length, kernel);
+    let search = PlaneSearch::new(*variant, kernel);
     Dataset { format, parser, template, alphabet: reading.alphabet, reorder, search, shape }
 }

@@ -1,9 +1,8 @@
 //! All that is known about a position besides its path.
 
-use super::play::{CellSet, Position};
-use super::scaleable::judge_scaleable;
+use super::perfect::{CellSet, Position};
 use super::turns::{lead, paths_share_a_cell};
-use super::{Board, BoardError, Player, Turns, Unreachable, Verdict};
+use super::{Board, BoardError, Player, Turns, Unreachable, Variant, Verdict};
 
 /// Whether a position can arise, who moves in it, and where perfect play leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,12 +80,13 @@ impl Analysis {
 ///
 /// If `win_length` is below 2 or above the board's side.
 pub fn analyse(board: &Board, win_length: usize, turns: Turns) -> Result<Analysis, BoardError> {
-    let verdict = match judge_scaleable(board, win_length) {
-        Ok(outcome) => outcome.verdict,
-        Err(BoardError::BothHavePaths) => Verdict::Invalid,
-        Err(error) => return Err(error),
-    };
-    let analysis =
-        Analysis::new(verdict, lead(board), turns, |winner| paths_share_a_cell(board, winner, win_length));
-    Ok(Position::of(board, win_length).map_or(analysis, |position| analysis.with_perfect_play(position)))
+    Ok(Variant::new(board.side(), win_length)?.analyse(board, turns))
+}
+
+impl Variant {
+    pub fn analyse(self, board: &Board, turns: Turns) -> Analysis {
+        let shares_a_cell = |winner| paths_share_a_cell(board, winner, self);
+        let analysis = Analysis::new(self.judge(board).verdict, lead(board), turns, shares_a_cell);
+        Position::of(board, self).map_or(analysis, |position| analysis.with_perfect_play(position))
+    }
 }

@@ -195,6 +195,17 @@ impl Board {
         self.cells[row * self.side + column]
     }
 
+    /// The cell so many rows down and columns right of a place, unless that is off the board.
+    #[inline]
+    pub(crate) fn beside(
+        &self,
+        (row, column): (usize, usize),
+        (down, right): (isize, isize),
+    ) -> Option<Cell> {
+        let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+        (row.max(column) < self.side).then(|| self.get(row, column))
+    }
+
     pub(crate) fn set(&mut self, row: usize, column: usize, cell: Cell) {
         self.cells[row * self.side + column] = cell;
     }

@@ -3,13 +3,17 @@
 mod analysis;
 mod board;
 pub mod complete;
-pub mod play;
+pub mod perfect;
+mod replay;
 pub mod scaleable;
 pub mod turns;
+mod variant;
 
 pub use analysis::{Analysis, analyse};
 pub use board::{Board, BoardError, Cell, Direction, MAX_SIDE, Path};
+pub use replay::{Illegal, Replay};
 pub use turns::{Player, Turns, Unreachable};
+pub use variant::Variant;
 
 /// One of the two puzzles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Board, BoardError, Cell, Path, Verdict};
+use super::{Board, BoardError, Cell, Path, Variant, Verdict};
 
 /// The values of `n` and `g` that the puzzle allows.
 pub const PUZZLE_SIZES: RangeInclusive<usize> = 3..=12;
@@ -32,18 +32,8 @@ pub struct Outcome {
 ///
 /// If `win_length` is below 2 or above the board's side, or if both players have a path.
 pub fn judge_scaleable(board: &Board, win_length: usize) -> Result<Outcome, BoardError> {
-    if !(2..=board.side()).contains(&win_length) {
-        return Err(BoardError::WinLength(win_length));
-    }
-    let first_path = |player| board.paths(player, win_length).next();
-    let (verdict, path) = match (first_path(Cell::X), first_path(Cell::O)) {
-        (Some(_), Some(_)) => return Err(BoardError::BothHavePaths),
-        (Some(path), None) => (Verdict::XWins, Some(path)),
-        (None, Some(path)) => (Verdict::OWins, Some(path)),
-        (None, None) if board.cells().contains(&Cell::Empty) => (Verdict::NotOver, None),
-        (None, None) => (Verdict::Draw, None),
-    };
-    Ok(Outcome { verdict, path })
+    let outcome = Variant::new(board.side(), win_length)?.judge(board);
+    if outcome.verdict == Verdict::Invalid { Err(BoardError::BothHavePaths) } else { Ok(outcome) }
 }
 
 /// A path that breaks the puzzle's promise of one at most. A run longer than `g` holds two.

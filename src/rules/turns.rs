@@ -3,8 +3,11 @@
 //! A board without a path can be filled in any order, so only its counts of marks matter. A won
 //! board must also be one move after such a board: the winner moved last, into a cell that lies
 //! on all the winner's paths. That makes the test exact for every size, with no search.
+//!
+//! Where overlines do not win, the test still never calls a reachable board unreachable. But it passes
+//! a board whose overline could only have grown out of a winning run.
 
-use super::{Board, Cell, Verdict};
+use super::{Board, Cell, Variant, Verdict};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +26,12 @@ impl Player {
 
     pub(crate) const fn other(self) -> Self {
         [Self::O, Self::X][self as usize]
+    }
+
+    /// Who moves after so many `moves`, if this player started.
+    #[inline]
+    pub(crate) const fn after(self, moves: usize) -> Self {
+        if moves.is_multiple_of(2) { self } else { self.other() }
     }
 
     pub(crate) const fn cell(self) -> Cell {
@@ -83,8 +92,8 @@ pub fn lead(board: &Board) -> isize {
 }
 
 /// Whether one move can have made all of a player's paths.
-pub fn paths_share_a_cell(board: &Board, player: Player, win_length: usize) -> bool {
-    let mut paths = board.paths(player.cell(), win_length);
+pub fn paths_share_a_cell(board: &Board, player: Player, variant: Variant) -> bool {
+    let (mut paths, win_length) = (variant.paths(board, player.cell()), variant.win_length());
     let mut shared: Vec<_> = paths.next().into_iter().flat_map(|path| path.cells(win_length)).collect();
     paths.all(|path| {
         shared.retain(|&cell| path.cells(win_length).any(|other| other == cell));

@@ -25,7 +25,8 @@ impl Flags {
     }
 
     pub fn of(verdict: Verdict) -> Self {
-        Self::new(verdict == Verdict::XWins, verdict == Verdict::OWins, verdict == Verdict::Draw)
+        let wins = |winner: Verdict| verdict == winner || verdict == Verdict::Invalid;
+        Self::new(wins(Verdict::XWins), wins(Verdict::OWins), verdict == Verdict::Draw)
     }
 
     #[inline(always)]

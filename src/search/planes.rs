@@ -10,12 +10,14 @@
 //! a row can start     100 100 100
 //! paths               000 000 100
 //! ```
+//!
+//! An overline holds several paths, each one step along from the last. So where overlines do not win, a path
+//! is kept only if none starts a step before or after it.
 
 use fearless_simd::prelude::*;
 
 use super::{Flags, doubling};
-use crate::rules::scaleable::judge_scaleable;
-use crate::rules::{Board, Cell, Direction, Path};
+use crate::rules::{Board, Cell, Direction, Path, Variant};
 use crate::simd::{Kernel, load_words, shifted_words, store_words, vectorize};
 
 /// About how many bytes of planes are searched at a time. With their masks they fit the first cache.
@@ -59,8 +61,7 @@ fn has(plane: &[u8], at: usize) -> bool {
 }
 
 pub struct PlaneSearch {
-    pub side: usize,
-    pub win_length: usize,
+    pub variant: Variant,
     pub kernel: Kernel,
     /// For each direction, the cells where a path can start, repeated for the length of a piece.
     starts: [Vec<u8>; 4],
@@ -68,8 +69,8 @@ pub struct PlaneSearch {
 }
 
 impl PlaneSearch {
-    pub fn new(side: usize, win_length: usize, kernel: Kernel) -> Self {
-        debug_assert!((2..=side).contains(&win_length));
+    pub fn new(variant: Variant, kernel: Kernel) -> Self {
+        let (side, win_length) = (variant.side(), variant.win_length());
         let planes = 2 * PIECE.div_ceil(2 * plane_size(side));
         let starts = Direction::ALL.map(|direction| {
             let (rows, columns) = direction.starts(side, win_length);
@@ -81,17 +82,16 @@ impl PlaneSearch {
             starts.resize(starts.len().next_multiple_of(64), 0);
             starts
         });
-        Self { side, win_length, kernel, starts, piece_size: planes * plane_size(side) }
+        Self { variant, kernel, starts, piece_size: planes * plane_size(side) }
     }
 
     /// Adds the flags of each board in `planes` to `out`. `scratch` only saves an allocation.
     pub fn judge(&self, planes: &[u8], scratch: &mut Vec<u8>, out: &mut Vec<Flags>) {
-        let board_size = 2 * plane_size(self.side);
+        let board_size = 2 * plane_size(self.variant.side());
         debug_assert!(planes.len().is_multiple_of(board_size));
         if self.kernel.is_plain() {
             return out.extend(planes.chunks(board_size).map(|both| {
-                let outcome = judge_scaleable(&Planes::new(self.side, both).to_board(), self.win_length);
-                outcome.map_or(Flags::INVALID, |outcome| Flags::of(outcome.verdict))
+                Flags::of(self.variant.judge(&Planes::new(self.variant.side(), both).to_board()).verdict)
             }));
         }
         for piece in planes.chunks(self.piece_size) {
@@ -105,25 +105,26 @@ impl PlaneSearch {
     /// Gives a bit for the first cell of every path in `piece`.
     #[inline(always)]
     fn find_paths<'s, S: Simd>(&self, simd: S, piece: &[u8], scratch: &'s mut Vec<u8>) -> &'s [u8] {
-        if plane_size(self.side) <= 8 {
+        if plane_size(self.variant.side()) <= 8 {
             return self.find_paths_within_words(simd, piece, scratch);
         }
         // A shift is shorter than a plane. What it reads past the piece is masked out.
         let length = piece.len().next_multiple_of(64);
-        let room = length + plane_size(self.side).next_multiple_of(64) + 64;
-        scratch.resize(3 * room, 0);
+        let room = length + plane_size(self.variant.side()).next_multiple_of(64) + 64;
+        scratch.resize(5 * room, 0);
         let (marks, rest) = scratch.split_at_mut(room);
-        let (runs, paths) = rest.split_at_mut(room);
+        let (runs, rest) = rest.split_at_mut(room);
+        let (paths, spare) = rest.split_at_mut(room);
         marks[..piece.len()].copy_from_slice(piece);
         paths.fill(0);
 
         for (direction, starts) in Direction::ALL.into_iter().zip(&self.starts) {
-            let distance = direction.distance(self.side);
+            let distance = direction.distance(self.variant.side());
             let (ahead, bits) = (&marks[distance / 8..], distance as u32 % 8);
             for at in (0..length).step_by(64) {
                 store_words(load_words(simd, marks, at) & shifted_words(simd, ahead, at, bits), runs, at);
             }
-            for step in doubling(self.win_length).skip(1) {
+            for step in doubling(self.variant.win_length()).skip(1) {
                 let (bytes, bits) = (step * distance / 8, (step * distance) as u32 % 8);
                 for at in (0..length).step_by(64) {
                     store_words(
@@ -132,6 +133,9 @@ impl PlaneSearch {
                         at,
                     );
                 }
+            }
+            if !self.variant.overlines_win() {
+                drop_overlines(simd, &mut runs[..length], starts, distance, spare);
             }
             for at in (0..length).step_by(64) {
                 store_words(
@@ -156,10 +160,10 @@ impl PlaneSearch {
         scratch.extend(piece);
         scratch.resize(piece.len().next_multiple_of(64), 0);
         // A run of up to eight takes three steps, and a step of 0 changes nothing.
-        let mut steps = doubling(self.win_length).chain(std::iter::repeat(0));
+        let mut steps = doubling(self.variant.win_length()).chain(std::iter::repeat(0));
         let steps = [(); 3].map(|()| steps.next().unwrap_or(0));
-        let shifts =
-            Direction::ALL.map(|direction| steps.map(|step| (step * direction.distance(self.side)) as u32));
+        let shifts = Direction::ALL
+            .map(|direction| steps.map(|step| (step * direction.distance(self.variant.side())) as u32));
         let starts = [0, 1, 2, 3].map(|direction| &self.starts[direction][..64]);
         for bytes in scratch.as_chunks_mut::<64>().0 {
             let marks = load_words(simd, bytes, 0);
@@ -167,10 +171,13 @@ impl PlaneSearch {
             for ([first, second, third], starts) in shifts.into_iter().zip(starts) {
                 let mut runs = marks & marks >> first;
                 runs &= runs >> second;
-                if self.win_length > 4 {
+                if self.variant.win_length() > 4 {
                     runs &= runs >> third;
                 }
-                paths |= runs & load_words(simd, starts, 0);
+                runs &= load_words(simd, starts, 0);
+                // The first step is the distance between two cells of a path.
+                paths |=
+                    if self.variant.overlines_win() { runs } else { runs & !(runs >> first | runs << first) };
             }
             store_words(paths, bytes, 0);
         }
@@ -179,7 +186,7 @@ impl PlaneSearch {
 
     #[inline(always)]
     fn summarise(&self, piece: &[u8], paths: &[u8], out: &mut Vec<Flags>) {
-        let (size, cells) = (plane_size(self.side), self.side * self.side);
+        let (size, cells) = (plane_size(self.variant.side()), self.variant.cells());
         let first = out.len();
         out.resize(first + piece.len() / (2 * size), Flags::INVALID);
         if size == 2 {
@@ -211,12 +218,35 @@ impl PlaneSearch {
             rests.take_while(|&rest| rest != 0).map(move |rest| 8 * byte + rest.trailing_zeros() as usize)
         });
         marks.into_iter().find_map(|at| {
-            let holds = |direction: &Direction| {
-                has(&self.starts[*direction as usize], at)
-                    && (1..self.win_length).all(|cell| has(plane, at + cell * direction.distance(self.side)))
+            let wins = |&direction: &Direction| {
+                let distance = direction.distance(self.variant.side());
+                let starts_path = |at: usize| {
+                    has(&self.starts[direction as usize], at)
+                        && (0..self.variant.win_length()).all(|cell| has(plane, at + cell * distance))
+                };
+                let is_overline =
+                    || at.checked_sub(distance).is_some_and(starts_path) || starts_path(at + distance);
+                starts_path(at) && (self.variant.overlines_win() || !is_overline())
             };
-            let direction = Direction::ALL.into_iter().find(holds)?;
-            Some(Path { row: at / self.side, column: at % self.side, direction })
+            let direction = Direction::ALL.into_iter().find(wins)?;
+            Some(Path { row: at / self.variant.side(), column: at % self.variant.side(), direction })
         })
+    }
+}
+
+/// Keeps the `runs` that start a path, with no other starting `distance` cells before or after it.
+#[inline(always)]
+fn drop_overlines<S: Simd>(simd: S, runs: &mut [u8], starts: &[u8], distance: usize, spare: &mut [u8]) {
+    // Zeros before a copy of the paths let a load look back from the first board.
+    let zeros = distance / 8 + 1;
+    spare[..zeros].fill(0);
+    for at in (0..runs.len()).step_by(64) {
+        store_words(load_words(simd, runs, at) & load_words(simd, starts, at), spare, zeros + at);
+    }
+    let (before, after) = (8 * zeros - distance, 8 * zeros + distance);
+    for at in (0..runs.len()).step_by(64) {
+        let neighbours = shifted_words(simd, spare, at + before / 8, before as u32 % 8)
+            | shifted_words(simd, spare, at + after / 8, after as u32 % 8);
+        store_words(load_words(simd, runs, at) & !neighbours, runs, at);
     }
 }

@@ -19,7 +19,7 @@ impl Game {
         if self.format == InputFormat::Scaleable {
             answer.extend(self.rows().flat_map(|row| (row + "\n").into_bytes()));
             for path in self.outcome.path.iter() {
-                for (row, column) in path.cells(self.win_length) {
+                for (row, column) in path.cells(self.win_length()) {
                     answer[row * (self.board.side() + 1) + column] = path.direction.mark();
                 }
             }
@@ -44,7 +44,7 @@ pub fn write_input(puzzle: Puzzle, games: &[Game]) -> String {
         }
         Puzzle::Scaleable => {
             for game in games {
-                input += &format!("{} {}\n", game.board.side(), game.win_length);
+                input += &format!("{} {}\n", game.board.side(), game.win_length());
                 input.extend(game.rows().map(|row| row + "\n"));
             }
         }

@@ -7,7 +7,7 @@ use super::facts::{FactStyle, Facts};
 use crate::batch::{Batch, Cells, Store, View};
 use crate::output::{Buffer, Padded};
 use crate::rules::complete::{self, BOARDS, FullBoard, count_lines};
-use crate::rules::{Cell, Direction, Path, Verdict};
+use crate::rules::{Cell, Direction, Path, Variant, Verdict};
 use crate::text;
 
 /// The names of all variants, padded.
@@ -119,7 +119,11 @@ fn full_boards<const JSON: bool>(batch: &Batch<'_>) -> Vec<Padded<96>> {
     let rest = |board: FullBoard| {
         let mut pen = Pen { spare: &mut [0; 320], at: 0 };
         pen.game::<JSON>(
-            View { cells: Cells::Full(board), win_length: 3, verdict: complete::verdict(board, rules) },
+            View {
+                cells: Cells::Full(board),
+                variant: Variant::TIC_TAC_TOE,
+                verdict: complete::verdict(board, rules),
+            },
             None,
         );
         Padded::EMPTY.and(&pen.spare[..pen.at])
@@ -211,7 +215,7 @@ impl Pen<'_> {
         self.text(if JSON { r#","n":"# } else { "," });
         self.small_number(view.cells.side());
         self.text(if JSON { r#","g":"# } else { "," });
-        self.small_number(view.win_length);
+        self.small_number(view.variant.win_length());
         self.text(if JSON { r#","board":""# } else { "," });
         self.cells(view.cells);
         self.text(if JSON { r#"","verdict":""# } else { "," });

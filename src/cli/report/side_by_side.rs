@@ -174,7 +174,7 @@ fn from_column(left: usize) -> String {
 
 /// As many lines as the game's answer has, unless it is shown alone, so that the columns line up.
 fn board_lines(game: &Game, is_alone: bool) -> Vec<String> {
-    let size = format!("n={} g={}", game.board.side(), game.win_length);
+    let size = format!("n={} g={}", game.board.side(), game.win_length());
     match game.format {
         InputFormat::Complete if is_alone => game.rows().collect(),
         InputFormat::Complete => vec![game.rows().collect::<Vec<_>>().join("/")],

@@ -15,7 +15,7 @@ use crate::error::{Error, Fault};
 use crate::options::Options;
 use crate::pipeline::{Observer, Stop};
 use crate::rules::complete::Rules;
-use crate::rules::{Puzzle, Verdict, analyse};
+use crate::rules::{Puzzle, Verdict};
 use crate::text::{self, plural};
 
 /// Draw one game and explain its verdict
@@ -132,8 +132,8 @@ fn explain(game: &Game, rules: Rules, play: &Play) -> String {
     let (kind, analysis) = match game.puzzle() {
         Puzzle::Complete => ("Complete".to_owned(), None),
         Puzzle::Scaleable => (
-            format!("{0}×{0}, {1} in a line to win", game.board.side(), game.win_length),
-            analyse(&game.board, game.win_length, play.turns()).ok(),
+            format!("{0}×{0}, {1} in a line to win", game.board.side(), reason::winning_run(game)),
+            Some(game.variant.analyse(&game.board, play.turns())),
         ),
     };
     let verdict = game.outcome.verdict.line(game.puzzle()).trim_end();

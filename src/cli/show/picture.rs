@@ -32,12 +32,12 @@ impl<'a> Picture<'a> {
         let paths: Vec<_> = match game.puzzle() {
             Puzzle::Scaleable if game.outcome.verdict == Verdict::Invalid => [Cell::X, Cell::O]
                 .iter()
-                .filter_map(|&player| game.board.paths(player, game.win_length).next())
+                .filter_map(|&player| game.variant.paths(&game.board, player).next())
                 .collect(),
             Puzzle::Complete => game.board.paths(Cell::X, 3).chain(game.board.paths(Cell::O, 3)).collect(),
             Puzzle::Scaleable => game.outcome.path.into_iter().collect(),
         };
-        Self { game, highlighted: paths.iter().flat_map(|path| path.cells(game.win_length)).collect() }
+        Self { game, highlighted: paths.iter().flat_map(|path| path.cells(game.win_length())).collect() }
     }
 
     /// A cell's character, its style, and whether it is on a line.

@@ -33,13 +33,18 @@ pub fn prospects(game: &Game, analysis: Analysis, play: &Play) -> String {
     )
 }
 
+/// `5`, or `exactly 5` where overlines do not win.
+pub fn winning_run(game: &Game) -> String {
+    format!("{}{}", if game.variant.overlines_win() { "" } else { "exactly " }, game.win_length())
+}
+
 fn scaleable(game: &Game) -> String {
-    let length = game.win_length;
+    let (length, run) = (game.win_length(), winning_run(game));
     let Some(path) = game.outcome.path else {
         return match game.board.cells().iter().filter(|&&cell| cell == Cell::Empty).count() {
-            0 => format!("No one has {length} in a line, and the board is full"),
+            0 => format!("No one has {run} in a line, and the board is full"),
             empty => {
-                format!("No one has {length} in a line, with {} left", plural(empty as u64, "empty cell"))
+                format!("No one has {run} in a line, with {} left", plural(empty as u64, "empty cell"))
             }
         };
     };
@@ -53,7 +58,7 @@ fn scaleable(game: &Game) -> String {
         Direction::AntiDiagonal => format!("an anti-diagonal, {ends}"),
     };
     let winner = if game.outcome.verdict == Verdict::XWins { 'X' } else { 'O' };
-    format!("{winner} has {length} in a line along {place}")
+    format!("{winner} has {run} in a line along {place}")
 }
 
 fn complete(board: &Board, rules: Rules) -> String {

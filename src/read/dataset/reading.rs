@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use super::alphabet::{Alphabet, Traits};
 use crate::options::Separator;
+use crate::rules::Variant;
 
 #[derive(Clone)]
 pub struct Reading {
     pub layout: Layout,
     pub alphabet: Alphabet,
-    pub side: usize,
-    pub win_length: usize,
+    pub variant: Variant,
     /// A column for each cell in reading order, or one for the whole board. A grid has none.
     pub columns: Columns,
     /// The other columns that the job reads.

@@ -235,7 +235,7 @@ impl Format for Dataset {
 
 impl Dataset {
     fn reader(&self) -> BoardReader<'_> {
-        BoardReader::new(&self.alphabet, self.search.side)
+        BoardReader::new(&self.alphabet, self.search.variant.side())
     }
 
     fn judge(&self, stretch: &mut Stretch, text: &[u8]) {

@@ -5,7 +5,8 @@ use crate::options::{Options, Separator};
 use crate::read::dataset::{Columns, Container, Layout, Reading, Top};
 use crate::text::{printable, shell_word};
 
-pub fn describe(Reading { layout, side, columns, titles, .. }: &Reading) -> String {
+pub fn describe(Reading { layout, variant, columns, titles, .. }: &Reading) -> String {
+    let side = variant.side();
     let divided = |separator: Separator| match separator {
         Separator::Byte(byte) => format!("divided by {:?}", char::from(byte)),
         Separator::Spaces => "divided by spaces".to_owned(),
@@ -57,7 +58,8 @@ pub fn pinning_options(Reading { layout, columns, titles, .. }: &Reading, option
         ("--symbols", options.symbols.as_ref().map(|symbols| symbols.join(","))),
         ("--win-length", options.win_length.map(|length| length.to_string())),
     ];
-    values.into_iter().filter_map(|(option, value)| Some([option.to_owned(), value?])).flatten().collect()
+    let values = values.into_iter().filter_map(|(option, value)| Some([option.to_owned(), value?])).flatten();
+    values.chain(options.no_overlines.then(|| "--no-overlines".into())).collect()
 }
 
 /// `None` where neither form says it: with titles but no header, or with a game above the header.

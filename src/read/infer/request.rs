@@ -11,7 +11,7 @@ use crate::batch::{Shape, Structure};
 use crate::error::{Error, Fault};
 use crate::options::{HeaderLine, Needs, Options};
 use crate::read::dataset::{Alphabet, Columns, Layout, Reading, side_for};
-use crate::rules::MAX_SIDE;
+use crate::rules::{MAX_SIDE, Variant};
 
 pub struct Inferred {
     pub reading: Reading,
@@ -154,13 +154,13 @@ impl<'a> Request<'a> {
         if let Some(option) = self.missing_win_length(side, stated) {
             let seen = at(format!("expected a 3×3 board, found one of {side}×{side}"));
             return Err(Refusal::Unsure { seen, readings: vec![option.trim().to_owned()], fit });
-        } else if !(2..=side).contains(&win_length) {
-            let message =
-                format!("expected a --win-length from 2 to the board's side {side}, found {win_length}");
-            return Err(at(message).into());
         }
+        let variant = Variant::new(side, win_length).map_err(|_| {
+            at(format!("expected a --win-length from 2 to the board's side {side}, found {win_length}"))
+        })?;
+        let variant = variant.with_overlines(!self.options.no_overlines);
         let (alphabet, (columns, wanted, titles)) = (self.alphabet.clone(), Default::default());
-        let reading = Reading { layout, alphabet, side, win_length, columns, wanted, titles };
+        let reading = Reading { layout, alphabet, variant, columns, wanted, titles };
         let (shape, doubts, records) = Default::default();
         Ok(Inferred { reading, shape, doubts, records, fit, other_rows: 0 })
     }

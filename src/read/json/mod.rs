@@ -145,7 +145,7 @@ impl Json {
         let keys = reading.columns.sorted().iter().map(key).zip(0..).collect();
         Self {
             container,
-            side: reading.side,
+            side: reading.variant.side(),
             keys,
             wanted: reading.wanted.iter().copied().map(key).collect(),
             opening,

@@ -109,7 +109,8 @@ impl RecordParser for Table {
 
 impl Table {
     pub fn new(reading: &Reading, layout: &TableLayout, appends: bool) -> Self {
-        let rows = RowReader::new(layout.clone(), &reading.alphabet, reading.side, &reading.columns);
+        let rows =
+            RowReader::new(layout.clone(), &reading.alphabet, reading.variant.side(), &reading.columns);
         let padded_width = appends.then_some(layout.habits.padded_width.max(layout.top.header_width));
         Self { rows, wanted: reading.wanted.clone(), padded_width }
     }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::complete::count_lines;
-use super::{Board, Player, Verdict};
+use super::{Board, Player, Variant, Verdict};
 
 /// A set of cells: bit `3 * row + column` for each.
 pub type CellSet = u16;
@@ -68,11 +68,11 @@ impl Position {
     pub const COUNT: usize = 3_usize.pow(9);
 
     /// `None` for any other game than 3×3 with three in a line.
-    pub fn of(board: &Board, win_length: usize) -> Option<Self> {
+    pub fn of(board: &Board, variant: Variant) -> Option<Self> {
         let cells_of = |player: Player| {
             board.cells().iter().rev().fold(0, |set, &cell| set << 1 | CellSet::from(cell == player.cell()))
         };
-        (board.side() == 3 && win_length == 3).then(|| Self([Player::X, Player::O].map(cells_of)))
+        (variant == Variant::TIC_TAC_TOE).then(|| Self([Player::X, Player::O].map(cells_of)))
     }
 
     /// From X's two bytes and O's, the low one first.
