@@ -1,5 +1,5 @@
 //! Judges tic-tac-toe positions in bulk: the puzzles "Complete Tic-Tac-Toe" and "Scaleable
-//! TicTacToe", and tables of boards. This is the library behind the `xojudge` command.
+//! TicTacToe", datasets of boards, and games as lists of moves. This is the library behind the `xojudge` command.
 //!
 //! | to judge | call |
 //! |---|---|
@@ -33,6 +33,7 @@ mod missing;
 mod options;
 mod output;
 mod pipeline;
+mod positions;
 mod read;
 mod report;
 mod rules;
@@ -52,7 +53,7 @@ mod write;
 pub use cli::{main as run_command_line, run as run_command_line_with};
 pub use error::{Error, Fault};
 pub use judge::judge;
-pub use options::{HeaderLine, InputFormat, Options, OutputFormat, Separator};
+pub use options::{HeaderLine, InputFormat, Notation, Options, OutputFormat, Separator};
 pub use pipeline::Summary;
 pub use rules::complete::{Rules, judge_complete};
 pub use rules::scaleable::{Outcome, judge_scaleable};

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use crate::error::Error;
 use crate::rules::complete::Rules;
+use crate::rules::{MAX_SIDE, Player, Variant};
 
 /// How to read and judge a stream. Each field is the command-line option of the same name.
 ///
@@ -44,6 +45,27 @@ pub struct Options {
     pub win_length: Option<usize>,
     /// In a dataset, a run that is longer than the win length does not win, as in standard gomoku.
     pub no_overlines: bool,
+    /// Each record of a table or of JSON is a game, with its moves in this column or run of columns: `moves`,
+    /// `1-9` or `m1..m9`. A game is judged by its last board.
+    ///
+    /// ```
+    /// let mut options = xojudge::Options::default();
+    /// options.moves = Some("history".into());
+    ///
+    /// let mut output = Vec::new();
+    /// xojudge::judge(&br#"{"history": [0, 3, 1, 4, 2]}"#[..], &mut output, &options)?;
+    /// assert_eq!(output, b"The winner is X.\n");
+    /// # Ok::<(), xojudge::Error>(())
+    /// ```
+    pub moves: Option<String>,
+    /// The side of the board that moves are played on, or `None` for 3. A dataset's boards must have it too.
+    pub size: Option<usize>,
+    /// Who makes the first move of a list, or `None` for X.
+    pub first: Option<Player>,
+    /// The number, 0 or 1, that a list of moves gives the first cell, row and column.
+    pub first_cell: u8,
+    /// How moves are spelled, or `None` to infer it for each input.
+    pub notation: Option<Notation>,
     /// Mark an invalid game in the output and go on, instead of stopping at it.
     pub keep_going: bool,
     /// The threads to judge on, or `None` for the available cores. Results never depend on it.
@@ -88,6 +110,56 @@ pub enum HeaderLine {
     None,
 }
 
+/// How a move names its cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Notation {
+    /// The cell's number, in reading order.
+    Cell,
+    /// A pair of numbers: the row, then the column.
+    RowCol,
+    /// A pair of numbers: the column, then the row.
+    ColRow,
+    /// A letter for the column, and the row's number from 1 at the bottom.
+    A1Bottom,
+    /// A letter for the column, and the row's number from 1 at the top.
+    A1Top,
+    /// A letter for the row from the top, and the column's number from 1.
+    A1Row,
+}
+
+impl Notation {
+    pub(crate) const NAMED: &[(&str, Self)] = &[
+        ("cell", Self::Cell),
+        ("row-col", Self::RowCol),
+        ("col-row", Self::ColRow),
+        ("a1-bottom", Self::A1Bottom),
+        ("a1-top", Self::A1Top),
+        ("a1-row", Self::A1Row),
+    ];
+
+    /// Those that a list shows by itself. The others only turn or mirror its game, which changes no verdict.
+    pub(crate) const INFERRED: [Self; 3] = [Self::Cell, Self::RowCol, Self::A1Bottom];
+
+    /// As `--notation` spells it.
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+
+    pub(crate) fn has_letters(self) -> bool {
+        matches!(self, Self::A1Bottom | Self::A1Top | Self::A1Row)
+    }
+
+    /// What one move is, for a message.
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Cell => "a cell's number",
+            Self::RowCol | Self::ColRow => "a pair of numbers",
+            Self::A1Bottom | Self::A1Top | Self::A1Row => "a letter and a number",
+        }
+    }
+}
+
 /// What a job needs of a dataset, whatever the user asked for.
 #[derive(Default)]
 pub struct Needs {
@@ -120,6 +192,8 @@ pub enum InputFormat {
     Json,
     /// Boards drawn as `n` lines of `n` cells, with no header.
     Grid,
+    /// One list of moves per line.
+    Moves,
 }
 
 impl InputFormat {
@@ -127,7 +201,7 @@ impl InputFormat {
     pub(crate) fn is_dataset(self) -> bool {
         match self {
             Self::Complete | Self::Scaleable => false,
-            Self::Table | Self::Json | Self::Grid => true,
+            Self::Table | Self::Json | Self::Grid | Self::Moves => true,
         }
     }
 }
@@ -145,7 +219,7 @@ pub enum OutputFormat {
     Jsonl,
     /// A CSV row, under one header.
     Csv,
-    /// For tables, JSON and grids: the input record, with the verdict as a last column.
+    /// For datasets: the input record, with the verdict as a last column.
     Append,
 }
 
@@ -155,14 +229,45 @@ impl Options {
         let has_rules = self.has_named_rules || self.rules != Rules::default();
         let idle = [
             (has_rules && format != InputFormat::Complete, "--rules", "Complete games"),
-            (self.separator.is_some() && format == InputFormat::Json, "--separator", "tables and grids"),
+            (
+                self.separator.is_some() && matches!(format, InputFormat::Json | InputFormat::Moves),
+                "--separator",
+                "tables and grids",
+            ),
             (self.header.is_some() && format != InputFormat::Table, "--header", "tables"),
             (self.no_overlines && !format.is_dataset(), "--no-overlines", "datasets"),
+            (self.notation.is_some() && !self.reads_games(), "--notation", "lists of moves"),
         ];
         let message = |(_, option, formats)| {
             format!("{option} does nothing for this input, since it is only for {formats}")
         };
         idle.into_iter().filter(|&(is_idle, ..)| is_idle).map(message)
+    }
+
+    /// Whether the records are lists of moves.
+    pub(crate) fn reads_games(&self) -> bool {
+        self.moves.is_some() || self.input_format == Some(InputFormat::Moves)
+    }
+
+    /// Refuses the options for games that no input could fit.
+    fn check_games(&self) -> Result<(), Error> {
+        let side = self.size.unwrap_or(3);
+        let message = match self.input_format {
+            _ if !(2..=MAX_SIDE).contains(&side) => {
+                format!("--size needs a side from 2 to {MAX_SIDE}, and {side} is none")
+            }
+            _ if self.first_cell > 1 => "--first-cell needs 0 or 1".into(),
+            _ if !self.reads_games() => return Ok(()),
+            Some(InputFormat::Grid | InputFormat::Moves) if self.moves.is_some() => {
+                "--moves names columns of a table or of JSON\nhint: leave out either it or --input-format"
+                    .into()
+            }
+            _ if self.symbols.is_some() || self.columns.is_some() || self.column_titles.is_some() => {
+                "--symbols and --columns are for boards, and a list of moves has none".into()
+            }
+            _ => return Variant::given(side, self.win_length).map(drop).map_err(Error::usage),
+        };
+        Err(Error::usage(message))
     }
 
     /// The format that is named, or implied by another option. An implied table may be any dataset.
@@ -173,6 +278,7 @@ impl Options {
                 "--separator needs one visible ASCII character other than `\"`, or tab, space or none";
             return Err(Error::usage(message));
         }
+        self.check_games()?;
         let claims = [
             (self.input_format, "--input-format"),
             (self.no_count.then_some(InputFormat::Complete), "--no-count"),
@@ -182,6 +288,8 @@ impl Options {
             (self.separator.map(|_| InputFormat::Table), "--separator"),
             (self.header.map(|_| InputFormat::Table), "--header"),
             (self.win_length.map(|_| InputFormat::Table), "--win-length"),
+            (self.moves.as_ref().map(|_| InputFormat::Table), "--moves"),
+            (self.size.map(|_| InputFormat::Table), "--size"),
         ];
         let mut claims = claims.into_iter().filter_map(|(format, option)| Some((format?, option)));
         let Some((format, option)) = claims.next() else { return Ok(None) };

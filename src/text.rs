@@ -158,6 +158,14 @@ pub fn without_line_end(line: &[u8]) -> &[u8] {
     line
 }
 
+/// `text` less the double quotes round it, if it has no others.
+pub fn without_quotes(text: &[u8]) -> &[u8] {
+    match text {
+        [b'"', inner @ .., b'"'] if !inner.contains(&b'"') => inner,
+        _ => text,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

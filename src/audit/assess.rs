@@ -2,7 +2,7 @@
 
 use crate::batch::{Analyser, View};
 use crate::missing::is_missing;
-use crate::rules::{Analysis, Cell, Player, Turns, Unreachable, Verdict};
+use crate::rules::{Analysis, Cell, Illegal, Player, Turns, Unreachable, Verdict};
 
 /// What a move's field says.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -103,6 +103,16 @@ pub struct Assessment {
 impl Assessment {
     /// Every assessment has a code below this, so that counting them is one addition for a row.
     pub const CODES: usize = 1 << 11;
+
+    /// That of a game with an illegal move. Its hint says what would cure it, so it fits no pattern.
+    pub fn of_illegal(reason: Illegal) -> Self {
+        let class = match reason {
+            Illegal::GameOver => MoveClass::GameOver,
+            Illegal::OffBoard => MoveClass::OffBoard,
+            Illegal::Taken => MoveClass::Taken,
+        };
+        Self { verdict: Verdict::Invalid, unreachable: None, class: Some(class), refutes: [true; 3] }
+    }
 
     /// The verdict is in the low three bits.
     pub fn code(self) -> u16 {

@@ -2,10 +2,10 @@
 
 use super::assess::{Assessment, Assessor, Move, MoveClass};
 use super::labels::Meanings;
-use crate::batch::View;
+use crate::batch::{Moves, View};
 use crate::report::Place;
 use crate::rules::perfect::Prospect;
-use crate::rules::{Analysis, Board, Cell, Player, Turns, Unreachable, Verdict};
+use crate::rules::{Analysis, Board, Cell, Illegal, Player, Turns, Unreachable, Verdict};
 use crate::text::{listed, plural, printable};
 
 /// In the order in which they apply.
@@ -49,6 +49,8 @@ pub struct Finding {
     /// `None` if the row could not be read.
     pub board: Option<Board>,
     pub message: String,
+    /// The number, from 1, of a game's illegal move. The board is then the one before it.
+    pub ply: Option<usize>,
 }
 
 fn shown(text: &[u8]) -> String {
@@ -73,6 +75,12 @@ pub fn why_unreachable(board: &Board, analysis: Analysis, turns: Turns) -> Optio
             "Both players have a line, but a game ends at the first".to_owned()
         }
     })
+}
+
+/// Why the move after the legal ones is not, given its `text`.
+pub fn why_illegal(reason: Illegal, legal: Moves<'_>, text: &[u8]) -> String {
+    let (ply, player) = (legal.cells.len() + 1, legal.first.after(legal.cells.len()));
+    format!("Move {ply}, {player}'s {}, {}", shown(text), reason.describe(legal.side))
 }
 
 pub fn why_wrong_label(label: &[u8], verdict: Verdict, meanings: &Meanings) -> String {

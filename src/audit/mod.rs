@@ -19,7 +19,7 @@ pub use finding::{Finding, FindingKind, why_unreachable};
 pub use labels::Meanings;
 pub use report::Report;
 
-use crate::batch::{Batch, MAX_REPORTED, Shape, Store, View};
+use crate::batch::{Batch, MAX_REPORTED, Moves, Shape, Store, View};
 use crate::error::{Error, Fault};
 use crate::pipeline::{GameReader, InputLog, Observer};
 use crate::report::Place;
@@ -34,6 +34,8 @@ use memo::FieldMemo;
 const MOVES: usize = 16;
 
 pub struct Audit {
+    /// The records are lists of moves, so each has a class of move even with no `--move`.
+    pub reads_games: bool,
     /// Where the label and the move are among the reader's wanted columns.
     pub label_slot: Option<usize>,
     pub move_slot: Option<usize>,
@@ -172,12 +174,20 @@ impl Run<'_> {
                     Move::parse(&shape.text(field))
                 })
             });
-            let position = positions.get(index).map(|&planes| Position::from_planes(planes));
+            let position = positions
+                .get(index)
+                .map(|&planes| Position::from_planes(planes))
+                .or_else(|| batch.view(index)?.position());
             let mut code = match position.map(|position| self.slot(position, played).load(Relaxed)) {
                 Some(known @ 1..) => usize::from(known - 1),
                 _ => {
                     let Some(view) = batch.view(index) else {
-                        tally.unreadable += 1;
+                        match batch.illegal_move(index) {
+                            Some((illegal, _)) => {
+                                tally.codes[usize::from(Assessment::of_illegal(illegal.reason).code())] += 1
+                            }
+                            None => tally.unreadable += 1,
+                        }
                         has_findings = true;
                         continue;
                     };
@@ -229,52 +239,69 @@ impl Run<'_> {
 
     /// Adds the batch's findings, up to the number wanted. `invalid` games of its input come before it.
     fn list(&self, batch: &Batch<'_>, name: &str, mut invalid: u64, findings: &mut Vec<Finding>) {
-        let audit = self.audit;
         let meanings = self.meanings.get().cloned().unwrap_or_default();
         for (index, line) in batch.lines().into_iter().enumerate() {
-            if findings.len() == audit.max_shown {
+            if findings.len() == self.audit.max_shown {
                 return self.has_enough_findings.store(true, Relaxed);
             }
             invalid += u64::from(batch.valid_view(index).is_none());
-            let field =
-                |slot: Option<usize>| slot.map_or(Cow::Borrowed(&[][..]), |slot| batch.field(index, slot));
-            let (view, label, played) = (batch.view(index), field(audit.label_slot), field(audit.move_slot));
-            let (kind, message) = if let Some(view) = view {
-                let assessment = audit
-                    .assessor
-                    .assess(view, audit.move_slot.map_or(Move::Unchecked, |_| Move::parse(&played)));
-                let kind = FindingKind::of(assessment, !meanings.allows(&label, view.verdict))
-                    .find(|kind| !audit.allowed.contains(kind));
-                let analyser = &audit.assessor.analyser;
-                match kind {
-                    None => continue,
-                    Some(kind @ FindingKind::Label) => {
-                        (kind, finding::why_wrong_label(&label, view.verdict, &meanings))
-                    }
-                    Some(kind @ (FindingKind::IllegalMove | FindingKind::WorseMove)) => {
-                        (kind, finding::why_wrong_move(view, &played, &audit.assessor))
-                    }
-                    Some(kind @ (FindingKind::Unreachable | FindingKind::Invalid)) => (
-                        kind,
-                        why_unreachable(&view.cells.to_board(), analyser.analyse(view), analyser.turns)
-                            .unwrap_or_default(),
-                    ),
+            // Later faults are kept only if their block has few, and blocks must not change a report.
+            let fault = || batch.fault(index).filter(|_| invalid <= MAX_REPORTED);
+            let (view, illegal) = (batch.view(index), batch.illegal_move(index));
+            let found = match (view, illegal) {
+                (Some(view), _) => self.audit.first_finding(view, |slot| batch.field(index, slot), &meanings),
+                (None, Some((illegal, legal))) => {
+                    let why = finding::why_illegal(illegal.reason, legal, &batch.text[illegal.text.range()]);
+                    let hint = fault().and_then(|fault| Some(format!("; {}", fault.hint()?)));
+                    Some((FindingKind::IllegalMove, why + &hint.unwrap_or_default()))
                 }
-            } else if audit.allowed.contains(&FindingKind::Invalid) {
-                continue;
-            } else {
-                // Later faults are kept only if their block has few, and blocks must not change a report.
-                let fault = batch.fault(index).filter(|_| invalid <= MAX_REPORTED);
-                (
-                    FindingKind::Invalid,
-                    "The row cannot be read".to_owned()
-                        + &fault.map(|fault| format!(": {}", fault.message())).unwrap_or_default(),
-                )
+                (None, None) => {
+                    let why = fault().map(|fault| format!(": {}", fault.message())).unwrap_or_default();
+                    Some((FindingKind::Invalid, format!("The row cannot be read{why}")))
+                }
             };
-            let (place, board) =
-                (Place { file: name.to_owned(), line }, view.map(|view| view.cells.to_board()));
-            findings.push(Finding { kind, place, game: batch.first_game + index as u64, board, message });
+            let Some((kind, message)) = found.filter(|(kind, _)| !self.audit.allowed.contains(kind)) else {
+                continue;
+            };
+            let legal = illegal.map(|(_, legal)| legal);
+            findings.push(Finding {
+                kind,
+                place: Place { file: name.to_owned(), line },
+                game: batch.first_game + index as u64,
+                board: view.map(|view| view.cells.to_board()).or(legal.map(Moves::to_board)),
+                message,
+                ply: legal.map(|legal| legal.cells.len() + 1),
+            });
         }
+    }
+}
+
+impl Audit {
+    /// A row's first kind of finding that is not allowed, and the reason. `field` gives a wanted column's text.
+    fn first_finding<'a>(
+        &self,
+        view: View<'_>,
+        field: impl Fn(usize) -> Cow<'a, [u8]>,
+        meanings: &Meanings,
+    ) -> Option<(FindingKind, String)> {
+        let [label, played] =
+            [self.label_slot, self.move_slot].map(|slot| slot.map(&field).unwrap_or_default());
+        let assessment =
+            self.assessor.assess(view, self.move_slot.map_or(Move::Unchecked, |_| Move::parse(&played)));
+        let kind = FindingKind::of(assessment, !meanings.allows(&label, view.verdict))
+            .find(|kind| !self.allowed.contains(kind))?;
+        let analyser = &self.assessor.analyser;
+        let message = match kind {
+            FindingKind::Label => finding::why_wrong_label(&label, view.verdict, meanings),
+            FindingKind::IllegalMove | FindingKind::WorseMove => {
+                finding::why_wrong_move(view, &played, &self.assessor)
+            }
+            FindingKind::Unreachable | FindingKind::Invalid => {
+                why_unreachable(&view.cells.to_board(), analyser.analyse(view), analyser.turns)
+                    .unwrap_or_default()
+            }
+        };
+        Some((kind, message))
     }
 }
 

@@ -31,6 +31,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// For each [`Change`], whether some move would be wrong with it.
     refuted: [bool; 3],
+    reads_games: bool,
     to_move: Player,
     first_cell: u8,
 }
@@ -49,9 +50,10 @@ impl Report {
             wrong_labels: BTreeSet::new(),
             unchecked_files: 0,
             inputs: Vec::new(),
-            moves: audit.move_slot.map(|_| [0; _]),
+            moves: (audit.move_slot.is_some() || audit.reads_games).then_some([0; _]),
             findings: Vec::new(),
             refuted: [false; _],
+            reads_games: audit.reads_games,
             to_move: audit.assessor.analyser.turns.next(0),
             first_cell: audit.assessor.first_cell,
         }
@@ -72,7 +74,9 @@ impl Report {
             if let Some(reason) = assessment.unreachable {
                 self.unreachable[reason as usize] += rows;
             }
-            if let (Some(moves), Some(class)) = (&mut self.moves, assessment.class) {
+            if let (Some(moves), Some(class)) =
+                (&mut self.moves, assessment.class.or(self.reads_games.then_some(MoveClass::Legal)))
+            {
                 moves[class as usize] += rows;
             }
             self.refuted

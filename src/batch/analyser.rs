@@ -34,7 +34,9 @@ impl Analyser {
             return self.of_position(position);
         }
         Analysis::new(view.verdict, view.cells.lead(), self.turns, |winner| {
-            paths_share_a_cell(&view.cells.to_board(), winner, view.variant)
+            // A game that has been replayed is known to have ended at its first path.
+            matches!(view.cells, Cells::Moves(_))
+                || paths_share_a_cell(&view.cells.to_board(), winner, view.variant)
         })
     }
 }
@@ -48,6 +50,7 @@ impl View<'_> {
             Cells::Planes(planes) => {
                 Some(Position([planes.xs, planes.os].map(|plane| u16::from_le_bytes([plane[0], plane[1]]))))
             }
+            Cells::Moves(moves) => Some(moves.to_position()),
             Cells::Full(_) | Cells::Rows(_) => Position::of(&self.cells.to_board(), self.variant),
         }
     }

@@ -8,6 +8,7 @@ pub mod bits;
 mod full;
 mod game;
 mod groups;
+mod lists;
 mod notes;
 mod planes;
 mod reorder;
@@ -20,6 +21,7 @@ pub use analyser::Analyser;
 pub use full::{FullBoards, WINDOW, board_in};
 pub use game::Game;
 pub use groups::{ByGroup, Group};
+pub use lists::{IllegalMove, MoveLists, Moves};
 pub use notes::{Account, FastBytes, FastPath, MAX_REPORTED, Note, Notes, Severity};
 pub use planes::{PlaneBoards, Span};
 pub use reorder::Reorder;
@@ -30,7 +32,7 @@ use crate::error::{Error, Fault};
 use crate::options::InputFormat;
 use crate::rules::complete::{FullBoard, Rules, unpack};
 use crate::rules::scaleable::Outcome;
-use crate::rules::{Board, Cell, Path, Variant, Verdict, turns};
+use crate::rules::{Board, Cell, Path, Player, Variant, Verdict, turns};
 use crate::search::planes::{PlaneSearch, Planes};
 use crate::simd::Kernel;
 
@@ -85,6 +87,8 @@ pub enum Cells<'a> {
     Full(FullBoard),
     Rows(Rows<'a>),
     Planes(Planes<'a>),
+    /// The board after the last of them.
+    Moves(Moves<'a>),
 }
 
 impl Cells<'_> {
@@ -92,7 +96,9 @@ impl Cells<'_> {
     pub fn side(self) -> usize {
         match self {
             Self::Full(_) => 3,
-            Self::Rows(Rows { side, .. }) | Self::Planes(Planes { side, .. }) => side,
+            Self::Rows(Rows { side, .. })
+            | Self::Planes(Planes { side, .. })
+            | Self::Moves(Moves { side, .. }) => side,
         }
     }
 
@@ -100,6 +106,9 @@ impl Cells<'_> {
     pub fn get(self, at: usize) -> Cell {
         match self {
             Self::Planes(planes) => planes.cell(at),
+            Self::Moves(moves) => {
+                moves.iter().find(|&(cell, _)| cell == at).map_or(Cell::Empty, |(_, player)| player.cell())
+            }
             Self::Full(_) | Self::Rows(_) => self.to_board().cells()[at],
         }
     }
@@ -109,6 +118,9 @@ impl Cells<'_> {
         let marks = |plane: &[u8]| plane.iter().map(|bits| bits.count_ones() as isize).sum::<isize>();
         match self {
             Self::Planes(planes) => marks(planes.xs) - marks(planes.os),
+            Self::Moves(moves) => {
+                (moves.cells.len() % 2) as isize * if moves.first == Player::X { 1 } else { -1 }
+            }
             Self::Full(_) | Self::Rows(_) => turns::lead(&self.to_board()),
         }
     }
@@ -118,6 +130,7 @@ impl Cells<'_> {
             Self::Full(board) => unpack(board),
             Self::Rows(rows) => rows.to_board(),
             Self::Planes(planes) => planes.to_board(),
+            Self::Moves(moves) => moves.to_board(),
         }
     }
 }
@@ -179,6 +192,14 @@ impl Batch<'_> {
             }
             Store::Full(..) | Store::Text(_) | Store::Planes(..) => &[],
         }
+    }
+
+    /// The move that makes a game invalid, and the legal ones before it.
+    pub fn illegal_move(&self, index: usize) -> Option<(IllegalMove, Moves<'_>)> {
+        let Store::Planes(PlaneBoards { lists, .. }, search) = self.store else { return None };
+        let illegal = lists.illegal
+            [lists.illegal.binary_search_by_key(&(index as u32), |illegal| illegal.game).ok()?];
+        Some((illegal, lists.moves(illegal.before, search.variant.side())?))
     }
 
     /// A game's text in one of the columns that the job wants.

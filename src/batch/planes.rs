@@ -1,10 +1,11 @@
 //! The store for boards of one size: two bit planes each, searched together once all are in.
+//! A dataset of games has lists of moves in their place, each judged as it comes.
 
 use std::ops::Range;
 
-use super::{Boards, Cells, Edit, View};
+use super::{Boards, Cells, Edit, MoveLists, View};
 use crate::output::Buffer;
-use crate::rules::{Cell, Path, Verdict};
+use crate::rules::{Cell, Path, Player, Replay, Verdict};
 use crate::search::Flags;
 use crate::search::planes::{PlaneSearch, Planes, plane_size};
 
@@ -12,6 +13,7 @@ use crate::search::planes::{PlaneSearch, Planes, plane_size};
 pub struct PlaneBoards {
     /// X's plane and O's for each game that could be read.
     pub planes: Buffer,
+    pub lists: MoveLists,
     /// Each game's record in the batch's text, less its line end.
     pub records: Vec<Span>,
     /// The games that could not be read, in order. They have no planes, which can be large.
@@ -63,6 +65,7 @@ impl Span {
 impl Boards for PlaneBoards {
     fn clear(&mut self) {
         self.planes.clear();
+        self.lists.clear();
         self.records.clear();
         self.unreadable.clear();
         self.fields.clear();
@@ -98,6 +101,29 @@ impl PlaneBoards {
         self.planes.advance(2 * size);
         self.next_are_on(line, 1);
         self.records.push(Span::new(record));
+    }
+
+    /// Adds a legal game.
+    pub fn push_game(&mut self, game: &Replay, line: i32, record: Range<usize>) {
+        self.count_invalid_games();
+        let moves = self.lists.store(game.moves());
+        self.lists.games.push(moves);
+        self.flags.push(Flags::of(game.verdict()));
+        self.next_are_on(line, 1);
+        self.records.push(Span::new(record));
+    }
+
+    /// Gives flags and an empty list to the records since the last legal game, which are all invalid.
+    #[inline]
+    pub fn count_invalid_games(&mut self) {
+        self.flags.resize(self.len(), Flags::INVALID);
+        self.lists.games.resize(self.len(), Span::default());
+    }
+
+    /// Takes the place of [`Self::judge`] in a dataset of games.
+    pub fn finish_games(&mut self, first: Player) {
+        self.count_invalid_games();
+        self.lists.first = Some(first);
     }
 
     pub fn push_unreadable(&mut self, line: i32, record: Range<usize>) {
@@ -136,22 +162,30 @@ impl PlaneBoards {
 
     /// `None` if the game could not be read.
     #[inline]
-    pub fn planes(&self, index: usize, side: usize) -> Option<Planes<'_>> {
+    fn cells(&self, index: usize, side: usize) -> Option<Cells<'_>> {
+        if let Some(&moves) = self.lists.games.get(index) {
+            return self.lists.moves(moves, side).filter(|_| self.flags[index].is_valid()).map(Cells::Moves);
+        }
         let (size, unreadable_before) =
             (2 * plane_size(side), self.unreadable.binary_search(&(index as u32)).err()?);
-        Some(Planes::new(side, &self.planes[(index - unreadable_before) * size..][..size]))
+        Some(Cells::Planes(Planes::new(side, &self.planes[(index - unreadable_before) * size..][..size])))
     }
 
     #[inline]
     pub(super) fn view(&self, index: usize, search: &PlaneSearch) -> Option<View<'_>> {
-        let cells = Cells::Planes(self.planes(index, search.variant.side())?);
+        let cells = self.cells(index, search.variant.side())?;
         Some(View { cells, variant: search.variant, verdict: self.flags[index].verdict() })
     }
 
     pub(super) fn path(&self, index: usize, search: &PlaneSearch) -> Option<Path> {
-        let (Planes { xs, os, .. }, flags) = (self.planes(index, search.variant.side())?, self.flags[index]);
-        let winner = if flags.verdict() == Verdict::XWins { xs } else { os };
-        flags.has_path().then(|| search.first_path(winner)).flatten()
+        let flags = Some(self.flags[index]).filter(|flags| flags.has_path())?;
+        match self.cells(index, search.variant.side())? {
+            Cells::Planes(Planes { xs, os, .. }) => {
+                search.first_path(if flags.verdict() == Verdict::XWins { xs } else { os })
+            }
+            Cells::Moves(moves) => search.first_path(&moves.last_plane()),
+            Cells::Full(_) | Cells::Rows(_) => None,
+        }
     }
 
     pub(super) fn count(

@@ -23,6 +23,8 @@ pub enum Structure {
     Json,
     #[default]
     Grid,
+    /// Each line is a list of moves.
+    MoveLines,
 }
 
 /// How a field is added to a table's row.

@@ -45,7 +45,11 @@ impl Standard {
         match format {
             InputFormat::Scaleable if self.verdict_only => Form::Verdict,
             InputFormat::Scaleable => Form::Board,
-            InputFormat::Complete | InputFormat::Table | InputFormat::Json | InputFormat::Grid => Form::Line,
+            InputFormat::Complete
+            | InputFormat::Table
+            | InputFormat::Json
+            | InputFormat::Grid
+            | InputFormat::Moves => Form::Line,
         }
     }
 

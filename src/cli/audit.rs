@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{DatasetOptions, General, Play};
+use super::options::{DatasetOptions, General, TurnOption};
 use super::report::Reporting;
 use super::session::Session;
 use super::values::{self, choice};
@@ -22,7 +22,8 @@ Examples:
   xojudge audit games.csv                   Is every position reachable?
   xojudge audit --label class games.csv     A table of labels against verdicts
   xojudge audit --label class --means true=x-wins --means false=o-wins,draw games.csv
-  xojudge audit --move move games.jsonl     Is every move a best one?")]
+  xojudge audit --move move games.jsonl     Is every move a best one?
+  xojudge audit --moves moves --label result games.jsonl    Is every game legal, and its result right?")]
 pub struct Args {
     /// Datasets; none, or `-`, is standard input
     #[arg(value_name = "FILE")]
@@ -45,13 +46,13 @@ pub struct Args {
     allow: Vec<FindingKind>,
 
     #[command(flatten)]
-    play: Play,
-
-    #[command(flatten)]
     reporting: Reporting,
 
     #[command(flatten)]
     reading: DatasetOptions,
+
+    #[command(flatten)]
+    turn: TurnOption,
 
     #[command(flatten)]
     general: General,
@@ -59,16 +60,17 @@ pub struct Args {
 
 pub fn run(args: Args) -> Status {
     let Some(files) = terminal::files_or_stdin(args.files) else { return short_help("audit") };
+    let options = Options { keep_going: true, ..args.reading.options() };
     let audit = Audit {
+        reads_games: options.reads_games(),
         label_slot: args.label.as_ref().map(|_| 0),
         move_slot: args.played.as_ref().map(|_| args.label.iter().count()),
         meanings: Meanings(args.means),
         allowed: args.allow,
-        assessor: Assessor::new(args.play.turns(), args.play.first_cell()),
+        assessor: Assessor::new(args.turn.turns(&options), options.first_cell),
         max_shown: args.reporting.max_shown(),
     };
     let needs = &Needs { columns: args.label.into_iter().chain(args.played).collect(), ..Needs::NONE };
-    let options = Options { keep_going: true, ..args.reading.options() };
     let session = Session::new(&args.general, options, args.reading.source.handling, &files)?;
     let junit = args.reporting.open_junit(&files)?;
     let progress = session.show_progress(&args.general, false);

@@ -63,8 +63,12 @@ pub fn run(args: Args) -> Status {
         return Err(Error::usage("INPUT and OUTPUT cannot both be standard input"));
     }
     let files = [args.input, args.output];
-    let session =
-        Session::new(&args.general, args.reading.options(), args.reading.source.handling, &files[..1])?;
+    let session = Session::new(
+        &args.general,
+        args.reading.options_without_analysis()?,
+        args.reading.source.handling,
+        &files[..1],
+    )?;
     session::watch_input(&files[1]);
     let (reader, junit) = (session.reader(), args.reporting.open_junit(&files)?);
     let progress = session.show_progress(&args.general, false);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{DatasetOptions, General, Play};
+use super::options::{DatasetOptions, General, TurnOption};
 use super::session::{Session, open_output};
 use super::values::choice;
 use super::{Status, short_help, terminal};
@@ -27,7 +27,8 @@ Examples:
   xojudge judge games.txt                         Print the judge's output
   xojudge judge --rules at-least-one games.txt    Let two lines win a Complete game
   xojudge judge --keep-going -o out.gz a.zst b    Go on past invalid games, and compress
-  xojudge judge --output-format append data.csv   Add a verdict column to a table")]
+  xojudge judge --output-format append data.csv   Add a verdict column to a table
+  xojudge judge --moves moves games.jsonl         Replay whole games")]
 pub struct Args {
     /// Files of games, judged in order; none, or `-`, is standard input
     #[arg(value_name = "FILE")]
@@ -50,10 +51,10 @@ pub struct Args {
     analyse: bool,
 
     #[command(flatten)]
-    play: Play,
+    reading: DatasetOptions,
 
     #[command(flatten)]
-    reading: DatasetOptions,
+    turn: TurnOption,
 
     #[command(flatten)]
     general: General,
@@ -65,16 +66,17 @@ pub fn run(args: Args) -> Status {
         return Err(Error::usage(
             "--analyse adds fields to records\nhint: pass --output-format append, csv or jsonl",
         ));
-    } else if !args.analyse && args.play.is_given() {
+    } else if !args.analyse && (args.reading.is_for_analysis() || args.turn.to_move.is_some()) {
         return Err(Error::usage(
-            "--first, --to-move and --first-cell only change what --analyse adds\nhint: pass --analyse too",
+            "--to-move, and without lists of moves --first and --first-cell, only change what --analyse adds\nhint: pass --analyse too",
         ));
     }
-    let facts = args
-        .analyse
-        .then(|| Facts { analyser: Analyser::new(args.play.turns()), first_cell: args.play.first_cell() });
     let options =
         Options { output_format: args.output_format, keep_going: args.keep_going, ..args.reading.options() };
+    let facts = args.analyse.then(|| Facts {
+        analyser: Analyser::new(args.turn.turns(&options)),
+        first_cell: options.first_cell,
+    });
     let session = Session::new(&args.general, options, args.reading.source.handling, &files)?;
     let (reader, mut output) = (session.reader(), open_output(args.output.as_deref(), &files)?);
 

@@ -11,6 +11,7 @@ mod generate;
 mod grade;
 mod judge;
 mod options;
+mod positions;
 mod progress;
 mod repeat;
 mod report;
@@ -57,8 +58,8 @@ static VERSION: LazyLock<String> =
 
 /// Judge tic-tac-toe positions in bulk
 ///
-/// Reads the puzzles "Complete Tic-Tac-Toe" and "Scaleable TicTacToe", and datasets of boards as
-/// tables, JSON or grids. The format, the encoding and any compression are detected.
+/// Reads the puzzles "Complete Tic-Tac-Toe" and "Scaleable TicTacToe", datasets of boards as
+/// tables, JSON or grids, and whole games as lists of moves. The format, the encoding and any compression are detected.
 #[derive(Parser)]
 #[command(name = "xojudge", version = VERSION.as_str(), max_term_width = 100)]
 #[command(
@@ -69,6 +70,7 @@ Examples:
   xojudge games.txt                       Judge a file (see `xojudge judge --help`)
   xojudge gen complete | xojudge stats    Count the verdicts of random games
   xojudge audit --move move games.csv     Check a dataset's positions and moves
+  xojudge audit --moves moves log.jsonl   Replay whole games, and find the illegal ones
   xojudge test scaleable -- ./solver      Hunt for a game that a solver gets wrong
 
 In the Complete puzzle a win takes exactly one line, so a player with two has not won.
@@ -86,6 +88,7 @@ enum Command {
     Stats(stats::Args),
     Audit(audit::Args),
     Show(show::Args),
+    Positions(positions::Args),
     Gen(generate::Args),
     Check(check::Args),
     Test(test::Args),
@@ -110,6 +113,7 @@ pub fn run(args: Vec<OsString>) -> u8 {
         Command::Stats(args) => stats::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Show(args) => show::run(args),
+        Command::Positions(args) => positions::run(args),
         Command::Gen(args) => generate::run(args),
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),

@@ -8,9 +8,9 @@ use clap::{Args, ValueEnum};
 use super::values::{self, ColumnsValue, choice};
 use crate::error::Error;
 use crate::generate::Sizes;
-use crate::options::{HeaderLine, InputFormat, Options, Separator};
+use crate::options::{HeaderLine, InputFormat, Notation, Options, Separator};
 use crate::rules::complete::Rules;
-use crate::rules::{Player, Puzzle, Turns};
+use crate::rules::{Player, Puzzle, Turns, Variant};
 use crate::simd::Kernel;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -68,6 +68,10 @@ impl RulesOption {
     pub fn get(&self) -> Rules {
         self.rules.unwrap_or_default()
     }
+
+    pub fn is_given(&self) -> bool {
+        self.rules.is_some()
+    }
 }
 
 const INPUT_FORMATS: &[(&str, Option<InputFormat>)] = &[
@@ -77,13 +81,14 @@ const INPUT_FORMATS: &[(&str, Option<InputFormat>)] = &[
     ("table", Some(InputFormat::Table)),
     ("json", Some(InputFormat::Json)),
     ("grid", Some(InputFormat::Grid)),
+    ("moves", Some(InputFormat::Moves)),
 ];
 
 /// All that says how to read games, but for a table's `--win-length`, which means more to `test`.
 #[derive(Args)]
 #[command(next_help_heading = "Input options")]
 pub struct InputOptions {
-    /// The input's format
+    /// The input's format; with `moves`, each line is a game's list of moves
     #[arg(long, value_name = "FORMAT", default_value = "auto", value_parser = choice(INPUT_FORMATS))]
     // Spelled in full, so that clap takes `None` for a value rather than for a missing option.
     pub input_format: std::option::Option<InputFormat>,
@@ -141,7 +146,7 @@ impl InputOptions {
         Options {
             input_format: self.input_format,
             rules: self.rules.get(),
-            has_named_rules: self.rules.rules.is_some(),
+            has_named_rules: self.rules.is_given(),
             no_count: self.no_count,
             separator: self.separator,
             header: self.header,
@@ -166,43 +171,80 @@ pub struct DatasetOptions {
     /// In a dataset, a run longer than the win length does not win, as in standard gomoku
     #[arg(long)]
     no_overlines: bool,
-}
 
-impl DatasetOptions {
-    pub fn options(&self) -> Options {
-        Options { win_length: self.win_length, no_overlines: self.no_overlines, ..self.source.options() }
-    }
+    #[command(flatten)]
+    play: Play,
 }
 
 const PLAYERS: &[(&str, Player)] = &[("x", Player::X), ("o", Player::O)];
 
 #[derive(Args)]
 #[command(next_help_heading = "Play options")]
-pub struct Play {
-    /// Who starts [default: either may have]
+struct Play {
+    /// Each record is a game, with its moves here: a column's number, title or JSON key, or a run such as 1-9 or m1..m9
+    #[arg(long, value_name = "COLUMNS")]
+    moves: Option<String>,
+
+    /// The side of the board that the moves are played on [default: 3]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+
+    /// How a list spells its moves: as numbers, pairs, or a letter and a number [default: inferred]
+    #[arg(long, value_parser = choice(Notation::NAMED))]
+    notation: Option<Notation>,
+
+    /// Who starts [default: x in a list of moves; on a board, either may have]
     #[arg(long, value_name = "PLAYER", ignore_case = true, value_parser = choice(PLAYERS))]
     first: Option<Player>,
 
-    /// Who moves when both have as many marks [default: --first, or else x]
-    #[arg(long, value_name = "PLAYER", ignore_case = true, value_parser = choice(PLAYERS))]
-    to_move: Option<Player>,
-
-    /// The number of the top left cell [default: 0]
+    /// The number of the top left cell, and of the first row and column [default: 0]
     #[arg(long, value_name = "NUMBER", value_parser = choice(&[("0", 0_u8), ("1", 1)]))]
     first_cell: Option<u8>,
 }
 
-impl Play {
-    pub fn turns(&self) -> Turns {
-        Turns { first: self.first, to_move: self.to_move }
+impl DatasetOptions {
+    pub fn options(&self) -> Options {
+        let Play { ref moves, size, notation, first, first_cell } = self.play;
+        Options {
+            win_length: self.win_length,
+            no_overlines: self.no_overlines,
+            moves: moves.clone(),
+            size,
+            notation,
+            first,
+            first_cell: first_cell.unwrap_or(0),
+            ..self.source.options()
+        }
     }
 
-    pub fn first_cell(&self) -> u8 {
-        self.first_cell.unwrap_or(0)
+    /// Whether `--first` or `--first-cell` is given with no lists of moves, so that only an analysis would use it.
+    pub fn is_for_analysis(&self) -> bool {
+        (self.play.first.is_some() || self.play.first_cell.is_some()) && !self.options().reads_games()
     }
 
-    pub fn is_given(&self) -> bool {
-        self.turns() != Turns::default() || self.first_cell.is_some()
+    /// The options of a command that analyses no position.
+    pub fn options_without_analysis(&self) -> Result<Options, Error> {
+        if self.is_for_analysis() {
+            return Err(Error::usage(
+                "here --first and --first-cell are for lists of moves\nhint: pass --moves or --input-format moves too",
+            ));
+        }
+        Ok(self.options())
+    }
+}
+
+/// For the commands that analyse positions.
+#[derive(Args)]
+#[command(next_help_heading = "Play options")]
+pub struct TurnOption {
+    /// Who moves when both have as many marks [default: --first, or else x]
+    #[arg(long, value_name = "PLAYER", ignore_case = true, value_parser = choice(PLAYERS))]
+    pub to_move: Option<Player>,
+}
+
+impl TurnOption {
+    pub fn turns(&self, options: &Options) -> Turns {
+        Turns { first: options.first.or(options.reads_games().then_some(Player::X)), to_move: self.to_move }
     }
 }
 
@@ -212,16 +254,26 @@ pub struct Randomness {
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
 
-    /// Scaleable only: the board's side n, uniform [default: 3-12]
+    /// The board's side n; for scaleable, uniform in a range [default: 3-12, or 3 for play]
     #[arg(long, value_name = "N[-M]", value_parser = values::sides)]
     pub size: Option<RangeInclusive<usize>>,
 
-    /// Scaleable only: the win length g, uniform over the values that fit n [default: 3 to n]
+    /// The win length g; for scaleable, uniform over the values that fit n [default: 3 to n]
     #[arg(long, value_name = "G[-H]", value_parser = values::sides)]
     pub win_length: Option<RangeInclusive<usize>>,
 }
 
 impl Randomness {
+    /// For play, which has one board.
+    pub fn variant(&self) -> Result<Variant, Error> {
+        if [&self.size, &self.win_length].into_iter().flatten().any(|range| range.start() != range.end()) {
+            return Err(Error::usage("play takes one --size and one --win-length, and no range"));
+        }
+        let [side, win_length] =
+            [&self.size, &self.win_length].map(|range| range.as_ref().map(|range| *range.start()));
+        Variant::given(side.unwrap_or(3), win_length).map_err(Error::usage)
+    }
+
     pub fn sizes(&self, puzzle: Puzzle) -> Result<Sizes, Error> {
         if puzzle == Puzzle::Complete
             && [&self.size, &self.win_length].into_iter().flatten().any(|range| *range != (3..=3))

@@ -143,7 +143,7 @@ fn validate_stdin(session: &Session) -> Result<(), Error> {
         None => None,
         Some(InputFormat::Complete) => Some(Puzzle::Complete),
         Some(InputFormat::Scaleable) => Some(Puzzle::Scaleable),
-        Some(InputFormat::Table | InputFormat::Json | InputFormat::Grid) => {
+        Some(InputFormat::Table | InputFormat::Json | InputFormat::Grid | InputFormat::Moves) => {
             return Err(Error::usage("only the two puzzles have an exact format to validate"));
         }
     };

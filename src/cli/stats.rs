@@ -43,7 +43,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Status {
     let Some(files) = terminal::files_or_stdin(args.files) else { return short_help("stats") };
-    let options = Options { keep_going: args.keep_going, ..args.reading.options() };
+    let options = Options { keep_going: args.keep_going, ..args.reading.options_without_analysis()? };
     let session = Session::new(&args.general, options, args.reading.source.handling, &files)?;
     let progress = session.show_progress(&args.general, false);
     let tally = stats::tally(session.reader(), &files)?;

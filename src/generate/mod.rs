@@ -7,6 +7,7 @@ mod edge_cases;
 mod exhaustive;
 mod files;
 mod plane;
+mod play;
 mod scaleable;
 
 use std::ops::{Range, RangeInclusive};
@@ -15,6 +16,7 @@ use dice::Dice;
 pub use edge_cases::edge_cases;
 pub use exhaustive::Exhaustive;
 pub use files::write_test_files;
+pub use play::{write_all_games, write_random_games};
 
 use crate::batch::Game;
 use crate::error::Error;
@@ -115,15 +117,8 @@ impl Stream {
         if self.puzzle() == Puzzle::Complete {
             output.write(format!("{}\n", numbers.end - numbers.start).as_bytes())?;
         }
-        let compression = output.compression();
-        let mut chunks = slices(numbers, (CHUNK_BYTES / self.largest_game()).max(1));
-        engine.run(&mut chunks, output, |out: &mut Buffer, numbers, turn| {
-            self.write_chunk(numbers.clone(), out);
-            turn.hand_over(out, compression)?;
-            progress(numbers.end - numbers.start);
-            Ok(())
-        })?;
-        Ok(())
+        let size = CHUNK_BYTES / self.largest_game();
+        write_chunks((numbers, size), engine, output, progress, |numbers, out| self.write_chunk(numbers, out))
     }
 
     fn largest_game(&self) -> usize {
@@ -172,6 +167,24 @@ impl Stream {
             boards[wanted].iter().for_each(|&board| take(board));
         }
     }
+}
+
+/// Has `write` make the games with these `numbers` in parallel, about `size` of them at a time.
+fn write_chunks(
+    (numbers, size): (Range<u64>, usize),
+    engine: &Engine,
+    output: &mut Output<'_>,
+    progress: impl Fn(u64) + Sync,
+    write: impl Fn(Range<u64>, &mut Buffer) + Sync,
+) -> Result<(), Error> {
+    let compression = output.compression();
+    engine.run(&mut slices(numbers, size.max(1)), output, |out: &mut Buffer, numbers, turn| {
+        write(numbers.clone(), out);
+        turn.hand_over(out, compression)?;
+        progress(numbers.end - numbers.start);
+        Ok(())
+    })?;
+    Ok(())
 }
 
 /// `numbers` in consecutive slices of `size`.

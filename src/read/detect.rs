@@ -54,7 +54,7 @@ pub fn detect(
     if options.output_format == OutputFormat::Append && !format.is_dataset() {
         let name = text::file_name(&input.name);
         return Err(Error::usage(format!(
-            "--output-format append is for tables, JSON and grids, and {name} is none of them; try csv or jsonl"
+            "--output-format append is for datasets, and {name} holds a puzzle's games; try csv or jsonl"
         )));
     }
     detected.doubts.extend(options.idle_for(format).map(|message| Fault::new(1, 1, message)));
@@ -109,7 +109,9 @@ fn recognise(
         InputFormat::Scaleable => {
             (AnyFormat::Scaleable(Scaleable { kernel }), "Scaleable games", "scaleable")
         }
-        InputFormat::Table | InputFormat::Json | InputFormat::Grid => return dataset(start),
+        InputFormat::Table | InputFormat::Json | InputFormat::Grid | InputFormat::Moves => {
+            return dataset(start);
+        }
     };
     let options = ["--input-format"].into_iter().chain(options.split(' ')).map(String::from).collect();
     Ok(Detected { format, description: description.into(), options, doubts: Vec::new() })
@@ -142,11 +144,24 @@ fn guess(start: &mut Peek<'_>, first: &Line) -> InputFormat {
     {
         return InputFormat::Scaleable;
     }
-    if words.all(is_binary) && !is_table_of_digits(start, first) {
+    if words.all(is_binary) && !is_table_of_digits(start, first) && !holds_moves(start, first) {
         InputFormat::Complete
     } else {
         InputFormat::Table
     }
+}
+
+/// Whether the first two lines are games such as `03142` and `40821`, and not a count and cells.
+fn holds_moves(start: &mut Peek<'_>, first: &Line) -> bool {
+    let is_game = |line: &[u8]| {
+        line.len() > 2
+            && line
+                .iter()
+                .enumerate()
+                .all(|(at, digit)| digit.is_ascii_digit() && !line[..at].contains(digit))
+    };
+    is_game(first.text.trim_ascii())
+        && next_line(start, first.end).is_some_and(|second| is_game(second.text.trim_ascii()))
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
@@ -227,6 +242,14 @@ mod tests {
         assert_eq!(
             [guessed("200 101\nX\n"), guessed("200 101\n010\n")],
             [InputFormat::Scaleable, InputFormat::Complete]
+        );
+    }
+
+    #[test]
+    fn holds_moves_only_if_the_second_line_does_too() {
+        assert_eq!(
+            [guessed("03142\n40821\n"), guessed("123\n101\n")],
+            [InputFormat::Table, InputFormat::Complete]
         );
     }
 }

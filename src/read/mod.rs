@@ -11,6 +11,7 @@ mod grid;
 mod infer;
 mod json;
 mod lines;
+mod moves;
 mod numbers;
 mod open;
 mod part;

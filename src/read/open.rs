@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::dataset::{Dataset, Layout, Reading, RecordParser};
 use super::grid::Grid;
 use super::json::Json;
+use super::moves::{MoveLines, MoveReader};
 use super::table::Table;
 use crate::batch::{Reorder, Shape};
 use crate::options::InputFormat;
@@ -32,8 +33,13 @@ pub fn open(
         Layout::Grid(layout) => {
             (InputFormat::Grid, None, Box::new(Grid::new(*layout, alphabet, variant.side())))
         }
+        Layout::MoveLines => {
+            let reader = MoveReader::of(&reading).expect("lines of moves are read as moves");
+            (InputFormat::Moves, None, Box::new(MoveLines(reader)))
+        }
     };
-    let reorder = (*columns != columns.sorted()).then(|| Reorder::new(columns.iter()));
+    let first = reading.moves.map(|(_, first)| first);
+    let reorder = (first.is_none() && *columns != columns.sorted()).then(|| Reorder::new(columns.iter()));
     let search = PlaneSearch::new(*variant, kernel);
-    Dataset { format, parser, template, alphabet: reading.alphabet, reorder, search, shape }
+    Dataset { format, parser, template, alphabet: reading.alphabet, reorder, search, first, shape }
 }

@@ -10,6 +10,17 @@ pub enum Illegal {
     Taken,
 }
 
+impl Illegal {
+    /// The end of a sentence about a move on a board of this side.
+    pub fn describe(self, side: usize) -> String {
+        match self {
+            Self::GameOver => "comes after the end of the game".into(),
+            Self::OffBoard => format!("is off the {side}×{side} board"),
+            Self::Taken => "is on a cell that is taken".into(),
+        }
+    }
+}
+
 /// A game in progress. Cells are numbered in reading order, from 0.
 pub struct Replay {
     variant: Variant,

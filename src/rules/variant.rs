@@ -25,6 +25,17 @@ impl Variant {
         }
     }
 
+    /// The same for the values of `--size` and `--win-length`, of which the second is needed above 3×3.
+    pub fn given(side: usize, win_length: Option<usize>) -> Result<Self, String> {
+        let Some(win_length) = win_length.or((side <= 3).then_some(side)) else {
+            let hint = format!("that is how many cells in a line win, as in --win-length {}", side.min(5));
+            return Err(format!("--size {side} needs a --win-length\nhint: {hint}"));
+        };
+        Self::new(side, win_length).map_err(|_| {
+            format!("--win-length {win_length} does not fit a {side}×{side} board\nhint: it runs from 2 to the --size")
+        })
+    }
+
     /// The same for numbers that a parser has checked already.
     #[inline(always)]
     pub const fn of_checked(side: usize, win_length: usize) -> Self {

@@ -5,7 +5,7 @@ use super::records::write_cells;
 use crate::batch::{Batch, Edit, EditKind, PlaneBoards, Shape, Store, Structure, TableStyle};
 use crate::output::{Buffer, Padded};
 use crate::search::Flags;
-use crate::text::{json_string, without_line_end};
+use crate::text::{json_string, without_line_end, without_quotes};
 
 /// A stretch of text up to this long is copied at this width, which needs no loop.
 const SHORT: usize = 64;
@@ -41,7 +41,8 @@ impl Appender<'_> {
         match *structure {
             Structure::Table { style, .. } => copier.table(style, has_header_already),
             Structure::Json => copier.json(),
-            Structure::Grid => copier.grids(has_header_already),
+            Structure::Grid => copier.new_table("board", has_header_already, Copier::write_board),
+            Structure::MoveLines => copier.new_table("moves", has_header_already, Copier::write_list),
         }
     }
 }
@@ -229,13 +230,18 @@ impl<E> Copier<'_, E> {
         Ok(())
     }
 
-    /// Grids have no rows to add to, so they become a table of one-field boards.
-    fn grids(&mut self, has_header_already: bool) -> Result<(), E> {
+    /// Grids and lines of moves have no rows to add to, so they become a table whose first column is `title`.
+    fn new_table(
+        &mut self,
+        title: &str,
+        has_header_already: bool,
+        write_first: fn(&mut Self, usize),
+    ) -> Result<(), E> {
         if self.batch.first_game == 1 && self.batch.len > 0 && !has_header_already {
-            self.out.push(format!("board,{}\n", self.titles().collect::<Vec<_>>().join(",")));
+            self.out.push(format!("{title},{}\n", self.titles().collect::<Vec<_>>().join(",")));
         }
         for index in 0..self.batch.len {
-            self.batch.view(index).inspect(|view| write_cells(view.cells, self.out));
+            write_first(self, index);
             self.out.push(",");
             self.out.push(self.boards.flags[index].verdict().name());
             self.write_facts(index, FactStyle::CSV);
@@ -243,5 +249,19 @@ impl<E> Copier<'_, E> {
             (self.make_room)(self.out)?;
         }
         Ok(())
+    }
+
+    fn write_board(&mut self, index: usize) {
+        self.batch.view(index).inspect(|view| write_cells(view.cells, self.out));
+    }
+
+    /// Always in quotes, so that `03142` stays text for the readers that go by them.
+    fn write_list(&mut self, index: usize) {
+        let list = without_quotes(self.batch.text[self.boards.records[index].range()].trim_ascii());
+        for (number, piece) in list.split(|&byte| byte == b'"').enumerate() {
+            self.out.push(if number == 0 { "\"" } else { "\"\"" });
+            self.out.push(piece);
+        }
+        self.out.push("\"");
     }
 }

@@ -3,12 +3,15 @@
 mod append;
 mod complete;
 mod facts;
+mod games;
+mod pen;
 mod plain;
 mod records;
 mod scaleable;
 
 pub use append::{Appender, added_titles};
 pub use facts::Facts;
+pub use games::{POSITIONS_HEADER, write_game, write_positions};
 pub use plain::write_input;
 pub use records::{Records, csv_header};
 

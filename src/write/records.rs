@@ -4,23 +4,12 @@
 use std::sync::OnceLock;
 
 use super::facts::{FactStyle, Facts};
+use super::pen::{DIGITS, Pen};
 use crate::batch::{Batch, Cells, Store, View};
 use crate::output::{Buffer, Padded};
 use crate::rules::complete::{self, BOARDS, FullBoard, count_lines};
-use crate::rules::{Cell, Direction, Path, Variant, Verdict};
+use crate::rules::{Cell, Path, Variant};
 use crate::text;
-
-/// The names of all variants, padded.
-macro_rules! names {
-    ($all:expr) => {{
-        let (mut names, mut at) = ([Padded::EMPTY; $all.len()], 0);
-        while at < names.len() {
-            names[at] = Padded::EMPTY.and($all[at].name().as_bytes());
-            at += 1;
-        }
-        names
-    }};
-}
 
 pub fn csv_header(with_facts: bool) -> String {
     let facts: String =
@@ -143,22 +132,6 @@ impl Default for Decimal {
     }
 }
 
-/// Each number below 1000 as three digits, and then how many it needs.
-static DIGITS: [[u8; 4]; 1000] = {
-    let (mut digits, mut number) = ([[0; 4]; 1000], 0);
-    while number < digits.len() {
-        let length = 1 + (number > 9) as u8 + (number > 99) as u8;
-        digits[number] = [
-            b'0' + (number / 100) as u8,
-            b'0' + (number / 10 % 10) as u8,
-            b'0' + (number % 10) as u8,
-            length,
-        ];
-        number += 1;
-    }
-    digits
-};
-
 impl Decimal {
     #[inline(always)]
     fn write(&mut self, number: u64, pen: &mut Pen<'_>) {
@@ -173,45 +146,10 @@ impl Decimal {
     }
 }
 
-/// Writes into a buffer's spare room, which has more to spare than any one piece needs.
-struct Pen<'b> {
-    spare: &'b mut [u8],
-    at: usize,
-}
-
 impl Pen<'_> {
-    #[inline(always)]
-    fn text(&mut self, text: &str) {
-        self.spare[self.at..self.at + text.len()].copy_from_slice(text.as_bytes());
-        self.at += text.len();
-    }
-
-    #[inline(always)]
-    fn put<const WIDTH: usize>(&mut self, bytes: [u8; WIDTH], length: usize) {
-        self.spare[self.at..self.at + WIDTH].copy_from_slice(&bytes);
-        self.at += length;
-    }
-
-    #[inline(always)]
-    fn padded<const WIDTH: usize>(&mut self, text: &Padded<WIDTH>) {
-        self.put(text.bytes, text.length);
-    }
-
-    /// A side, a row or a column.
-    #[inline(always)]
-    fn small_number(&mut self, number: usize) {
-        match DIGITS.get(number) {
-            Some(&digits) => self
-                .put((u32::from_le_bytes(digits) >> (8 * (3 - digits[3]))).to_le_bytes(), digits[3].into()),
-            None => self.text(itoa::Buffer::new().format(number)),
-        }
-    }
-
     /// A valid game's fields from `n` on.
     #[inline(always)]
     fn game<const JSON: bool>(&mut self, view: View<'_>, path: Option<Path>) {
-        static VERDICTS: [Padded<16>; 7] = names!(Verdict::ALL);
-        static DIRECTIONS: [Padded<16>; 4] = names!(Direction::ALL);
         self.text(if JSON { r#","n":"# } else { "," });
         self.small_number(view.cells.side());
         self.text(if JSON { r#","g":"# } else { "," });
@@ -219,7 +157,7 @@ impl Pen<'_> {
         self.text(if JSON { r#","board":""# } else { "," });
         self.cells(view.cells);
         self.text(if JSON { r#"","verdict":""# } else { "," });
-        self.padded(&VERDICTS[view.verdict as usize]);
+        self.verdict(view.verdict);
         match (view.cells, path) {
             _ if !JSON => {}
             (Cells::Full(board), _) => {
@@ -232,7 +170,7 @@ impl Pen<'_> {
                 self.text(r#","column":"#);
                 self.small_number(path.column + 1);
                 self.text(r#","direction":""#);
-                self.padded(&DIRECTIONS[path.direction as usize]);
+                self.direction(path.direction);
                 self.text(r#""}"#);
             }
             (_, None) => self.text(r#"","path":null"#),
@@ -274,6 +212,10 @@ impl Pen<'_> {
                         (dots + spread(xs) * u64::from(b'X' - b'.') + spread(os) * u64::from(b'O' - b'.'))
                             .to_le_bytes();
                 }
+            }
+            Cells::Moves(moves) => {
+                cells[..side * side].fill(b'.');
+                moves.iter().for_each(|(cell, player)| cells[cell] = player.cell() as u8);
             }
             Cells::Full(board) => (0..9).for_each(|at| cells[at] = b"OX"[usize::from(board >> at & 1)]),
         }

@@ -54,9 +54,11 @@ impl Findings for Report {
             };
             cells.filter(|&(.., games)| games > 0).map(cell).collect::<Vec<_>>()
         });
-        let failure = |Finding { kind, place, game, board, message }: &Finding| {
+        let failure = |Finding { kind, place, game, board, message, ply }: &Finding| {
             let board = board.as_ref().map(|board| board.to_string().replace('\n', ""));
-            json!({"file": place.file, "line": place.line, "game": game, "kind": kind.name(), "board": board, "message": message})
+            let mut failure = json!({"file": place.file, "line": place.line, "game": game, "kind": kind.name(), "board": board, "message": message});
+            ply.iter().for_each(|&ply| failure["ply"] = ply.into());
+            failure
         };
         let input = |(file, log): &(String, InputLog)| json!({"file": file, "options": log.options, "passed_over": log.passed_over});
         let mut report = json!({

@@ -178,9 +178,11 @@ fn board_lines(game: &Game, is_alone: bool) -> Vec<String> {
     match game.format {
         InputFormat::Complete if is_alone => game.rows().collect(),
         InputFormat::Complete => vec![game.rows().collect::<Vec<_>>().join("/")],
-        InputFormat::Scaleable | InputFormat::Table | InputFormat::Json | InputFormat::Grid => {
-            game.rows().chain([size]).collect()
-        }
+        InputFormat::Scaleable
+        | InputFormat::Table
+        | InputFormat::Json
+        | InputFormat::Grid
+        | InputFormat::Moves => game.rows().chain([size]).collect(),
     }
 }
 

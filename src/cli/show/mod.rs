@@ -6,7 +6,7 @@ mod reason;
 use std::cmp::Ordering;
 use std::path::PathBuf;
 
-use super::options::{DatasetOptions, General, Play};
+use super::options::{DatasetOptions, General, TurnOption};
 use super::session::Session;
 use super::terminal::{self, BOLD};
 use super::{FOUND_WRONG, SUCCESS, Status, short_help, values};
@@ -14,8 +14,7 @@ use crate::batch::{Batch, Game, Severity};
 use crate::error::{Error, Fault};
 use crate::options::Options;
 use crate::pipeline::{Observer, Stop};
-use crate::rules::complete::Rules;
-use crate::rules::{Puzzle, Verdict};
+use crate::rules::{Puzzle, Turns, Verdict};
 use crate::text::{self, plural};
 
 /// Draw one game and explain its verdict
@@ -41,10 +40,10 @@ pub struct Args {
     keep_going: bool,
 
     #[command(flatten)]
-    play: Play,
+    reading: DatasetOptions,
 
     #[command(flatten)]
-    reading: DatasetOptions,
+    turn: TurnOption,
 
     #[command(flatten)]
     general: General,
@@ -91,7 +90,7 @@ pub fn run(args: Args) -> Status {
     } else {
         format!(
             "{BOLD}Game {number}{BOLD:#} at {name}:{line} {}",
-            explain(&game, reader.options.rules, &args.play)
+            explain(&game, reader.options, args.turn.turns(reader.options))
         )
     })?;
     if game.outcome.verdict == Verdict::Invalid {
@@ -128,19 +127,21 @@ fn pass_on_notes(batches: &[Batch<'_>], number: u64, name: &str, observer: &dyn 
     None
 }
 
-fn explain(game: &Game, rules: Rules, play: &Play) -> String {
+fn explain(game: &Game, options: &Options, turns: Turns) -> String {
     let (kind, analysis) = match game.puzzle() {
         Puzzle::Complete => ("Complete".to_owned(), None),
         Puzzle::Scaleable => (
             format!("{0}×{0}, {1} in a line to win", game.board.side(), reason::winning_run(game)),
-            Some(game.variant.analyse(&game.board, play.turns())),
+            Some(game.variant.analyse(&game.board, turns)),
         ),
     };
     let verdict = game.outcome.verdict.line(game.puzzle()).trim_end();
     let best: Vec<_> = analysis.iter().flat_map(|analysis| analysis.best_moves()).collect();
-    let prospects =
-        analysis.map(|analysis| reason::prospects(game, analysis, play) + ".\n\n").unwrap_or_default();
-    let reason = (game.outcome.verdict != Verdict::Invalid).then(|| reason::explain(game, rules) + ".\n");
+    let prospects = analysis
+        .map(|analysis| reason::prospects(game, analysis, turns, options.first_cell) + ".\n\n")
+        .unwrap_or_default();
+    let reason =
+        (game.outcome.verdict != Verdict::Invalid).then(|| reason::explain(game, options.rules) + ".\n");
     format!(
         "({kind})\n\n{}\n{prospects}{BOLD}{verdict}{BOLD:#}\n{}",
         picture::draw(game, &best),

@@ -2,9 +2,8 @@
 
 use crate::audit::why_unreachable;
 use crate::batch::Game;
-use crate::cli::options::Play;
 use crate::rules::complete::Rules;
-use crate::rules::{Analysis, Board, Cell, Direction, Path, Player, Puzzle, Verdict};
+use crate::rules::{Analysis, Board, Cell, Direction, Path, Player, Puzzle, Turns, Verdict};
 use crate::text::{listed, plural};
 
 /// The sentence has no full stop.
@@ -16,20 +15,20 @@ pub fn explain(game: &Game, rules: Rules) -> String {
 }
 
 /// Whether a game leads to the position, and where perfect play goes from it.
-pub fn prospects(game: &Game, analysis: Analysis, play: &Play) -> String {
-    if let Some(reason) = why_unreachable(&game.board, analysis, play.turns()) {
+pub fn prospects(game: &Game, analysis: Analysis, turns: Turns, first_cell: u8) -> String {
+    if let Some(reason) = why_unreachable(&game.board, analysis, turns) {
         return format!("The position is unreachable.\n{reason}");
     }
     let Some(player) = analysis.to_move else { return "The position is reachable".to_owned() };
     let reachable = format!("The position is reachable, with {player} to move");
     let Some(value) = analysis.value else { return reachable };
     let result = Player::winner(value).map_or("it is a draw".to_owned(), |winner| format!("{winner} wins"));
-    let best: Vec<_> = analysis.best_moves().map(|cell| cell + usize::from(play.first_cell())).collect();
+    let best: Vec<_> = analysis.best_moves().map(|cell| cell + usize::from(first_cell)).collect();
     let moves = if best.len() == 1 { "move (*) is cell" } else { "moves (*) are cells" };
     format!(
         "{reachable}.\nWith perfect play {result}; the best {moves} {}, counted from {}",
         listed(&best, "and"),
-        play.first_cell()
+        first_cell
     )
 }
 

@@ -78,6 +78,7 @@ impl Dialect {
     }
 }
 
+#[derive(Clone)]
 pub struct Fields<'a> {
     dialect: Dialect,
     record: &'a [u8],

@@ -5,14 +5,17 @@ use std::ops::Range;
 
 use super::alphabet::{Alphabet, Traits};
 use crate::options::Separator;
-use crate::rules::Variant;
+use crate::read::moves::Spelling;
+use crate::rules::{Player, Variant};
 
 #[derive(Clone)]
 pub struct Reading {
     pub layout: Layout,
     pub alphabet: Alphabet,
     pub variant: Variant,
-    /// A column for each cell in reading order, or one for the whole board. A grid has none.
+    /// If the records are games and not boards: how their moves are spelled, and who starts.
+    pub moves: Option<(Spelling, Player)>,
+    /// A column for each cell in reading order or for each move, or one for them all. Grids and lines have none.
     pub columns: Columns,
     /// The other columns that the job reads.
     pub wanted: Vec<usize>,
@@ -25,6 +28,7 @@ pub enum Layout {
     Table(TableLayout),
     Json(Container),
     Grid(GridLayout),
+    MoveLines,
 }
 
 /// Columns from 0, kept as runs of neighbours, since a board may have a million.
@@ -40,9 +44,18 @@ impl Columns {
         self.0.iter().map(Range::len).sum()
     }
 
+    /// The column after the rightmost.
+    pub fn end(&self) -> usize {
+        self.0.iter().map(|run| run.end).max().unwrap_or(0)
+    }
+
     #[inline]
     pub fn contains(&self, column: usize) -> bool {
         self.0.iter().any(|run| run.contains(&column))
+    }
+
+    pub fn has_repeats(&self) -> bool {
+        !self.sorted().0.is_sorted_by(|left, right| left.end < right.start)
     }
 
     /// The same columns, from left to right.
@@ -85,6 +98,12 @@ pub struct TableLayout {
     pub has_named_columns: bool,
     pub habits: Habits,
     pub top: Top,
+}
+
+impl TableLayout {
+    pub fn is_comment(&self, line: &[u8]) -> bool {
+        line.first().is_some_and(|first| self.comment_signs.contains(first))
+    }
 }
 
 /// How a line falls into fields.

@@ -19,6 +19,7 @@ use crate::options::InputFormat;
 use crate::read::format::Format;
 use crate::read::lines::{is_too_long, line_too_long};
 use crate::read::part::Part;
+use crate::rules::Player;
 use crate::search::planes::PlaneSearch;
 use crate::text::characters;
 
@@ -110,6 +111,8 @@ pub struct Dataset {
     /// Cells are read in the file's order. This moves them to their places, if those differ.
     pub reorder: Option<Reorder>,
     pub search: PlaneSearch,
+    /// Who starts, if the records are games.
+    pub first: Option<Player>,
     pub shape: Shape,
 }
 
@@ -239,6 +242,9 @@ impl Dataset {
     }
 
     fn judge(&self, stretch: &mut Stretch, text: &[u8]) {
+        if let Some(first) = self.first {
+            return stretch.part.boards.finish_games(first);
+        }
         self.reorder.iter().for_each(|reorder| reorder.apply(&mut stretch.part.boards.planes));
         stretch.part.judge(&self.search, text);
     }

@@ -93,14 +93,19 @@ impl Evidence<'_> {
             (self.at)(message).with_hint(&*format!("{remedy}; to silence this, pass {}", self.option(place))),
         )
     }
+}
 
-    /// For a field that `append` adds.
-    pub fn doubt_about_adding(&self, name: &str, structure: &Structure) -> Option<Fault> {
-        let is_key = |title: &str| *structure == Structure::Json && title.split('.').next() == Some(name);
-        self.titles.list.iter().find(|title| *title == name || is_key(title))?;
-        let message = format!("the records already have a field `{name}`, and will have two");
-        Some((self.at)(message).with_hint("most programs read only one; rename it in the input"))
-    }
+/// For a field that `append` adds. `at` makes a fault from its message.
+pub fn doubt_about_adding(
+    name: &str,
+    titles: &Titles,
+    structure: &Structure,
+    at: &dyn Fn(String) -> Fault,
+) -> Option<Fault> {
+    let is_key = |title: &str| *structure == Structure::Json && title.split('.').next() == Some(name);
+    titles.list.iter().find(|title| *title == name || is_key(title))?;
+    let message = format!("the records already have a field `{name}`, and will have two");
+    Some(at(message).with_hint("most programs read only one; rename it in the input"))
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::games::moves_hint;
 use super::json;
 use super::request::{Fit, Inferred, Refusal, Request};
 use super::sample::fault_at;
@@ -55,6 +56,22 @@ pub fn explain(refusal: Refusal, start: &mut Peek<'_>, request: &Request<'_>, tr
         }
         Refusal::NoBoard => explain_no_board(start, request, trial),
     };
+    at_start(start, expected, (found, hint))
+}
+
+/// The same where the options ask for games.
+pub fn explain_games(refusal: Refusal, start: &Peek<'_>) -> Fault {
+    if let Refusal::Fault(fault) = refusal {
+        return fault;
+    }
+    at_start(
+        start,
+        "games",
+        ("none".into(), "the input has only a header, comments, or no well-formed record".into()),
+    )
+}
+
+pub fn at_start(start: &Peek<'_>, expected: &str, (found, hint): Unread) -> Fault {
     let first = start.held().len() - start.held().trim_ascii_start().len();
     fault_at(start, first, format!("expected {expected}, found {found}")).with_hint(&*hint)
 }
@@ -67,6 +84,9 @@ fn explain_no_board(start: &mut Peek<'_>, request: &Request<'_>, trial: Trial<'_
         return (cells, ("x and o".into(), "leave out --symbols".into()));
     }
     let text = glance(start);
+    if let Some(named) = unread::game_records(&text).or_else(|| moves_hint(start, &text, request)) {
+        return ("boards", named);
+    }
     let cuts = cuts(&text);
     let (offer, planes) = (Offer::best(start, &cuts, trial), unread::one_hot_planes(&cuts));
     // Three symbols in one place are a board, whatever else the file holds.

@@ -118,7 +118,7 @@ fn text<'a>(value: Field<'a>, alphabet: &Alphabet) -> Cow<'a, [u8]> {
 }
 
 /// How the records are held, and whether a top-level array of boards is itself a board.
-fn container(start: &mut Peek<'_>, first: usize, request: &Request<'_>) -> (Container, bool) {
+pub fn container(start: &mut Peek<'_>, first: usize, request: &Request<'_>) -> (Container, bool) {
     let is_array = start.held()[first] == b'[';
     let item = if is_array { start.skip_blank(first + 1) } else { None };
     if item.is_some_and(|item| start.held()[item] == b'{') {
@@ -165,7 +165,11 @@ fn hold(start: &mut Peek<'_>, length: usize) -> bool {
 }
 
 /// Where the first records lie.
-fn records(start: &mut Peek<'_>, container: Container, mut at: usize) -> Result<Vec<Range<usize>>, Fault> {
+pub fn records(
+    start: &mut Peek<'_>,
+    container: Container,
+    mut at: usize,
+) -> Result<Vec<Range<usize>>, Fault> {
     let (mut records, mut stage, mut ending) = (Vec::new(), container.start(), TextEnd::Cut);
     while records.len() < SAMPLE_ROWS && at < SAMPLE_BYTES / 2 {
         let text = &start.held()[at..];
@@ -190,7 +194,7 @@ fn records(start: &mut Peek<'_>, container: Container, mut at: usize) -> Result<
 }
 
 /// The keys in the order in which they first occur, and the values of each well-formed record by key.
-fn tabulate<'a>(records: impl Iterator<Item = &'a [u8]>) -> (Vec<String>, Vec<Vec<Option<Field<'a>>>>) {
+pub fn tabulate<'a>(records: impl Iterator<Item = &'a [u8]>) -> (Vec<String>, Vec<Vec<Option<Field<'a>>>>) {
     let (mut keys, mut columns, mut rows, mut values) = (Vec::new(), HashMap::new(), Vec::new(), 0);
     for record in records {
         let (mut row, mut next) = (Vec::new(), 0);

@@ -11,10 +11,12 @@
 //! | [`top`], [`header`] | Which lines above the boards are no games, and what are the titles? |
 //! | [`place`], [`names`] | Which columns hold the board, and in which order? |
 //! | [`evidence`] | What gives cause to refuse that place, or to doubt it? |
+//! | [`games`] | If the records are games: how are they held, and in which notation? |
 //! | [`request`], [`pin`] | What do the options fix, and which options would fix it all? |
 //! | [`hints`], [`symbols`], [`unread`] | Which options would read a file that is refused, or what is it instead? |
 
 mod evidence;
+mod games;
 mod grid;
 mod habits;
 mod header;
@@ -50,6 +52,10 @@ use table::Division;
 pub fn infer(start: &mut Peek<'_>, options: &Options, needs: &Needs) -> Result<Inferred, Error> {
     let request = Request::new(options, needs)?;
     unread::refuse_binary(start).map_err(Error::Input)?;
+    if options.reads_games() {
+        return games::infer(start, &request)
+            .map_err(|refusal| Error::Input(hints::explain_games(refusal, start)));
+    }
     let trial = |start: &Peek<'_>, symbols: Option<[&str; 3]>| {
         let options =
             Options { symbols: symbols.map(|symbols| symbols.map(String::from)), ..options.clone() };

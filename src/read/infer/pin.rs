@@ -5,8 +5,12 @@ use crate::options::{Options, Separator};
 use crate::read::dataset::{Columns, Container, Layout, Reading, Top};
 use crate::text::{printable, shell_word};
 
-pub fn describe(Reading { layout, variant, columns, titles, .. }: &Reading) -> String {
+pub fn describe(Reading { layout, variant, moves, columns, titles, .. }: &Reading) -> String {
     let side = variant.side();
+    let content = match moves {
+        Some((spelling, _)) => format!("{side}×{side} games (each move {})", spelling.notation.noun()),
+        None => format!("{side}×{side} boards"),
+    };
     let divided = |separator: Separator| match separator {
         Separator::Byte(byte) => format!("divided by {:?}", char::from(byte)),
         Separator::Spaces => "divided by spaces".to_owned(),
@@ -21,7 +25,7 @@ pub fn describe(Reading { layout, variant, columns, titles, .. }: &Reading) -> S
                 .map_or("no header".into(), |(line, _)| format!("a header on line {line}"));
             let plural = if columns.len() == 1 { "" } else { "s" };
             format!(
-                "a table {}, with {header} and {side}×{side} boards in column{plural} {columns}",
+                "a table {}, with {header} and {content} in column{plural} {columns}",
                 divided(table.dialect.separator)
             )
         }
@@ -36,25 +40,35 @@ pub fn describe(Reading { layout, variant, columns, titles, .. }: &Reading) -> S
             } else {
                 format!("under {}", shell_word(&spell_keys(columns, titles)))
             };
-            format!("{container}, with {side}×{side} boards {place}")
+            format!("{container}, with {content} {place}")
         }
         Layout::Grid(grid) => format!("grids of {side}×{side} cells, {}", divided(grid.separator)),
+        Layout::MoveLines => format!("{content}, one on each line"),
     }
 }
 
-pub fn pinning_options(Reading { layout, columns, titles, .. }: &Reading, options: &Options) -> Vec<String> {
+pub fn pinning_options(
+    Reading { layout, moves, columns, titles, .. }: &Reading,
+    options: &Options,
+) -> Vec<String> {
     let (format, separator, header, columns) = match layout {
         Layout::Table(table) => {
             ("table", Some(table.dialect.separator), header_option(&table.top), Some(columns.to_string()))
         }
         Layout::Json(_) => ("json", None, None, Some(spell_keys(columns, titles))),
         Layout::Grid(grid) => ("grid", Some(grid.separator), None, None),
+        Layout::MoveLines => ("moves", None, None, None),
     };
     let values = [
         ("--input-format", Some(format.to_owned())),
         ("--separator", separator.map(Separator::name)),
         ("--header", header),
-        ("--columns", columns),
+        ("--columns", columns.filter(|_| moves.is_none())),
+        ("--moves", options.moves.clone()),
+        ("--notation", moves.map(|(spelling, _)| spelling.notation.name().into())),
+        ("--first-cell", moves.and((options.first_cell == 1).then(|| "1".into()))),
+        ("--first", moves.and(options.first).map(|first| first.name().into())),
+        ("--size", options.size.map(|size| size.to_string())),
         ("--symbols", options.symbols.as_ref().map(|symbols| symbols.join(","))),
         ("--win-length", options.win_length.map(|length| length.to_string())),
     ];

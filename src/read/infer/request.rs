@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::evidence::{Evidence, LISTED};
+use super::evidence::{Evidence, LISTED, doubt_about_adding};
 use super::place::{Candidates, Place, Texts};
 use super::sheet::Sheet;
 use super::titles::{Titles, Unknown};
@@ -26,6 +26,7 @@ pub struct Inferred {
 }
 
 /// What the sample holds in the board's likeliest place.
+#[derive(Default)]
 pub struct Fit {
     /// For each whole board, its numbers of Xs, Os and empty cells.
     pub boards: Vec<[usize; 3]>,
@@ -132,9 +133,9 @@ impl<'a> Request<'a> {
         if !self.names_columns() {
             inferred.doubts.extend(evidence.doubt_about_titles());
         }
-        inferred
-            .doubts
-            .extend(self.needs.added.iter().filter_map(|name| evidence.doubt_about_adding(name, &structure)));
+        inferred.doubts.extend(
+            self.needs.added.iter().filter_map(|name| doubt_about_adding(name, titles, &structure, at)),
+        );
         let sampled =
             wanted.iter().take(1).flat_map(|&column| boards.iter().map(move |&(row, _)| texts(row, column)));
         inferred.shape = Shape { structure, wanted: wanted.len(), sampled: sampled.collect() };
@@ -151,7 +152,9 @@ impl<'a> Request<'a> {
         at: &dyn Fn(String) -> Fault,
     ) -> Result<Inferred, Refusal> {
         let win_length = self.options.win_length.unwrap_or(side);
-        if let Some(option) = self.missing_win_length(side, stated) {
+        if let Some(size) = self.options.size.filter(|&size| size != side) {
+            return Err(at(format!("expected a board of --size {size}, found one of {side}×{side}")).into());
+        } else if let Some(option) = self.missing_win_length(side, stated) {
             let seen = at(format!("expected a 3×3 board, found one of {side}×{side}"));
             return Err(Refusal::Unsure { seen, readings: vec![option.trim().to_owned()], fit });
         }
@@ -160,7 +163,7 @@ impl<'a> Request<'a> {
         })?;
         let variant = variant.with_overlines(!self.options.no_overlines);
         let (alphabet, (columns, wanted, titles)) = (self.alphabet.clone(), Default::default());
-        let reading = Reading { layout, alphabet, variant, columns, wanted, titles };
+        let reading = Reading { layout, alphabet, variant, moves: None, columns, wanted, titles };
         let (shape, doubts, records) = Default::default();
         Ok(Inferred { reading, shape, doubts, records, fit, other_rows: 0 })
     }

@@ -29,6 +29,12 @@ pub struct Record<'a> {
     pub text: &'a [u8],
 }
 
+impl Record<'_> {
+    pub fn range(&self) -> std::ops::Range<usize> {
+        self.offset..self.offset + self.text.len()
+    }
+}
+
 impl<'a, 'r> Sample<'a, 'r> {
     /// Comments, lines of only separators and lines above the `header` do not count towards its size.
     pub fn gather(

@@ -228,12 +228,12 @@ impl<'a> Division<'a> {
         inferred.doubts.extend(header_doubts(header, &reader, sample, request.options));
         let games = rows.records.iter().filter(|row| row.offset >= first_game).count();
         inferred.other_rows = games.saturating_sub(records.len());
-        inferred.records = records.iter().map(|row| row.offset..row.offset + row.text.len()).collect();
+        inferred.records = records.iter().map(Record::range).collect();
         Ok(inferred)
     }
 }
 
-fn style(Dialect { separator, is_arff }: Dialect, boards: &[Record<'_>]) -> TableStyle {
+pub fn style(Dialect { separator, is_arff }: Dialect, boards: &[Record<'_>]) -> TableStyle {
     let separator = match separator {
         Separator::Byte(byte) => byte,
         Separator::Spaces => b' ',

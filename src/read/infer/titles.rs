@@ -118,6 +118,23 @@ impl Titles {
         self.board_from_list(names, 1).or_else(|_| self.board_from_list(names, 2 * commas + 1))
     }
 
+    /// The columns that `--moves` names, in the order of play. There are `width` in all.
+    pub fn run(&self, names: &str, width: usize) -> Result<Columns, Unknown> {
+        let items =
+            || names.split(',').map(|item| self.item(item).map(|item| item.0)).collect::<Result<Vec<_>, _>>();
+        let columns = self.item(names).or_else(|_| items().map(|items| Columns(items.concat())))?;
+        let found = match () {
+            () if columns.0.iter().any(Range::is_empty) => "a range that runs backwards".into(),
+            () if columns.end() > width => format!("a column past the {width} that there are"),
+            () if columns.has_repeats() => "a column twice".into(),
+            () => return Ok(columns.iter().collect()),
+        };
+        Err((
+            format!("expected the moves' columns in --moves {}, found {found}", quoted(names.as_bytes())),
+            self.listed(),
+        ))
+    }
+
     /// An item is the longest run of up to `most` parts between commas that names something.
     fn board_from_list(&self, names: &str, most: usize) -> Result<Columns, Unknown> {
         let (parts, mut columns, mut at) = (Vec::from_iter(names.split(',')), Columns::default(), 0);
@@ -129,7 +146,7 @@ impl Titles {
         }
         let is_board = (columns.len() == 1 || side_for(columns.len()).is_some())
             && !columns.0.iter().any(Range::is_empty);
-        if is_board && columns.sorted().0.is_sorted_by(|left, right| left.end < right.start) {
+        if is_board && !columns.has_repeats() {
             return Ok(columns.iter().collect());
         }
         let found = if is_board { "one of them twice".into() } else { columns.len().to_string() };

@@ -115,7 +115,7 @@ impl Survey<'_> {
             _ if offset == 0 && matches!(text, [b's', b'e', b'p', b'=', _]) => Look::Settled(TopLine::Title),
             Ruling::Invalid(_) if is_arff => Look::Game,
             _ if is_rule => Look::Settled(if follows_title { TopLine::Rule } else { TopLine::Title }),
-            Ruling::PassedOver(None) if rows.is_comment(text) => Look::Comment,
+            Ruling::PassedOver(None) if rows.layout.is_comment(text) => Look::Comment,
             Ruling::PassedOver(Some(NO_CELLS)) if !fits => Look::Settled(TopLine::Title),
             Ruling::Game(_) | Ruling::PassedOver(Some(NO_CELLS)) if is_blank => {
                 Look::Blank { is_invalid: false }

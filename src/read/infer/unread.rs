@@ -90,6 +90,27 @@ pub fn refuse_lone_crs(
     Err(sample.fault(offset, message).with_hint("give all lines one ending, as with `tr '\\r' '\\n'`"))
 }
 
+/// The formats that other programs keep whole games in, by how their `text` starts.
+pub fn game_records(text: &[u8]) -> Option<Unread> {
+    let found = match text.trim_ascii_start() {
+        [b'(', rest @ ..] if rest.trim_ascii_start().starts_with(b";") => "an SGF file",
+        [b'[', b'A'..=b'Z', rest @ ..]
+            if rest
+                .split(|byte| !byte.is_ascii_alphanumeric())
+                .next()
+                .is_some_and(|tag| rest[tag.len()..].starts_with(b" \"")) =>
+        {
+            "a PGN file"
+        }
+        text if text.starts_with(b"Piskvor") => "a .psq file",
+        _ => return None,
+    };
+    Some((
+        found.into(),
+        "those are not read; write each game's moves on a line, and pass --input-format moves".into(),
+    ))
+}
+
 /// Two or three planes of n² zeros and ones, perhaps beside a label or two.
 pub fn one_hot_planes(cuts: &[Cut]) -> Option<Unread> {
     let binary = ["0", "1", "true", "false", "True", "False", "TRUE", "FALSE"];
@@ -213,5 +234,17 @@ mod tests {
         assert_infers("board\nXO.......\rXXXOO....\r", "a lone CR");
         assert_infers("XO.......,\"start\rX........\rXO.......\rend\"\n", "--columns 1.");
         assert_infers("XO.......\r,XOX......\n", "expected one place");
+    }
+
+    #[test]
+    fn game_records_are_named_with_or_without_the_options_for_moves() {
+        for (text, name) in [
+            ("(;GM[4]SZ[15];B[hh])\n", "SGF"),
+            ("[Event \"Open\"]\n\n1. h8 i9\n", "PGN"),
+            ("Piskvorky 20x20, 11:11, 0\n10,10,0\n", ".psq"),
+        ] {
+            assert_infers(text, name);
+            crate::read::infer::games::tests::assert_moves("1", text, name);
+        }
     }
 }

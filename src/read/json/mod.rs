@@ -17,6 +17,7 @@ use super::dataset::{
     Alphabet, BoardReader, Container, Example, Field, Framing, OtherField, Quoting, Reading, RecordParser,
     Rest, Stage, Syntax, Template, with_hidden_cause,
 };
+use super::moves::{MoveFields, MoveReader};
 use super::part::Part;
 use crate::batch::{Edit, EditKind, PlaneBoards, Span};
 use crate::error::Fault;
@@ -29,7 +30,9 @@ const GUESSES: usize = 256;
 pub struct Json {
     container: Container,
     side: usize,
-    /// The key of the board, or one for each cell, each with its number in the sample's order.
+    /// `None` if the records are boards.
+    games: Option<MoveReader>,
+    /// The key of the board or the list; or one for each cell, numbered in the sample's order; or one for each move.
     keys: BTreeMap<String, usize>,
     wanted: Vec<String>,
     /// The byte that the sample's records start with.
@@ -56,7 +59,9 @@ impl RecordParser for Json {
         }
         memchr_iter(self.opening, block).take(GUESSES + self.side).find(|&start| {
             let Extent::Length(length) = extent(&block[start..]) else { return false };
-            self.read_board(&block[start..start + length], reader, |_, _| ()).is_ok()
+            let record = &block[start..start + length];
+            self.values(record, |_, _| ())
+                .is_ok_and(|values| self.games.is_some() || self.read_board(values, reader).is_ok())
         })
     }
 
@@ -105,16 +110,21 @@ impl RecordParser for Json {
 
         let (span, fields) = (start..start + record.len(), out.boards.fields.len());
         out.boards.fields.resize(fields + self.wanted.len(), Span::default());
-        let result = self.read_board(record, reader, |key, value| {
+        let values = self.values(record, |key, value| {
             let slots = out.boards.fields[fields..].iter_mut().zip(&self.wanted);
             slots
                 .filter(|(slot, wanted)| *wanted == key && slot.end == 0)
                 .for_each(|(slot, _)| *slot = Span::new(start + value.offset..start + value.inner().end));
         });
-        let Err(flaw) = result else {
-            out.boards.push(&reader.cells, self.side, line, span);
-            return Some(length);
-        };
+        let result = values.and_then(|values| match self.games {
+            Some(games) => {
+                move_fields(&values).map(|fields| games.push(fields, (record, start), out, placed))
+            }
+            None => self
+                .read_board(values, reader)
+                .map(|()| out.boards.push(&reader.cells, self.side, line, span.clone())),
+        });
+        let Err(flaw) = result else { return Some(length) };
         if matches!(flaw, BadRecord::Syntax(_)) {
             out.boards.edits.push(Edit { span: Span::new(span.clone()), kind: EditKind::Garbled });
         }
@@ -142,9 +152,12 @@ impl RecordParser for Json {
 impl Json {
     pub fn new(reading: &Reading, container: Container, opening: u8) -> Self {
         let key = |column: usize| reading.titles[column].clone();
-        let keys = reading.columns.sorted().iter().map(key).zip(0..).collect();
+        let games = MoveReader::of(reading);
+        let columns = if games.is_some() { reading.columns.clone() } else { reading.columns.sorted() };
+        let keys = columns.iter().map(key).zip(0..).collect();
         Self {
             container,
+            games,
             side: reading.variant.side(),
             keys,
             wanted: reading.wanted.iter().copied().map(key).collect(),
@@ -152,29 +165,40 @@ impl Json {
         }
     }
 
-    /// Reads a record's board into `reader`, and gives its other members to `other`.
-    fn read_board<'a>(
+    /// The values of a record's board or moves, by the numbers of their keys. Its other members go to `other`.
+    fn values<'a>(
         &self,
         record: &'a [u8],
-        reader: &mut BoardReader<'_>,
         mut other: impl FnMut(&str, Field<'a>),
-    ) -> Result<(), BadRecord> {
-        let (mut values, mut repeated, mut escaped) = (vec![None; self.keys.len()], None, None);
+    ) -> Result<Vec<Option<Field<'a>>>, BadRecord> {
+        let (mut values, mut repeated) = (vec![None; self.keys.len()], None);
         let visit = |key: &str, value| match self.keys.get(key) {
             Some(&at) => repeated = repeated.or(values[at].replace(value).and(Some(at))),
             None => other(key, value),
         };
         members(record, visit).map_err(BadRecord::Syntax)?;
-        if let Some(at) = repeated.or(values.iter().position(Option::is_none)) {
-            let key =
-                self.keys.iter().find(|&(_, &other)| other == at).map_or(&[][..], |(key, _)| key.as_bytes());
-            let message = match repeated {
-                Some(_) => format!("expected the key {} once, found it twice", quoted(key)),
-                None if key.is_empty() => "expected a board, found an object".into(),
-                None => format!("expected a board under the key {}, found none", quoted(key)),
-            };
-            return Err(BadRecord::Value(message, 0));
-        }
+        // Spark leaves out the keys whose values are null, so a game may lack those of its padding.
+        let is_padded = self.games.is_some() && values.iter().any(Option::is_some);
+        let Some(at) = repeated.or(values.iter().position(Option::is_none).filter(|_| !is_padded)) else {
+            return Ok(values);
+        };
+        let key =
+            self.keys.iter().find(|&(_, &other)| other == at).map_or(&[][..], |(key, _)| key.as_bytes());
+        let wanted = if self.games.is_some() { "moves" } else { "a board" };
+        let message = match repeated {
+            Some(_) => format!("expected the key {} once, found it twice", quoted(key)),
+            None if key.is_empty() => format!("expected {wanted}, found an object"),
+            None => format!("expected {wanted} under the key {}, found none", quoted(key)),
+        };
+        Err(BadRecord::Value(message, 0))
+    }
+
+    fn read_board(
+        &self,
+        values: Vec<Option<Field<'_>>>,
+        reader: &mut BoardReader<'_>,
+    ) -> Result<(), BadRecord> {
+        let mut escaped = None;
         reader.clear();
         for value in values.into_iter().flatten() {
             let (field, text) = (as_field(value, reader.alphabet), unescaped(value));
@@ -204,6 +228,9 @@ impl Json {
         alphabet: &Alphabet,
         kernel: Kernel,
     ) -> Option<Template> {
+        if self.games.is_some() {
+            return None;
+        }
         let example = |index: usize| {
             let (text, mut others, mut reader) =
                 (&sample[records[index].clone()], Vec::new(), BoardReader::new(alphabet, self.side));
@@ -213,7 +240,7 @@ impl Json {
                 others.push(OtherField { range: value.outer(), slots });
             };
             (text.len() <= Template::LONGEST_RECORD)
-                .then(|| self.read_board(text, &mut reader, other).ok())??;
+                .then(|| self.read_board(self.values(text, other).ok()?, &mut reader).ok())??;
             let occurs_once = |slot| others.iter().filter(|other| other.slots.contains(&slot)).count() == 1;
             (0..self.wanted.len()).all(occurs_once).then_some(Example { text, cells: reader.trace?, others })
         };
@@ -234,12 +261,27 @@ impl Json {
         };
         let first_cell = |record: &[u8]| {
             let mut reader = BoardReader::new(alphabet, self.side);
-            self.read_board(record, &mut reader, |_, _| ()).ok().map(|()| reader.cells[0])
+            self.read_board(self.values(record, |_, _| ()).ok()?, &mut reader).ok().map(|()| reader.cells[0])
         };
         let comma = if self.container == Container::Array { &b","[..] } else { b"" };
         Template::learn(&examples, framing, (alphabet, kernel), &first_cell)
             .filter(|_| between.trim_ascii() == comma && !between.is_empty())
     }
+}
+
+/// A value as the field that a table would hold, but with its escapes, so that offsets hold.
+pub fn as_move_field(value: Option<Field<'_>>) -> (Field<'_>, Quoting) {
+    let value = value.unwrap_or(Field::bare(b"", 0));
+    (if value.text.starts_with(b"\"") { value.inside(1, 1) } else { value }, Quoting::Single)
+}
+
+fn move_fields<'a>(values: &[Option<Field<'a>>]) -> Result<impl MoveFields<'a>, BadRecord> {
+    if let [Some(Field { text: [b'-' | b'0'..=b'9', ..], offset, .. })] = *values {
+        let message =
+            "expected a list of moves, found a number, which would lose a leading 0; write it as a string";
+        return Err(BadRecord::Value(message.into(), offset));
+    }
+    Ok(values.iter().copied().map(as_move_field))
 }
 
 fn syntax_fault(error: &serde_json::Error, line: i32, record: &[u8]) -> Fault {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Ruling, Table};
+use super::{Rows, Ruling, Table};
 use crate::options::Separator;
 use crate::read::dataset::{Example, Framing, OtherField, Syntax, Template};
 use crate::simd::Kernel;
@@ -10,7 +10,7 @@ use crate::simd::Kernel;
 impl Table {
     /// `boards` are the rows of the `sample` that have one.
     pub fn template(&self, sample: &[u8], boards: &[Range<usize>], kernel: Kernel) -> Option<Template> {
-        let (rows, layout) = (&self.rows, &self.rows.layout);
+        let (Rows::Boards(rows), layout) = (&self.rows, &self.layout) else { return None };
         // Only a row that needs no warning and no padding may take the fast path.
         let read = |record: &[u8]| {
             let mut reader = rows.board_reader();

@@ -1,22 +1,26 @@
-//! Tables: one board per record, among any other columns.
+//! Tables: one board or game per record, among any other columns.
 
 mod examples;
+mod games;
 mod policy;
 mod rows;
 
 use memchr::{memchr, memchr_iter};
 
+pub use games::GameRows;
 pub use policy::{BACKSLASH_ESCAPES, Flaw, NO_CELLS, Ruling, SPARSE_ARFF, has_backslash_escapes};
 pub use rows::{RowReader, without_markdown_padding};
 
 use super::dataset::{
     BoardReader, Reading, RecordParser, Rest, Stage, TableLayout, TextEnd, Top, TopLine, is_rule,
 };
+use super::moves::MoveReader;
 use super::part::Part;
 use crate::batch::{Edit, EditKind, PlaneBoards, Span};
 use crate::error::Fault;
 use crate::text::without_line_end;
 use policy::Doubt;
+use rows::Row;
 
 /// How many lines at a block's start are tried as its first record.
 const GUESSES: usize = 256;
@@ -26,26 +30,32 @@ const DOUBTFUL_TOP: Doubt = Doubt(
     "if it is a game, check its cells; otherwise start it with `#` to silence this",
 );
 const SWALLOWED: Doubt = Doubt(
-    "a quoted field holds a line that reads as a row with a board, here and perhaps below",
+    "a quoted field holds a line that reads as a whole row, here and perhaps below",
     "if that is a game, two stray quotes have swallowed it",
 );
 
 pub struct Table {
-    rows: RowReader,
+    layout: TableLayout,
+    rows: Rows,
     wanted: Vec<usize>,
     /// For `append`: the fields that every row is padded to before its verdict.
     padded_width: Option<usize>,
 }
 
+enum Rows {
+    Boards(Box<RowReader>),
+    Games(GameRows),
+}
+
 impl RecordParser for Table {
     fn start(&self) -> Stage {
-        if self.rows.layout.top.lines.is_empty() { Stage::Among } else { Stage::Before(0) }
+        if self.layout.top.lines.is_empty() { Stage::Among } else { Stage::Before(0) }
     }
 
     /// The first line that starts a whole row with a board. That skips the header too.
     fn guess_start(&self, block: &[u8], reader: &mut BoardReader<'_>) -> Option<usize> {
-        let TableLayout { dialect, habits, .. } = &self.rows.layout;
-        let mut starts = memchr_iter(b'\n', block).map(|end| end + 1).take(GUESSES + self.rows.side);
+        let TableLayout { dialect, habits, .. } = &self.layout;
+        let mut starts = memchr_iter(b'\n', block).map(|end| end + 1).take(GUESSES + reader.side);
         let is_start = |&start: &usize| {
             dialect.record(Rest::new(&block[start..], TextEnd::Cut), Some(habits.width)).is_some_and(
                 |length| {
@@ -64,13 +74,13 @@ impl RecordParser for Table {
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
     ) -> Option<usize> {
-        let TableLayout { dialect, habits, top, .. } = &self.rows.layout;
+        let TableLayout { dialect, habits, top, .. } = &self.layout;
         let (header_line, header) =
             top.header.as_ref().map_or((0, None), |(line, text)| (*line, Some(&text[..])));
         let is_above_header = matches!(*stage, Stage::Before(lines) if lines + 1 < header_line);
         let is_among_rows = *stage == Stage::Among;
         let is_unseen = is_above_header && top.is_named;
-        let is_one_line = is_unseen || self.rows.is_comment(rest.text);
+        let is_one_line = is_unseen || self.layout.is_comment(rest.text);
         let mut length =
             if is_one_line { rest.line_end(0) } else { dialect.record(rest, Some(habits.width)) }?;
         let (start, record) = (rest.before.len(), without_line_end(&rest.text[..length]));
@@ -109,25 +119,21 @@ impl RecordParser for Table {
 
 impl Table {
     pub fn new(reading: &Reading, layout: &TableLayout, appends: bool) -> Self {
-        let rows =
-            RowReader::new(layout.clone(), &reading.alphabet, reading.variant.side(), &reading.columns);
+        let Reading { alphabet, variant, columns, .. } = reading;
+        let (dialect, width) = (layout.dialect, layout.habits.width);
+        let rows = match MoveReader::of(reading) {
+            Some(reader) => Rows::Games(GameRows { dialect, columns: columns.clone(), width, reader }),
+            None => Rows::Boards(Box::new(RowReader::new(layout.clone(), alphabet, variant.side(), columns))),
+        };
         let padded_width = appends.then_some(layout.habits.padded_width.max(layout.top.header_width));
-        Self { rows, wanted: reading.wanted.clone(), padded_width }
+        Self { layout: layout.clone(), rows, wanted: reading.wanted.clone(), padded_width }
     }
 
     fn is_whole_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
-        self.rows.read(record, reader).width == self.rows.layout.habits.width && reader.census.is_board()
-    }
-
-    /// Whether two of a record's lines have a board in its place, as if its quotes were strays.
-    fn swallows_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
-        let Some(end) = memchr(b'\n', record) else { return false };
-        let mut first = without_line_end(&record[..end]).to_vec();
-        self.rows.read(&first, reader).unclosed_quote.map(|quote| first.remove(quote));
-        self.rows.read(&first, reader);
-        let boards = usize::from(reader.census.is_board());
-        let later = record[end + 1..].split(|&byte| byte == b'\n');
-        boards + later.filter(|line| self.is_whole_row(without_line_end(line), reader)).count() > 1
+        match &self.rows {
+            Rows::Boards(rows) => rows.is_whole_row(record, reader),
+            Rows::Games(rows) => rows.is_whole_row(record),
+        }
     }
 
     /// False if the row is no game.
@@ -138,25 +144,14 @@ impl Table {
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
     ) -> bool {
-        if self.swallows_row(record, reader) {
-            warn(SWALLOWED, record, out);
-        }
-        let ((ruling, row), span, line) =
-            (self.rows.rule_on(record, reader), start..start + record.len(), out.line);
-        if let Ruling::Game(Some(doubt)) | Ruling::PassedOver(Some(doubt)) = ruling {
-            warn(doubt, record, out);
-        }
-        match ruling {
-            Ruling::PassedOver(_) => return false,
-            Ruling::Game(_) => out.boards.push(&reader.cells, self.rows.side, line, span.clone()),
-            Ruling::Invalid(flaw) => {
-                out.notes.account.has_extra_cell |= matches!(flaw, Flaw::ExtraCell(_));
-                out.push_invalid(span.clone(), || self.rows.fault(&flaw, reader, line, record));
-            }
-        }
+        let row = match &self.rows {
+            Rows::Boards(rows) => rows.push((record, start), reader, out),
+            Rows::Games(rows) => rows.push((record, start), self.layout.is_comment(record), out),
+        };
+        let (Some(row), span) = (row, start..start + record.len()) else { return false };
         for &column in &self.wanted {
             let field =
-                self.rows.layout.dialect.split(record).nth(column).map_or(0..0, |(field, _)| field.outer());
+                self.layout.dialect.split(record).nth(column).map_or(0..0, |(field, _)| field.outer());
             out.boards.fields.push(Span::new(start + field.start..start + field.end));
         }
         if let Some(width) =
@@ -169,6 +164,49 @@ impl Table {
                 .push(Edit { span: Span::new(span), kind: EditKind::Row { missing_fields, open_quote } });
         }
         true
+    }
+}
+
+impl RowReader {
+    fn is_whole_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
+        self.read(record, reader).width == self.layout.habits.width && reader.census.is_board()
+    }
+
+    /// Whether two of a record's lines have a board in its place, as if its quotes were strays.
+    fn swallows_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
+        let Some(end) = memchr(b'\n', record) else { return false };
+        let mut first = without_line_end(&record[..end]).to_vec();
+        self.read(&first, reader).unclosed_quote.map(|quote| first.remove(quote));
+        self.read(&first, reader);
+        let boards = usize::from(reader.census.is_board());
+        let later = record[end + 1..].split(|&byte| byte == b'\n');
+        boards + later.filter(|line| self.is_whole_row(without_line_end(line), reader)).count() > 1
+    }
+
+    /// Adds the board of a `record` that begins at `start` in the text. `None` if the row is no game.
+    fn push<'a>(
+        &self,
+        (record, start): (&'a [u8], usize),
+        reader: &mut BoardReader<'_>,
+        out: &mut Part<PlaneBoards>,
+    ) -> Option<Row<'a>> {
+        if self.swallows_row(record, reader) {
+            warn(SWALLOWED, record, out);
+        }
+        let ((ruling, row), span, line) =
+            (self.rule_on(record, reader), start..start + record.len(), out.line);
+        if let Ruling::Game(Some(doubt)) | Ruling::PassedOver(Some(doubt)) = ruling {
+            warn(doubt, record, out);
+        }
+        match ruling {
+            Ruling::PassedOver(_) => return None,
+            Ruling::Game(_) => out.boards.push(&reader.cells, self.side, line, span),
+            Ruling::Invalid(flaw) => {
+                out.notes.account.has_extra_cell |= matches!(flaw, Flaw::ExtraCell(_));
+                out.push_invalid(span, || self.fault(&flaw, reader, line, record));
+            }
+        }
+        Some(row)
     }
 }
 

@@ -31,9 +31,9 @@ pub const NO_CELLS: Doubt = Doubt(
     "a row with no cells is skipped, here and below",
     "if such rows are empty boards, write their cells as dots",
 );
-const FOOTER: Doubt =
+pub const FOOTER: Doubt =
     Doubt("a border or a count of rows is skipped, here and below", "delete it to silence this");
-const WIDE: Doubt = Doubt(
+pub const WIDE: Doubt = Doubt(
     "a row has more fields than most, here and perhaps below",
     "is there a separator in a field that has no quotes? Then later fields are not under their titles",
 );
@@ -65,13 +65,13 @@ pub enum Flaw {
 
 impl RowReader {
     pub fn rule_on<'a>(&self, record: &'a [u8], reader: &mut BoardReader<'_>) -> (Ruling, Row<'a>) {
-        if self.is_comment(record) && !has_stretch_of_cells(record, &self.alphabet) {
+        if self.layout.is_comment(record) && !has_stretch_of_cells(record, &self.alphabet) {
             reader.clear();
             return (Ruling::PassedOver(None), Row::default());
         }
         let (row, census) = (self.read(record, reader), &reader.census);
         let is_fence = || (record.starts_with(b"```") || record.starts_with(b"~~~")) && row.width <= 2;
-        let ruling = if self.is_comment(record) {
+        let ruling = if self.layout.is_comment(record) {
             Ruling::PassedOver(self.is_commented_row(record, census).then_some(COMMENTED_BOARD))
         } else if record.is_empty() || !census.is_board() && is_fence() && !self.holds_board(record) {
             Ruling::PassedOver(None)
@@ -258,7 +258,7 @@ pub fn has_backslash_escapes(text: &[u8]) -> bool {
 }
 
 /// What database shells print under their rows: `+---+---+` or `(2 rows)`.
-fn is_footer(line: &[u8]) -> bool {
+pub fn is_footer(line: &[u8]) -> bool {
     let count =
         line.strip_prefix(b"(").and_then(|rest| rest.strip_suffix(b" rows)").or(rest.strip_suffix(b" row)")));
     line.starts_with(b"+-") && is_rule(line)

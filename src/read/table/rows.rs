@@ -55,10 +55,6 @@ impl RowReader {
         BoardReader::new(&self.alphabet, self.side)
     }
 
-    pub fn is_comment(&self, line: &[u8]) -> bool {
-        line.first().is_some_and(|first| self.layout.comment_signs.contains(first))
-    }
-
     /// Reads whatever stands in the board's place into `reader`.
     pub fn read<'a>(&self, record: &'a [u8], reader: &mut BoardReader<'_>) -> Row<'a> {
         reader.clear();

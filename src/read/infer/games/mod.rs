@@ -1,0 +1,245 @@
+//! Works out the reading of a dataset of games. The user says where the moves are, so little is left:
+//! how the records are held, and the notation.
+
+mod hint;
+mod table;
+
+use std::ops::Range;
+
+pub use hint::moves_hint;
+
+use super::evidence::doubt_about_adding;
+use super::hints::at_start;
+use super::json;
+use super::request::{Fit, Inferred, Refusal, Request};
+use super::sample::{Sample, fault_at};
+use super::titles::{Titles, Unknown};
+use super::unread::game_records;
+use crate::batch::{Shape, Structure};
+use crate::error::Fault;
+use crate::input::Peek;
+use crate::options::{InputFormat, Notation, Options};
+use crate::read::dataset::{Columns, Container, Field, Layout, Reading};
+use crate::read::json::{as_move_field, unescaped};
+use crate::read::moves::{MoveFields, MoveLines, MoveReader, Spelling};
+use crate::rules::{Player, Variant};
+use crate::text::quoted;
+
+pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
+    let first_line = start.skip_blank(0).and_then(|first| start.line(first, 1024)).unwrap_or_default();
+    if let Some(named) = game_records(&start.held()[first_line]) {
+        return Err(at_start(start, "lists of moves", named).into());
+    }
+    let Some(names) = &request.options.moves else { return lines(start, request) };
+    if json::is_expected(start, request) {
+        // NumPy prints `[4 0 8]`, which only starts like JSON.
+        match keys(start, names, request) {
+            Err(Refusal::NoBoard) if request.options.input_format != Some(InputFormat::Json) => {}
+            result => return result,
+        }
+    }
+    match table::infer(&Sample::gather(start, b"#%@", request.header_line())?, names, request) {
+        // If all rows start with a comment sign, they are no comments.
+        Err(Refusal::NoBoard) => {
+            table::infer(&Sample::gather(start, b"", request.header_line())?, names, request)
+        }
+        result => result,
+    }
+}
+
+/// The reader that the options describe, with any notation where they name none.
+fn reader(options: &Options, is_run: bool) -> MoveReader {
+    let side = options.size.unwrap_or(3);
+    let variant = Variant::given(side, options.win_length).expect("the options have been checked");
+    MoveReader {
+        spelling: Spelling {
+            notation: options.notation.unwrap_or(Notation::Cell),
+            first_cell: options.first_cell,
+            side,
+        },
+        variant: variant.with_overlines(!options.no_overlines),
+        first: options.first.unwrap_or(Player::X),
+        is_run,
+    }
+}
+
+/// The notation that most `lists` are in; or if none is whole, the one that reads furthest.
+fn vote<'a>(reader: MoveReader, lists: impl Iterator<Item = impl MoveFields<'a>> + Clone) -> MoveReader {
+    let [cells, pairs, letters] = Notation::INFERRED.map(|notation| reader.in_notation(notation));
+    let mut votes = [(0, 0); 3];
+    for list in lists {
+        let mut counts = [cells, pairs, letters].map(|reader| reader.count(list.clone()));
+        match counts {
+            // `0,2` could be either, but `0,2 1,1` is no way to write four numbers.
+            [Ok(_), Ok(0 | 1), _] => continue,
+            [Ok(_), Ok(_), _] => counts[0] = Err(0),
+            _ => {}
+        }
+        for ((whole, begun), count) in votes.iter_mut().zip(counts) {
+            *whole += usize::from(count.is_ok());
+            *begun += count.err().unwrap_or(0);
+        }
+    }
+    // The last of the best is taken, so a tie goes to cells' numbers.
+    [letters, pairs, cells]
+        .into_iter()
+        .zip(votes.into_iter().rev())
+        .max_by_key(|&(_, votes)| votes)
+        .map_or(reader, |(best, _)| best)
+}
+
+/// The same, unless the options name a notation.
+fn reader_for<'a>(
+    options: &Options,
+    is_run: bool,
+    lists: impl Iterator<Item = impl MoveFields<'a>> + Clone,
+) -> MoveReader {
+    let reader = reader(options, is_run);
+    if options.notation.is_some() { reader } else { vote(reader, lists) }
+}
+
+/// Where a format's inference has found the games.
+struct Found {
+    layout: Layout,
+    structure: Structure,
+    titles: Titles,
+    columns: Columns,
+    /// How many columns there are.
+    width: usize,
+    reader: MoveReader,
+    records: Vec<Range<usize>>,
+}
+
+impl Found {
+    /// `texts` gives a column's text in each record, and `at` makes a fault at the first of them.
+    fn into_reading(
+        self,
+        request: &Request<'_>,
+        texts: &dyn Fn(usize) -> Vec<Vec<u8>>,
+        at: &dyn Fn(String) -> Fault,
+    ) -> Result<Inferred, Refusal> {
+        let Self { layout, structure, titles, columns, width, reader, records } = self;
+        let beside_moves = |name: &String| match titles.column(name) {
+            Ok(column) if column < width && !columns.contains(column) => Ok(column),
+            Ok(_) => Err(at(format!(
+                "expected column {} beside the moves, found it among them or past the {width} columns",
+                quoted(name.as_bytes())
+            ))),
+            Err(unknown) => Err(unknown_column(unknown, at)),
+        };
+        let wanted = request.needs.columns.iter().map(beside_moves).collect::<Result<Vec<_>, _>>()?;
+        let added = request.needs.added.iter();
+        let doubts = added.filter_map(|name| doubt_about_adding(name, &titles, &structure, at)).collect();
+        let sampled = wanted.first().map(|&column| texts(column)).unwrap_or_default();
+        let shape = Shape { structure, wanted: wanted.len(), sampled };
+        let (alphabet, moves) = (request.alphabet.clone(), Some((reader.spelling, reader.first)));
+        let reading = Reading {
+            layout,
+            alphabet,
+            variant: reader.variant,
+            moves,
+            columns,
+            wanted,
+            titles: titles.list,
+        };
+        Ok(Inferred { reading, shape, doubts, records, fit: Fit::default(), other_rows: 0 })
+    }
+}
+
+fn unknown_column((message, hint): Unknown, at: &dyn Fn(String) -> Fault) -> Fault {
+    at(message).with_hint(&*hint)
+}
+
+fn lines(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
+    let sample = Sample::gather(start, MoveLines::COMMENT_SIGNS, None)?;
+    let lines =
+        sample.lines().filter(|line| !sample.is_comment(line.text) && !line.text.trim_ascii().is_empty());
+    let first = lines.clone().next().ok_or(Refusal::NoBoard)?;
+    let found = Found {
+        layout: Layout::MoveLines,
+        structure: Structure::MoveLines,
+        titles: Titles::new(Vec::new()),
+        columns: Columns::from_iter([0]),
+        width: 1,
+        reader: reader_for(request.options, false, lines.clone().map(|line| MoveLines::fields(line.text))),
+        records: lines.map(|line| line.range()).collect(),
+    };
+    found.into_reading(request, &|_| Vec::new(), &|message| sample.fault(first.offset, message))
+}
+
+fn keys(start: &mut Peek<'_>, names: &str, request: &Request<'_>) -> Result<Inferred, Refusal> {
+    let first = start.skip_blank(0).ok_or(Refusal::NoBoard)?;
+    let container = container(start, first, request);
+    let records = json::records(start, container, first)?;
+    let (keys, rows) = json::tabulate(records.iter().map(|record| &start.held()[record.clone()]));
+    let first = records.first().filter(|_| !rows.is_empty()).ok_or(Refusal::NoBoard)?.start;
+    let (at, width, titles) = (&|message| fault_at(start, first, message), keys.len(), Titles::new(keys));
+    let columns = titles.run(names, width).map_err(|unknown| unknown_column(unknown, at))?;
+    let lists =
+        rows.iter().map(|row| columns.iter().map(|column| as_move_field(row.get(column).copied().flatten())));
+    let reader = reader_for(request.options, columns.len() > 1, lists);
+    let text = |value: Option<&Option<Field<'_>>>| {
+        value.copied().flatten().map_or(Vec::new(), |value| unescaped(value).into())
+    };
+    let found = Found {
+        layout: Layout::Json(container),
+        structure: Structure::Json,
+        titles,
+        columns,
+        width,
+        reader,
+        records,
+    };
+    found.into_reading(request, &|column| rows.iter().map(|row| text(row.get(column))).collect(), at)
+}
+
+/// An array that stands alone is the list of all games, unless it holds numbers.
+fn container(start: &mut Peek<'_>, first: usize, request: &Request<'_>) -> Container {
+    let container = json::container(start, first, request).0;
+    let [b'[', items @ ..] = &start.held()[first..] else { return container };
+    let holds_lists = matches!(items.trim_ascii_start(), [b'[' | b'"' | b'{', ..]);
+    let is_alone =
+        json::records(start, Container::Sequence, first).ok().is_none_or(|values| values.len() == 1);
+    match (holds_lists && is_alone, container) {
+        (true, _) => Container::Array,
+        (false, Container::Array) if !holds_lists => Container::Sequence,
+        (false, container) => container,
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use crate::options::{InputFormat, Options};
+    use crate::read::infer::tests::assert_with;
+
+    #[track_caller]
+    pub fn assert_moves(names: &str, text: &str, part: &str) {
+        assert_with(&Options { moves: Some(names.into()), ..Options::default() }, text, part);
+    }
+
+    #[test]
+    fn vote_takes_two_numbers_for_a_pair_only_beside_other_pairs() {
+        let options = Options { input_format: Some(InputFormat::Moves), ..Options::default() };
+        for (text, notation) in [
+            ("0,2\n[]\n", "cell"),
+            ("0,2\n0,2\n1,1 0,2\n", "row-col"),
+            ("0,2\n1-1\n", "row-col"),
+            ("4 0 8\n4 0 1\n1,1 0,2\n", "cell"),
+            ("b2 a1 oops\n", "a1-bottom"),
+        ] {
+            assert_with(&options, text, &format!("--notation {notation}."));
+        }
+    }
+
+    #[test]
+    fn container_is_an_array_only_of_lists() {
+        let games = |text: &str| {
+            let options = Options { moves: Some("1".into()), ..Options::default() };
+            crate::judge(text.as_bytes(), Vec::new(), &options).unwrap().games
+        };
+        assert_eq!(
+            ["[[4,0,8],[0],[]]", "[4,0,8]", "[[1,1],[0,0]]\n[[1,1]]\n", "[4 0 8]\n[0 1]\n"].map(games),
+            [3, 1, 2, 2]
+        );
+    }
+}
