@@ -105,17 +105,27 @@ impl PlaneBoards {
 
     /// Adds a legal game.
     pub fn push_game(&mut self, game: &Replay, line: i32, record: Range<usize>) {
-        self.count_invalid_games();
-        let moves = self.lists.store(game.moves());
-        self.lists.games.push(moves);
-        self.flags.push(Flags::of(game.verdict()));
+        self.push_lists(game.moves(), &[Span::new(0..game.moves().len())], &[Flags::of(game.verdict())]);
         self.next_are_on(line, 1);
         self.records.push(Span::new(record));
     }
 
+    /// Adds the moves of legal `games`, each a stretch of `cells`, in order. Their records must follow.
+    #[inline]
+    pub fn push_lists(&mut self, cells: &[u32], games: &[Span], flags: &[Flags]) {
+        let (Some(first), Some(last)) = (games.first(), games.last()) else { return };
+        self.count_invalid_games();
+        let stored = self.lists.store(&cells[first.start as usize..last.end as usize]);
+        let moved = |at: u32| at - first.start + stored.start;
+        self.lists
+            .games
+            .extend(games.iter().map(|game| Span { start: moved(game.start), end: moved(game.end) }));
+        self.flags.extend(flags);
+    }
+
     /// Gives flags and an empty list to the records since the last legal game, which are all invalid.
     #[inline]
-    pub fn count_invalid_games(&mut self) {
+    fn count_invalid_games(&mut self) {
         self.flags.resize(self.len(), Flags::INVALID);
         self.lists.games.resize(self.len(), Span::default());
     }

@@ -34,8 +34,8 @@ pub fn open(
             (InputFormat::Grid, None, Box::new(Grid::new(*layout, alphabet, variant.side())))
         }
         Layout::MoveLines => {
-            let reader = MoveReader::of(&reading).expect("lines of moves are read as moves");
-            (InputFormat::Moves, None, Box::new(MoveLines(reader)))
+            let lines = MoveLines(MoveReader::of(&reading).expect("lines of moves are read as moves"));
+            (InputFormat::Moves, lines.template(sample, records, kernel), Box::new(lines))
         }
     };
     let first = reading.moves.map(|(_, first)| first);

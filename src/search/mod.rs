@@ -15,6 +15,7 @@
 //! start. [`lanes`], [`long`] and [`tiny`] take *guarded* planes, with a clear bit after each row.
 
 pub mod full;
+pub mod games;
 mod judgement;
 pub mod lanes;
 pub mod long;

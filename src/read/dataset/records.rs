@@ -57,6 +57,14 @@ pub trait RecordParser: Sync {
     }
 }
 
+/// The moves that a parser of games finds in one `record`, if it has nothing to say about it.
+pub fn moves_of(parser: &dyn RecordParser, record: &[u8]) -> Option<Vec<u32>> {
+    let (alphabet, mut out) = (Alphabet::new(None).ok()?, Part::<PlaneBoards>::default());
+    let (rest, mut reader) = (Rest::new(record, TextEnd::Input), BoardReader::new(&alphabet, 0));
+    let length = parser.read_record(&mut Stage::Among, rest, &mut reader, &mut out)?;
+    (length == record.len() && out.len() == 1 && out.notes.list.is_empty()).then_some(out.boards.lists.cells)
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
     /// Above a table's boards, with this many lines read; or outside a JSON array.

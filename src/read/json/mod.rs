@@ -1,11 +1,11 @@
 //! JSON Lines and JSON arrays: tables whose columns are keys.
 
 mod container;
+mod examples;
 mod extent;
 mod members;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use memchr::{memchr_iter, memrchr};
 
@@ -14,14 +14,12 @@ pub use extent::{Extent, extent};
 pub use members::{as_field, entries, members, unescaped};
 
 use super::dataset::{
-    Alphabet, BoardReader, Container, Example, Field, Framing, OtherField, Quoting, Reading, RecordParser,
-    Rest, Stage, Syntax, Template, with_hidden_cause,
+    BoardReader, Container, Field, Quoting, Reading, RecordParser, Rest, Stage, with_hidden_cause,
 };
 use super::moves::{MoveFields, MoveReader};
 use super::part::Part;
 use crate::batch::{Edit, EditKind, PlaneBoards, Span};
 use crate::error::Fault;
-use crate::simd::Kernel;
 use crate::text::{self, quoted, without_line_end};
 
 /// How many places at a block's start are tried as its first record.
@@ -218,54 +216,6 @@ impl Json {
                 offset,
             )),
         }
-    }
-
-    /// Shows the fast path what the `records` of the `sample` look like.
-    pub fn template(
-        &self,
-        sample: &[u8],
-        records: &[Range<usize>],
-        alphabet: &Alphabet,
-        kernel: Kernel,
-    ) -> Option<Template> {
-        if self.games.is_some() {
-            return None;
-        }
-        let example = |index: usize| {
-            let (text, mut others, mut reader) =
-                (&sample[records[index].clone()], Vec::new(), BoardReader::new(alphabet, self.side));
-            reader.trace = Some(Vec::new());
-            let other = |key: &str, value: Field<'_>| {
-                let slots = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == key).collect();
-                others.push(OtherField { range: value.outer(), slots });
-            };
-            (text.len() <= Template::LONGEST_RECORD)
-                .then(|| self.read_board(self.values(text, other).ok()?, &mut reader).ok())??;
-            let occurs_once = |slot| others.iter().filter(|other| other.slots.contains(&slot)).count() == 1;
-            (0..self.wanted.len()).all(occurs_once).then_some(Example { text, cells: reader.trace?, others })
-        };
-        let examples: Vec<_> = Template::examples(records.len(), self.side).filter_map(example).collect();
-        let (first, second) = (records.first()?, records.get(1)?);
-        let (record, between) = (&sample[first.clone()], &sample[first.end..second.start]);
-        let closers = if record[0] == b'{' {
-            1
-        } else {
-            record.iter().rev().take_while(|byte| b"]}\"".contains(byte)).count()
-        };
-        let framing = Framing {
-            syntax: Syntax::Measured(extent::valid_length),
-            between: between.to_vec(),
-            context: if self.container == Container::Lines { (0, 0) } else { (closers, 1) },
-            comment_signs: Vec::new(),
-            doubts_empty_boards: false,
-        };
-        let first_cell = |record: &[u8]| {
-            let mut reader = BoardReader::new(alphabet, self.side);
-            self.read_board(self.values(record, |_, _| ()).ok()?, &mut reader).ok().map(|()| reader.cells[0])
-        };
-        let comma = if self.container == Container::Array { &b","[..] } else { b"" };
-        Template::learn(&examples, framing, (alphabet, kernel), &first_cell)
-            .filter(|_| between.trim_ascii() == comma && !between.is_empty())
     }
 }
 

@@ -1,10 +1,16 @@
 //! `--input-format moves`: each line is one list.
 
+use std::ops::Range;
+
 use super::MoveReader;
 use crate::batch::PlaneBoards;
 use crate::error::Fault;
-use crate::read::dataset::{BoardReader, Field, Quoting, RecordParser, Rest, Stage};
+use crate::read::dataset::{
+    BoardReader, Example, Field, Framing, ListExample, Quoting, RecordParser, Rest, Stage, Syntax, Template,
+    moves_of,
+};
 use crate::read::part::Part;
+use crate::simd::Kernel;
 use crate::text::{without_line_end, without_quotes};
 
 pub struct MoveLines(pub MoveReader);
@@ -17,6 +23,25 @@ impl MoveLines {
         let field = Field::bare(line, 0).trimmed();
         let quotes = usize::from(without_quotes(field.text).len() < field.text.len());
         [(field.inside(quotes, quotes), Quoting::Single)].into_iter()
+    }
+
+    /// Shows the fast path what the `lines` of the `sample` look like.
+    pub fn template(&self, sample: &[u8], lines: &[Range<usize>], kernel: Kernel) -> Option<Template> {
+        let example = |index: usize| {
+            let text = &sample[lines[index].clone()];
+            let list = Some(ListExample::of(text, Self::fields(text), &self.0)?);
+            Some(Example { text, cells: Vec::new(), list, others: Vec::new() })
+        };
+        let examples: Vec<_> = Template::examples(lines.len(), 0).filter_map(example).collect();
+        let after = &sample[lines.first()?.end..];
+        let framing = Framing {
+            syntax: Syntax::Spaced,
+            between: after[..=memchr::memchr(b'\n', after)?].to_vec(),
+            context: (0, 0),
+            comment_signs: Vec::new(),
+            doubts_empty_boards: false,
+        };
+        Template::learn_lists(&examples, framing, (&self.0, kernel), &|line| moves_of(self, line))
     }
 }
 

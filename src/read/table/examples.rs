@@ -2,38 +2,17 @@
 
 use std::ops::Range;
 
-use super::{Rows, Ruling, Table};
+use super::{GameRows, RowReader, Rows, Ruling, Table};
 use crate::options::Separator;
-use crate::read::dataset::{Example, Framing, OtherField, Syntax, Template};
+use crate::read::dataset::{
+    Columns, Example, Field, Framing, ListExample, OtherField, Syntax, Template, moves_of,
+};
 use crate::simd::Kernel;
 
 impl Table {
-    /// `boards` are the rows of the `sample` that have one.
-    pub fn template(&self, sample: &[u8], boards: &[Range<usize>], kernel: Kernel) -> Option<Template> {
-        let (Rows::Boards(rows), layout) = (&self.rows, &self.layout) else { return None };
-        // Only a row that needs no warning and no padding may take the fast path.
-        let read = |record: &[u8]| {
-            let mut reader = rows.board_reader();
-            reader.trace = Some(Vec::new());
-            let (ruling, row) = rows.rule_on(record, &mut reader);
-            let is_whole =
-                self.padded_width.is_none_or(|width| row.width == width) && !record.contains(&b'\n');
-            (matches!(ruling, Ruling::Game(None)) && is_whole).then_some(reader)
-        };
-        let example = |index: usize| {
-            let text = &sample[boards[index].clone()];
-            let others =
-                layout.dialect.split(text).enumerate().filter(|&(column, _)| !rows.columns.contains(column));
-            let others = others.map(|(column, (field, _))| {
-                // Spaces before a quote are fixed text, since a field is quoted only from its start.
-                let start = field.offset - field.margins.0.min(1);
-                let slots = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == column).collect();
-                OtherField { range: start..field.outer().end, slots }
-            });
-            Some(Example { text, cells: read(text)?.trace?, others: others.collect() })
-        };
-        let examples: Vec<_> = Template::examples(boards.len(), rows.side).filter_map(example).collect();
-        let after = &sample[boards.first()?.end..];
+    /// `records` are the rows of the `sample` that have a board or moves.
+    pub fn template(&self, sample: &[u8], records: &[Range<usize>], kernel: Kernel) -> Option<Template> {
+        let (layout, after) = (&self.layout, &sample[records.first()?.end..]);
         let framing = Framing {
             syntax: match (layout.dialect.separator, layout.dialect.is_arff) {
                 (Separator::Byte(b',') | Separator::None, true) => Syntax::Measured(arff_length),
@@ -44,15 +23,91 @@ impl Table {
             between: after[..=memchr::memchr(b'\n', after)?].to_vec(),
             context: (0, 0),
             comment_signs: layout.comment_signs.clone(),
-            doubts_empty_boards: layout.habits.writes_blanks && !rows.is_one_field(),
+            doubts_empty_boards: false,
+        };
+        let texts =
+            |side| Template::examples(records.len(), side).map(|index| &sample[records[index].clone()]);
+        let template = match &self.rows {
+            Rows::Boards(rows) => self.for_boards(rows, texts(rows.side), framing, kernel),
+            Rows::Games(rows) => self.for_games(rows, texts(0), framing, kernel),
+        };
+        template.filter(|_| self.wanted.iter().all(|&column| column < layout.habits.width))
+    }
+
+    fn for_boards<'a>(
+        &self,
+        rows: &RowReader,
+        texts: impl Iterator<Item = &'a [u8]>,
+        framing: Framing,
+        kernel: Kernel,
+    ) -> Option<Template> {
+        let writes_blanks = self.layout.habits.writes_blanks;
+        // Only a row that needs no warning and no padding may take the fast path.
+        let read = |record: &[u8]| {
+            let mut reader = rows.board_reader();
+            reader.trace = Some(Vec::new());
+            let (ruling, row) = rows.rule_on(record, &mut reader);
+            let is_whole =
+                self.padded_width.is_none_or(|width| row.width == width) && !record.contains(&b'\n');
+            (matches!(ruling, Ruling::Game(None)) && is_whole).then_some(reader)
+        };
+        let example = |text| {
+            Some(Example {
+                text,
+                cells: read(text)?.trace?,
+                list: None,
+                others: self.others(text, &rows.columns),
+            })
         };
         let first_cell = |record: &[u8]| {
             read(record)
-                .filter(|reader| reader.census.blank == 0 || layout.habits.writes_blanks)
+                .filter(|reader| reader.census.blank == 0 || writes_blanks)
                 .map(|reader| reader.cells[0])
         };
-        let holds_wanted = self.wanted.iter().all(|&column| column < layout.habits.width);
-        Template::learn(&examples, framing, (&rows.alphabet, kernel), &first_cell).filter(|_| holds_wanted)
+        let framing = Framing { doubts_empty_boards: writes_blanks && !rows.is_one_field(), ..framing };
+        Template::learn(
+            &Vec::from_iter(texts.filter_map(example)),
+            framing,
+            (&rows.alphabet, kernel),
+            &first_cell,
+        )
+    }
+
+    fn for_games<'a>(
+        &self,
+        rows: &GameRows,
+        texts: impl Iterator<Item = &'a [u8]>,
+        framing: Framing,
+        kernel: Kernel,
+    ) -> Option<Template> {
+        let example = |text: &'a [u8]| {
+            let list = ListExample::of(text, rows.fields(text), &rows.reader)?;
+            let others = self.others(text, &rows.columns);
+            (rows.is_whole_row(text) && !text.contains(&b'\n')).then_some(Example {
+                text,
+                cells: Vec::new(),
+                list: Some(list),
+                others,
+            })
+        };
+        // The fast path would not pass over the repeats of a header that reads as a game.
+        let has_clear_header =
+            self.layout.top.header.as_ref().is_none_or(|(_, header)| !rows.is_whole_row(header));
+        let examples: Vec<_> = texts.filter(|_| has_clear_header).filter_map(example).collect();
+        Template::learn_lists(&examples, framing, (&rows.reader, kernel), &|record| moves_of(self, record))
+    }
+
+    /// A record's fields outside these `columns`.
+    fn others(&self, record: &[u8], columns: &Columns) -> Vec<OtherField> {
+        let others =
+            self.layout.dialect.split(record).enumerate().filter(|&(column, _)| !columns.contains(column));
+        let other = |(column, (field, _)): (usize, (Field<'_>, _))| {
+            // Spaces before a quote are fixed text, since a field is quoted only from its start.
+            let start = field.offset - field.margins.0.min(1);
+            let slots = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == column).collect();
+            OtherField { range: start..field.outer().end, slots }
+        };
+        others.map(other).collect()
     }
 }
 

@@ -18,18 +18,20 @@ const LONGEST_DIVIDER: usize = 48;
 const MAX_SPELLINGS: usize = 16;
 
 #[derive(PartialEq)]
-enum Token<'a> {
+pub enum Token<'a> {
     Text(&'a [u8]),
     Cell,
+    Moves,
     Field(&'a [usize]),
 }
 
 impl Example<'_> {
-    /// Text, then a cell or a field, and so on, ending with text. `None` if the cells are out of order.
+    /// Text, then a cell, a list or a field, and so on, ending with text. `None` if the cells are out of order.
     fn tokens(&self) -> Option<Vec<Token<'_>>> {
         let cells = self.cells.iter().map(|[_, outer]| (outer, Token::Cell));
         let others = self.others.iter().map(|other| (&other.range, Token::Field(&other.slots)));
-        let mut places: Vec<_> = cells.chain(others).collect();
+        let mut places: Vec<_> =
+            cells.chain(others).chain(self.list.iter().map(|list| (&list.moves, Token::Moves))).collect();
         places.sort_by_key(|(range, _)| range.start);
         let (mut tokens, mut at) = (Vec::new(), 0);
         for (range, token) in places {
@@ -39,6 +41,21 @@ impl Example<'_> {
         tokens.push(Token::Text(&self.text[at..]));
         self.cells.is_sorted_by_key(|[_, outer]| outer.start).then_some(tokens)
     }
+}
+
+/// An example, and what it is made of.
+type Shape<'a> = (&'a Example<'a>, Vec<Token<'a>>);
+
+/// The shape of each example, and the index of one that is like most. `None` if they can have no template.
+pub fn model_of<'a>(examples: &'a [Example<'a>], kernel: Kernel) -> Option<(Vec<Shape<'a>>, usize)> {
+    if kernel.is_plain() || examples.iter().any(|example| example.text.len() > Template::LONGEST_RECORD) {
+        return None;
+    }
+    let shapes: Vec<_> = examples.iter().filter_map(|example| Some((example, example.tokens()?))).collect();
+    let like = |tokens: &Vec<Token<'_>>| shapes.iter().filter(|(_, other)| other == tokens).count();
+    let is_uniform = like(&shapes.first()?.1) * 2 > shapes.len();
+    let best = if is_uniform { 0 } else { (0..shapes.len()).max_by_key(|&index| like(&shapes[index].1))? };
+    Some((shapes, best))
 }
 
 impl Template {
@@ -57,15 +74,8 @@ impl Template {
         (alphabet, kernel): (&Alphabet, Kernel),
         first_cell: &dyn Fn(&[u8]) -> Option<Cell>,
     ) -> Option<Self> {
-        if kernel.is_plain() || examples.iter().any(|example| example.text.len() > Self::LONGEST_RECORD) {
-            return None;
-        }
-        let shapes: Vec<_> =
-            examples.iter().filter_map(|example| Some((example, example.tokens()?))).collect();
-        let like = |tokens: &Vec<Token<'_>>| shapes.iter().filter(|(_, other)| other == tokens).count();
-        let is_uniform = like(&shapes.first()?.1) * 2 > shapes.len();
-        let (model, tokens) =
-            if is_uniform { &shapes[0] } else { shapes.iter().max_by_key(|(_, tokens)| like(tokens))? };
+        let (shapes, best) = model_of(examples, kernel)?;
+        let (model, tokens) = &shapes[best];
 
         let gap = &model.text[model.cells[0][1].end..model.cells[1][1].start];
         let mut cell_ends = Vec::new();
@@ -105,32 +115,51 @@ impl Template {
         let gap = if is_usable { gap } else { &gap[..1] };
         let steps = steps(tokens, gap, (WINDOW - 1) / (longest + gap.len()));
 
+        let used: Vec<u8> = spellings.iter().flat_map(|(text, _)| text).chain(&cell_ends).copied().collect();
+        let template = Self::new((model, tokens), framing, steps, gap, kernel)?;
+        let Self { steps, framing, chunk_size, .. } = &template;
+        let bare_row = BareRow::of(steps, framing.syntax, gap, &framing.between, *chunk_size);
+        Some(Self { bare_row, cell_ends, spellings, ..template }.with_masks_for(&used))
+    }
+
+    /// A template that knows nothing yet of cells or moves, but for the `gap` between two.
+    pub(super) fn new(
+        (model, tokens): (&Example<'_>, &[Token<'_>]),
+        framing: Framing,
+        steps: Vec<Step>,
+        gap: &[u8],
+        kernel: Kernel,
+    ) -> Option<Self> {
         let (before, after) = framing.context;
         let divider =
             [&model.text[model.text.len() - before..], &framing.between, &model.text[..after]].concat();
-        let used = spellings.iter().flat_map(|(text, _)| text).chain(&divider).chain(gap).chain(&cell_ends);
-        let mut bytes: Vec<u8> = used.copied().collect();
-        bytes.sort_unstable();
-        bytes.dedup();
         let fixed = tokens.iter().flat_map(|token| if let Token::Text(text) = token { *text } else { &[] });
         let lines = fixed.chain(&framing.between).filter(|&&byte| byte == b'\n').count();
-        let chunk_size = (8 * model.text.len()).next_multiple_of(64).clamp(SMALLEST_CHUNK, LONGEST_CHUNK);
         (divider.len() <= LONGEST_DIVIDER).then(|| Self {
             kernel,
             side: model.cells.len().isqrt(),
             wanted: model.others.iter().map(|other| other.slots.len()).sum(),
             lines_per_record: lines as i32,
-            chunk_size,
-            bare_row: BareRow::of(&steps, framing.syntax, gap, &framing.between, chunk_size),
+            chunk_size: (8 * model.text.len()).next_multiple_of(64).clamp(SMALLEST_CHUNK, LONGEST_CHUNK),
             starts_comment: std::array::from_fn(|byte| framing.comment_signs.contains(&(byte as u8))),
+            bytes: [&divider, gap].concat(),
             gap: gap.to_vec(),
             framing,
             divider,
             steps,
-            cell_ends,
-            spellings,
-            bytes,
+            bare_row: None,
+            lists: None,
+            cell_ends: Vec::new(),
+            spellings: Vec::new(),
         })
+    }
+
+    /// Gives these bytes a mask too.
+    pub(super) fn with_masks_for(mut self, bytes: &[u8]) -> Self {
+        self.bytes.extend(bytes);
+        self.bytes.sort_unstable();
+        self.bytes.dedup();
+        self
     }
 }
 
@@ -169,7 +198,7 @@ fn spellings_to_try(examples: &[Example<'_>], alphabet: &Alphabet) -> Vec<Vec<u8
 }
 
 /// Cells with `gap` between them share a step, up to `most` of them.
-fn steps(tokens: &[Token<'_>], gap: &[u8], most: usize) -> Vec<Step> {
+pub(super) fn steps(tokens: &[Token<'_>], gap: &[u8], most: usize) -> Vec<Step> {
     let (mut steps, mut cells) = (Vec::<Step>::new(), 0);
     for pair in tokens.chunks(2) {
         let Token::Text(text) = pair[0] else { unreachable!("tokens start with text, and alternate") };
@@ -184,6 +213,7 @@ fn steps(tokens: &[Token<'_>], gap: &[u8], most: usize) -> Vec<Step> {
                 cells += 1;
                 Then::Cells(cells - 1..cells)
             }
+            (Some(Token::Moves), _) => Then::Moves,
             (Some(Token::Field(slots)), _) => Then::Field { slots: slots.to_vec() },
             (Some(Token::Text(_)) | None, _) if text.is_empty() => continue,
             (Some(Token::Text(_)) | None, _) => Then::Nothing,

@@ -31,6 +31,8 @@ pub struct Masks {
     size: usize,
     pub dividers: Mask,
     pub gaps: Mask,
+    /// Where the text starts that divides a pair's two numbers.
+    pub middles: Mask,
     pub cell_ends: Mask,
     /// Where X or an empty cell starts, and where O or an empty cell does. Any cell is in one of them.
     pub not_o: Mask,
@@ -44,6 +46,7 @@ impl Default for Masks {
             size: 0,
             dividers: [0; _],
             gaps: [0; _],
+            middles: [0; _],
             cell_ends: [0; _],
             not_o: [0; _],
             not_x: [0; _],
@@ -63,11 +66,19 @@ impl Masks {
         let (of_bytes, size) = (&self.of_bytes, self.size);
         let of_byte =
             |byte: &u8| &of_bytes[template.bytes.partition_point(|other| other < byte) * size..][..size];
-        for (text, mask) in [(&template.divider, &mut self.dividers), (&template.gap, &mut self.gaps)] {
+        let middle = template.lists.as_ref().map_or(&[][..], |lists| &lists.middle);
+        for (text, mask) in [
+            (&template.divider[..], &mut self.dividers),
+            (&template.gap, &mut self.gaps),
+            (middle, &mut self.middles),
+        ] {
             text.first().inspect(|first| mask[..used].copy_from_slice(&of_byte(first)[..used]));
             for (shift, byte) in text.iter().enumerate().skip(1) {
                 keep_shifted(simd, &mut mask[..used], of_byte(byte), shift);
             }
+        }
+        if template.lists.is_some() {
+            return;
         }
         self.cell_ends[..used + 128].fill(0);
         for byte in &template.cell_ends {

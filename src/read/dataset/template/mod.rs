@@ -11,9 +11,11 @@
 //! Some kilobytes are read at a time, in two stages. [`masks`] marks with a bit for each byte where
 //! records end and cells start. [`steps`] then takes all those records through the template, a step
 //! at a time. A record that fails a step is left to the forgiving parser. [`streams`] is a shortcut
-//! through the steps.
+//! through the steps. Where the records are games, [`lists`] takes the place of the cells.
 
 mod learn;
+mod learn_lists;
+mod lists;
 mod masks;
 mod steps;
 mod streams;
@@ -27,6 +29,7 @@ use crate::read::part::Part;
 use crate::rules::Cell;
 use crate::search::planes::plane_size;
 use crate::simd::{Kernel, vectorize};
+pub use learn_lists::ListExample;
 use masks::Masks;
 use steps::Cursors;
 
@@ -38,6 +41,8 @@ pub struct Example<'a> {
     pub text: &'a [u8],
     /// Each cell's stretch, without and with its quotes and padding.
     pub cells: Vec<[Range<usize>; 2]>,
+    /// A game has this in their place.
+    pub list: Option<ListExample>,
     pub others: Vec<OtherField>,
 }
 
@@ -79,12 +84,14 @@ pub struct Template {
     steps: Vec<Step>,
     /// Set for a table with a cell in each column and no quotes, which has a faster loop.
     bare_row: Option<streams::BareRow>,
-    /// The usual text between two cells. It is empty where each cell is one byte.
+    /// Set if the records are games.
+    lists: Option<lists::ListSyntax>,
+    /// The usual text between two cells or moves. It is empty where they stand side by side.
     gap: Vec<u8>,
     /// The bytes that can follow a cell, if there is a gap.
     cell_ends: Vec<u8>,
     spellings: Vec<(Vec<u8>, Cell)>,
-    /// Each byte that occurs in the divider, the gap, the cells' ends or a spelling. Each gets a mask.
+    /// Each byte that occurs in the divider, the gap, the cells' ends, a spelling or a pair's middle. Each gets a mask.
     bytes: Vec<u8>,
     /// For each byte, whether it is one of `framing.comment_signs`.
     starts_comment: [bool; 256],
@@ -103,6 +110,8 @@ enum Then {
     Nothing,
     /// These cells of the board, which lie in one word of a plane and in one window of the masks.
     Cells(Range<usize>),
+    /// A list of one move or more.
+    Moves,
     Field {
         slots: Vec<usize>,
     },
@@ -179,8 +188,12 @@ impl Cursors {
     #[inline(always)]
     fn hand_over(&self, rows: Range<usize>, offset: usize, template: &Template, out: &mut Part<PlaneBoards>) {
         let (boards, offset) = (&mut out.boards, offset as u32);
-        let size = 2 * plane_size(template.side);
-        boards.planes.push(&self.planes[rows.start * size..rows.end * size]);
+        if let Some(lists) = &self.lists {
+            boards.push_lists(&lists.cells, &lists.games[rows.clone()], &lists.flags[rows.clone()]);
+        } else {
+            let size = 2 * plane_size(template.side);
+            boards.planes.push(&self.planes[rows.start * size..rows.end * size]);
+        }
         let fields = &self.fields[rows.start * template.wanted..rows.end * template.wanted];
         boards
             .fields

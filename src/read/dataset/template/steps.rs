@@ -20,6 +20,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
 
+use super::lists::Lists;
 use super::masks::{Masks, window, word};
 use super::streams::Streams;
 use super::{Step, Syntax, Template, Then};
@@ -40,6 +41,8 @@ pub struct Cursors {
     between: u32,
     streams: Streams,
     pub planes: Vec<u8>,
+    /// Made for the first chunk of games.
+    pub lists: Option<Box<Lists>>,
     pub fields: Vec<Span>,
 }
 
@@ -131,6 +134,9 @@ impl Cursors {
         self.planes.clear();
         self.planes.resize(self.count * size, 0);
         self.cursors.clear();
+        if let Some(syntax) = template.lists.as_ref().filter(|_| self.count > 0) {
+            self.lists.get_or_insert_default().find(simd, (syntax, template.gap.len()), masks, text, failed);
+        }
         if self.streams.read(
             simd,
             template,
@@ -198,6 +204,19 @@ impl Cursors {
                         (false, true) => step.run::<false, true>(self, template.side),
                         (true, false) => step.run::<true, false>(self, template.side),
                         (true, true) => step.run::<true, true>(self, template.side),
+                    }
+                }
+                Then::Moves => {
+                    let (Some(lists), Some(syntax)) = (&mut self.lists, &template.lists) else { return };
+                    lists.games.clear();
+                    for cursor in &mut self.cursors {
+                        let (game, end) = lists.list_at(*cursor as usize + fixed.length, failed);
+                        *cursor = moved(fixed.mismatch(text, *cursor as usize), end, failed);
+                        lists.games.push(game);
+                    }
+                    lists.judge(syntax);
+                    for (cursor, flags) in self.cursors.iter_mut().zip(&lists.flags) {
+                        *cursor = select_unpredictable(flags.is_valid(), *cursor, failed as u32);
                     }
                 }
                 Then::Field { slots } => {
@@ -296,7 +315,8 @@ fn skip_fields<S: Simd>(
         Syntax::Measured(length) => {
             for cursor in cursors {
                 let start = *cursor as usize + fixed.length;
-                let end = text.get(start..failed).and_then(length).map_or(failed, |length| start + length);
+                let length = short_string(simd, &text[start..]).or_else(|| length(text.get(start..failed)?));
+                let end = length.map_or(failed, |length| start + length);
                 *cursor = moved(fixed.mismatch(text, *cursor as usize), end, failed);
             }
             return;
@@ -315,6 +335,16 @@ fn skip_fields<S: Simd>(
         };
         *cursor = moved(mismatch, end, failed);
     }
+}
+
+/// The length of the string that `text` starts with, if it is short, and plain ASCII with no escapes.
+#[inline(always)]
+fn short_string<S: Simd>(simd: S, text: &[u8]) -> Option<usize> {
+    let [b'"', rest @ ..] = text.first_chunk::<34>()? else { return None };
+    let bytes = u8x32::from_slice(simd, &rest[..32]);
+    let odd = bytes.simd_eq(b'"') | bytes.simd_eq(b'\\') | (bytes - b' ').simd_gt(b'~' - b' ');
+    let length = (odd.to_bitmask() as u32).trailing_zeros() as usize;
+    (rest[length] == b'"').then_some(length + 2)
 }
 
 /// The bytes that end a bare field, or that only the forgiving parser may have in one.

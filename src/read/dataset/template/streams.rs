@@ -46,7 +46,7 @@ impl BareRow {
                     cells = Some(width - run.end..width);
                 }
                 Then::Field { slots } if slots.is_empty() => width += 1,
-                Then::Field { .. } | Then::Nothing => return None,
+                Then::Field { .. } | Then::Moves | Then::Nothing => return None,
             }
         }
         let cells = cells.filter(|_| gap == [separator] && between.len() <= 2)?;
