@@ -12,7 +12,7 @@ use std::arch::x86_64::{
 use fearless_simd::prelude::*;
 #[cfg(target_arch = "x86_64")]
 use fearless_simd::u64x4;
-use fearless_simd::{Level, mask8x64, u8x64, u64x8};
+use fearless_simd::{Level, mask8x64, u8x16, u8x64, u16x32, u64x8};
 
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "public only for tests, and named after the instruction sets")]
@@ -155,6 +155,35 @@ pub fn keep_bytes<S: Simd>(simd: S, bytes: &[u8; 64], kept: u64, out: &mut [u8; 
         return;
     }
     u8x64::from_slice(simd, bytes).compress(mask8x64::from_bitmask(simd, kept)).store_slice(out);
+}
+
+/// The same for 16-bit numbers. `out` needs room for eight more than can be kept.
+#[inline(always)]
+pub fn keep_numbers<S: Simd>(numbers: u16x32<S>, kept: u32, out: &mut [u16; 40]) {
+    /// For each choice among eight numbers, the bytes of the chosen ones.
+    static CHOICES: [[u8; 16]; 256] = {
+        let (mut choices, mut at) = ([[0; 16]; 256], 0_usize);
+        while at < 16 * 256 {
+            let (choice, byte) = (at / 16, at % 16);
+            let before = (choice & ((1 << (byte / 2)) - 1)).count_ones() as usize;
+            choices[choice][2 * before + byte % 2] = byte as u8;
+            at += 1;
+        }
+        choices
+    };
+    let simd = numbers.token();
+    #[cfg(target_arch = "x86_64")]
+    if simd.level().as_avx512().is_some() {
+        return numbers.compress(SimdMask::from_bitmask(simd, kept.into())).store_slice(&mut out[..32]);
+    }
+    let ((low, high), mut at) = (numbers.split(), 0);
+    for (eight, choice) in
+        [low.split().0, low.split().1, high.split().0, high.split().1].into_iter().zip(kept.to_le_bytes())
+    {
+        let bytes = u8x16::from_slice(simd, &CHOICES[usize::from(choice)]);
+        eight.swizzle_dyn(bytes).store_slice(&mut out[below::<32>(at)..][..8]);
+        at += choice.count_ones() as usize;
+    }
 }
 
 /// The low bits of `bits`, spread out over the places that `mask` selects.

@@ -38,8 +38,9 @@ impl MoveLists {
         self.illegal.clear();
     }
 
-    pub fn store(&mut self, cells: &[u32]) -> Span {
-        self.cells.extend(cells);
+    #[inline(always)]
+    pub fn store(&mut self, cells: &[impl Copy + Into<u32>]) -> Span {
+        self.cells.extend(cells.iter().map(|&cell| cell.into()));
         Span::new(self.cells.len() - cells.len()..self.cells.len())
     }
 

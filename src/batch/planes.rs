@@ -105,14 +105,18 @@ impl PlaneBoards {
 
     /// Adds a legal game.
     pub fn push_game(&mut self, game: &Replay, line: i32, record: Range<usize>) {
-        self.push_lists(game.moves(), &[Span::new(0..game.moves().len())], &[Flags::of(game.verdict())]);
+        self.push_lists(
+            game.moves(),
+            std::slice::from_ref(&(0..game.moves().len() as u32)),
+            &[Flags::of(game.verdict())],
+        );
         self.next_are_on(line, 1);
         self.records.push(Span::new(record));
     }
 
     /// Adds the moves of legal `games`, each a stretch of `cells`, in order. Their records must follow.
-    #[inline]
-    pub fn push_lists(&mut self, cells: &[u32], games: &[Span], flags: &[Flags]) {
+    #[inline(always)]
+    pub fn push_lists(&mut self, cells: &[impl Copy + Into<u32>], games: &[Range<u32>], flags: &[Flags]) {
         let (Some(first), Some(last)) = (games.first(), games.last()) else { return };
         self.count_invalid_games();
         let stored = self.lists.store(&cells[first.start as usize..last.end as usize]);

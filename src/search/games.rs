@@ -1,7 +1,7 @@
-//! Whole games, with two searches for each and not one for every move.
+//! Whole games, with a search of two boards for each and not one for every move.
 //!
 //! A path never disappears as marks are added. So a game is legal if its moves are as many different cells of
-//! the board, and the board before its last move has no path. The last board then gives the verdict.
+//! the board, and the board before its last move has no path. The last mover's marks then give the verdict.
 //!
 //! ```text
 //! moves               0 3 1 4 2
@@ -9,149 +9,155 @@
 //! after it            XXX/OO./...    five marks for five moves, and X has a path
 //! ```
 //!
-//! Where overlines do not win, one may have grown out of a run that did. So the first search counts them too.
+//! Where overlines do not win, one may have grown out of a run that did. So no game with an overline is passed.
+//!
+//! The boards of a group of games stand side by side. A vector is one row of them all, and each game has a
+//! *lane* of it with a clear bit at its end. So the cells below a cell are in the same place of the next vectors.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::Flags;
-use super::planes::{PlaneSearch, plane_size};
-use crate::rules::{Player, Variant};
-use crate::simd::{Kernel, vectorize};
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x64, u64x8};
 
-/// How many cells may be read past a game's last.
-pub const SPARE_CELLS: usize = 8;
+use super::Flags;
+use crate::rules::{Player, Variant};
+use crate::simd::{below, load_words, store_words};
+
+/// With its clear bit, a row of this side fills the widest lane.
+const LARGEST_SIDE: usize = 31;
+
+/// A row of the last mover's marks, and then the same row of the other player's.
+const ROW: usize = 128;
+const OTHER: usize = 64;
+
+/// All rows of a group, and room to address a game's marks from its lane on.
+const GROUP: usize = ROW * (LARGEST_SIDE + 1);
+type Rows = [u8; GROUP + ROW];
 
 pub struct GameSearch {
+    variant: Variant,
     first: Player,
-    before_last: PlaneSearch,
-    after_last: PlaneSearch,
-    /// The words that hold a plane: 1, 4 or 8.
-    words: usize,
-    /// For each cell, a plane with only that cell; and then an empty plane.
-    single_marks: Vec<u64>,
-}
-
-/// Room that is reused from call to call.
-#[derive(Default)]
-pub struct Boards {
-    before_last: Vec<u8>,
-    after_last: Vec<u8>,
-    has_each_move: Vec<bool>,
-    flags: Vec<Flags>,
-    scratch: Vec<u8>,
+    /// The bytes of a lane: 1, 2 or 4.
+    lane: usize,
+    /// For each cell, its byte among the rows and its bit in that. A cell off the board has no bit.
+    marks: Box<[(u16, u8); 1024]>,
 }
 
 impl GameSearch {
-    /// `None` above 22×22, where a plane no longer fits a vector.
-    pub fn new(variant: Variant, first: Player, kernel: Kernel) -> Option<Self> {
-        let words = [1, 4, 8].into_iter().find(|words| 64 * words >= variant.cells())?;
-        let mut single_marks = vec![0; words * (variant.cells() + 1)];
-        (0..variant.cells()).for_each(|cell| single_marks[words * cell + cell / 64] = 1 << (cell % 64));
-        let [before_last, after_last] =
-            [variant.with_overlines(true), variant].map(|rule| PlaneSearch::new(rule, kernel));
-        Some(Self { first, before_last, after_last, words, single_marks })
+    /// `None` if the board is too large.
+    pub fn new(variant: Variant, first: Player) -> Option<Self> {
+        let side = Some(variant.side()).filter(|&side| side <= LARGEST_SIDE)?;
+        let mark = |cell: usize| ((ROW * (cell / side) + cell % side / 8) as u16, 1 << (cell % side % 8));
+        let marks =
+            Box::new(std::array::from_fn(|cell| if cell < variant.cells() { mark(cell) } else { (0, 0) }));
+        Some(Self { variant, first, lane: (side / 8 + 1).next_power_of_two(), marks })
     }
 
-    /// Sets `out` to the flags of each game, which is a stretch of `cells`. A move off the board must be the cell
-    /// after the last. The flags are [`Flags::INVALID`] unless the game is sure to be legal.
-    pub fn judge(
-        &self,
-        cells: &[u32],
-        games: impl ExactSizeIterator<Item = Range<usize>>,
-        boards: &mut Boards,
-        out: &mut Vec<Flags>,
-    ) {
-        let length = games.len() * 2 * plane_size(self.after_last.variant.side());
-        // A plane is written as whole vectors, and the next one covers what is too much.
-        for planes in [&mut boards.before_last, &mut boards.after_last] {
-            planes.resize(length + 64, 0);
-        }
-        boards.has_each_move.resize(games.len(), false);
-        vectorize!(self.after_last.kernel, _simd => match self.words {
-            _ if self.after_last.variant.side() <= 3 => self.set_tiny(cells, games, boards),
-            1 => self.set::<1>(cells, games, boards),
-            4 => self.set::<4>(cells, games, boards),
-            _ => self.set::<8>(cells, games, boards),
-        });
-        boards.flags.clear();
+    /// Sets `out` to the flags of each game, which is a stretch of `cells`. No cell may be above 1023. The flags are
+    /// [`Flags::INVALID`] unless the game is sure to be legal, and has a move.
+    #[inline(always)]
+    pub fn judge<S: Simd>(&self, simd: S, cells: &[u16], games: &[Range<u32>], out: &mut Vec<Flags>) {
+        let (side, win_length) = (self.variant.side(), self.variant.win_length());
+        let mut rows: Rows = [0; _];
         out.clear();
-        self.before_last.judge(&boards.before_last[..length], &mut boards.scratch, &mut boards.flags);
-        self.after_last.judge(&boards.after_last[..length], &mut boards.scratch, out);
-        for ((flags, before), &has_each_move) in out.iter_mut().zip(&boards.flags).zip(&boards.has_each_move)
-        {
-            *flags = select_unpredictable(has_each_move & !before.has_path(), *flags, Flags::INVALID);
-        }
-    }
-
-    /// Sets the marks of each game's two boards.
-    #[inline(always)]
-    fn set<const WORDS: usize>(
-        &self,
-        cells: &[u32],
-        games: impl Iterator<Item = Range<usize>>,
-        boards: &mut Boards,
-    ) {
-        let (marks, size) =
-            (self.single_marks.as_chunks::<WORDS>().0, plane_size(self.after_last.variant.side()));
-        let none = marks.len() - 1;
-        for (index, game) in games.enumerate() {
-            let (count, moves) = (game.len(), &cells[game.start..=game.end]);
-            let mut planes = [[0; WORDS]; 2];
-            for &[one, two] in moves[..count.saturating_sub(1)].as_chunks().0 {
-                planes = [with(planes[0], &marks[one as usize]), with(planes[1], &marks[two as usize])];
+        for group in games.chunks(64 / self.lane) {
+            rows[..ROW * side].fill(0);
+            for (index, game) in group.iter().enumerate() {
+                self.mark_all_but_last(
+                    &cells[game.start as usize..game.end as usize],
+                    &mut rows,
+                    index * self.lane,
+                );
             }
-            // One move is left, or two; and which it is cannot be predicted.
-            let (last, is_even) = (count.saturating_sub(1), count % 2 == 0);
-            let cell = |is_played: bool, ply: usize| {
-                select_unpredictable(is_played & (count > 0), moves[ply] as usize, none)
-            };
-            planes[0] = with(planes[0], &marks[cell(is_even, last.saturating_sub(1))]);
-            self.store(planes, &mut boards.before_last[2 * size * index..], size);
-            planes =
-                [with(planes[0], &marks[cell(!is_even, last)]), with(planes[1], &marks[cell(is_even, last)])];
-            self.store(planes, &mut boards.after_last[2 * size * index..], size);
-            let marked: u32 = with(planes[0], &planes[1]).iter().map(|word| word.count_ones()).sum();
-            boards.has_each_move[index] = marked as usize == count;
-        }
-    }
-
-    /// Writes the planes of the first and the second player as X's and O's, of `size` bytes each.
-    #[inline(always)]
-    fn store<const WORDS: usize>(&self, [first, second]: [[u64; WORDS]; 2], out: &mut [u8], size: usize) {
-        let planes = if self.first == Player::X { [first, second] } else { [second, first] };
-        for (plane, at) in planes.into_iter().zip([0, size]) {
-            out[at..at + 8 * WORDS].copy_from_slice(plane.map(u64::to_le_bytes).as_flattened());
-        }
-    }
-
-    /// The same where a game has at most nine moves. Taking eight of them whatever its length needs no branch.
-    #[inline(always)]
-    fn set_tiny(&self, cells: &[u32], games: impl Iterator<Item = Range<usize>>, boards: &mut Boards) {
-        let (on_board, first) = (((1 << self.after_last.variant.cells()) - 1) * 0x1_0001, self.first as u32);
-        let mark = |cell: u32, ply: u32| 1_u32.wrapping_shl(cell + 16 * ((ply ^ first) % 2)) & on_board;
-        let planes = boards.before_last.as_chunks_mut().0.iter_mut().zip(boards.after_last.as_chunks_mut().0);
-        for ((game, (before_last, after_last)), has_each_move) in
-            games.zip(planes).zip(&mut boards.has_each_move)
-        {
-            let (count, last) = (game.len() as u32, game.len().saturating_sub(1));
-            let moves: &[u32; SPARE_CELLS] =
-                cells[game.start..].first_chunk().expect("there are spare cells");
-            let mut before = 0;
-            for ply in 0..SPARE_CELLS as u32 {
-                before |= mark(moves[ply as usize], ply) & u32::from(ply < last as u32).wrapping_neg();
+            let mut doubtful =
+                paths(simd, &rows, 0, side, win_length) | paths(simd, &rows, OTHER, side, win_length);
+            for (index, game) in group.iter().enumerate().filter(|(_, game)| !game.is_empty()) {
+                self.mark(cells[game.end as usize - 1], &mut rows, index * self.lane);
             }
-            let after = before | mark(cells[game.start + last], last as u32);
-            (*before_last, *after_last) = (before.to_le_bytes(), after.to_le_bytes());
-            *has_each_move = ((after | after >> 16) as u16).count_ones() == count;
+            if !self.variant.overlines_win() {
+                doubtful |= paths(simd, &rows, 0, side, win_length + 1);
+            }
+            let [mut doubts, mut wins, mut counts] = [[0; 68]; 3];
+            store_words(doubtful, &mut doubts, 0);
+            store_words(paths(simd, &rows, 0, side, win_length), &mut wins, 0);
+            count_marks(simd, &rows, side).store_slice(&mut counts[..64]);
+            let start = out.len();
+            out.resize(start + group.len(), Flags::INVALID);
+            for (index, (flags, game)) in out[start..].iter_mut().zip(group).enumerate() {
+                *flags = self.flags(game.len(), [&doubts, &wins, &counts], index * self.lane);
+            }
         }
+    }
+
+    #[inline(always)]
+    fn mark(&self, cell: u16, rows: &mut Rows, lane: usize) {
+        let (byte, bit) = self.marks[below::<1024>(cell.into())];
+        rows[below::<ROW>(lane) + below::<GROUP>(byte.into())] |= bit;
+    }
+
+    #[inline(always)]
+    fn mark_all_but_last(&self, moves: &[u16], rows: &mut Rows, lane: usize) {
+        let [earlier @ .., _] = moves else { return };
+        for &[own, other] in earlier.as_rchunks().1 {
+            self.mark(own, rows, lane);
+            self.mark(other, rows, lane + OTHER);
+        }
+        // The first move may be left over. Marking it twice costs less than a branch that cannot be predicted.
+        if let Some(&first) = earlier.first() {
+            self.mark(first, rows, lane + OTHER * (earlier.len() % 2));
+        }
+    }
+
+    /// The flags of a game of so many `moves`, from its lane of each result.
+    #[inline(always)]
+    fn flags(&self, moves: usize, [doubts, wins, counts]: [&[u8; 68]; 3], lane: usize) -> Flags {
+        let own = |bytes: &[u8; 68]| {
+            let bytes = bytes[below::<64>(lane)..].first_chunk().expect("there is room after the lanes");
+            u32::from_le_bytes(*bytes) & u32::MAX >> (32 - 8 * self.lane)
+        };
+        let halves = (own(counts) & 0x00ff_00ff) + (own(counts) >> 8 & 0x00ff_00ff);
+        let is_doubtful =
+            (own(doubts) != 0) | (((halves & 0xffff) + (halves >> 16)) as usize != moves) | (moves == 0);
+        let (has_won, is_x_last) = (own(wins) != 0, (moves + self.first as usize) % 2 == 1);
+        // Paths for both players make a game invalid.
+        Flags::new(
+            has_won & is_x_last | is_doubtful,
+            has_won & !is_x_last | is_doubtful,
+            moves == self.variant.cells(),
+        )
     }
 }
 
+/// Not 0 in the lanes where the `player`, which is 0 or [`OTHER`], has `length` marks in a line.
 #[inline(always)]
-fn with<const WORDS: usize>(mut plane: [u64; WORDS], marks: &[u64; WORDS]) -> [u64; WORDS] {
-    for word in 0..WORDS {
-        plane[word] |= marks[word];
+fn paths<S: Simd>(simd: S, rows: &Rows, player: usize, side: usize, length: usize) -> u64x8<S> {
+    let (rows, mut paths) = (&rows.as_chunks::<ROW>().0[..side], u64x8::splat(simd, 0));
+    for row in rows {
+        let marks = load_words(simd, row, player);
+        let mut along = marks;
+        for _ in 1..length {
+            along = along >> 1 & marks;
+        }
+        paths |= along;
     }
-    plane
+    for window in rows.windows(length) {
+        let [mut down, mut left, mut right] = [load_words(simd, &window[0], player); 3];
+        for row in &window[1..] {
+            let marks = load_words(simd, row, player);
+            (down, left, right) = (down & marks, left >> 1 & marks, right << 1 & marks);
+        }
+        paths |= down | left | right;
+    }
+    paths
+}
+
+/// For each byte of each lane, how many of its cells have a mark, over all rows.
+#[inline(always)]
+fn count_marks<S: Simd>(simd: S, rows: &Rows, side: usize) -> u8x64<S> {
+    let mut counts = u8x64::splat(simd, 0);
+    for row in &rows.as_chunks::<ROW>().0[..side] {
+        counts +=
+            (u8x64::from_slice(simd, &row[..OTHER]) | u8x64::from_slice(simd, &row[OTHER..])).count_ones();
+    }
+    counts
 }

@@ -9,6 +9,9 @@
 //! sums    0 2 1        the second window lacks one X
 //! ```
 
+use fearless_simd::prelude::*;
+use fearless_simd::u8x16;
+
 use super::{LAPSE_ODDS, won_after};
 use crate::generate::dice::Dice;
 use crate::rules::{Direction, Variant, Verdict};
@@ -81,7 +84,8 @@ impl LargeBoard {
         }
     }
 
-    pub fn play(&mut self, mut dice: Dice) -> Verdict {
+    #[inline(always)]
+    pub fn play<S: Simd>(&mut self, simd: S, mut dice: Dice) -> Verdict {
         self.places.copy_from_slice(&self.empty_board);
         self.sums.fill(Sums::default());
         self.threats.iter_mut().for_each(Vec::clear);
@@ -90,7 +94,7 @@ impl LargeBoard {
         self.plan_anywhere(&mut dice);
         for ply in 0..self.variant.cells() {
             let place = self.urgent(ply % 2, &mut dice).unwrap_or_else(|| self.next_plan(&mut dice));
-            if self.put(place, ply % 2) {
+            if self.put(simd, place, ply % 2) {
                 return won_after(ply + 1);
             }
         }
@@ -154,7 +158,7 @@ impl LargeBoard {
 
     /// Says whether the stone wins.
     #[inline(always)]
-    fn put(&mut self, place: usize, player: usize) -> bool {
+    fn put<S: Simd>(&mut self, simd: S, place: usize, player: usize) -> bool {
         let (side, win_length) = (self.variant.side(), self.variant.win_length() as u8);
         let (row, column) = ((place >> self.column_bits) - REACH, place % (1 << self.column_bits) - REACH);
         self.places[place] = STONE + player as u8;
@@ -177,8 +181,9 @@ impl LargeBoard {
             for (sums, steps) in
                 sums.iter_mut().zip(self.ramps[player][side - 1 - along..].as_chunks::<16>().0)
             {
-                *sums = std::array::from_fn(|window| sums[window].wrapping_add(steps[window]));
-                matters |= sums.iter().fold(false, |any, sum| any | (sum.wrapping_sub(lower) < 2));
+                let updated = u8x16::from_slice(simd, sums) + u8x16::from_slice(simd, steps);
+                updated.store_slice(sums);
+                matters |= (updated - lower).simd_le(1).any_true();
             }
             wins |= matters && self.look_along(place, player, direction);
         }

@@ -11,6 +11,7 @@ use crate::error::Error;
 use crate::output::{Buffer, Output};
 use crate::pipeline::Engine;
 use crate::rules::{Player, Replay, Variant, Verdict};
+use crate::simd::vectorize;
 use crate::write::write_game;
 use large::LargeBoard;
 
@@ -36,7 +37,7 @@ pub fn write_random_games(
         } else {
             let mut board = LargeBoard::new(variant);
             for dice in dice {
-                let verdict = board.play(dice);
+                let verdict = vectorize!(engine.kernel, simd => board.play(simd, dice));
                 write_game(&board.moves, verdict, out);
             }
         }

@@ -61,7 +61,7 @@ impl Template {
         let (shapes, best) = model_of(examples, kernel).filter(|_| !reader.is_run)?;
         let (model, tokens) = &shapes[best];
         let (list, side) = (model.list.as_ref()?, reader.variant.side() as u8);
-        let search = GameSearch::new(reader.variant, reader.first, kernel)?;
+        let search = GameSearch::new(reader.variant, reader.first)?;
         let [middle, gap] = [&list.middle, &list.gap].map(|range| &model.text[range.clone()]);
         let is_fixed = |text: &[u8]| {
             text.len() <= LONGEST_TEXT && !text.iter().any(|byte| byte.is_ascii_digit() || *byte == b'\n')

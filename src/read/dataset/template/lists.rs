@@ -11,14 +11,15 @@
 //!
 //! Each move is two small numbers: its hundreds and the rest, its letter and its number, or the two of a pair.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x64, u64x8};
+use fearless_simd::{mask8x64, u8x64, u16x32, u64x8};
 
 use super::masks::{Mask, Masks, word};
-use crate::batch::Span;
 use crate::search::Flags;
-use crate::search::games::{Boards, GameSearch, SPARE_CELLS};
-use crate::simd::{below, keep_bytes, load_words, positions, shifted_words, store_words};
+use crate::search::games::GameSearch;
+use crate::simd::{below, extract_bits, keep_numbers, load_words, positions, shifted_words, store_words};
 
 /// What stands before a move's last one or two digits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,34 +64,18 @@ pub struct Lists {
     stops: Mask,
     /// How many moves start before each 64 bytes.
     before: [u16; 1024],
-    numbers: [Vec<u8>; 2],
     /// A cell for each start. One that is off the board is the cell after the last.
-    pub cells: Vec<u32>,
+    pub cells: Vec<u16>,
     /// For each record, its stretch of those and its verdict.
-    pub games: Vec<Span>,
+    pub games: Vec<Range<u32>>,
     pub flags: Vec<Flags>,
-    boards: Boards,
 }
 
 impl Default for Lists {
     fn default() -> Self {
         let [digits, heads, zeros, ends, tails, starts, stops] = [[0; _]; _];
-        let (numbers, cells, games, flags, boards) = Default::default();
-        Self {
-            digits,
-            heads,
-            zeros,
-            ends,
-            tails,
-            starts,
-            stops,
-            before: [0; _],
-            numbers,
-            cells,
-            games,
-            flags,
-            boards,
-        }
+        let (cells, games, flags) = Default::default();
+        Self { digits, heads, zeros, ends, tails, starts, stops, before: [0; _], cells, games, flags }
     }
 }
 
@@ -107,25 +92,12 @@ impl Lists {
     ) {
         self.mark_bytes(simd, syntax.head, chunk);
         self.mark_moves(simd, (syntax.head, gap), masks, length);
-        let count = match syntax.head {
-            Head::Nothing => self.gather(simd, Head::Nothing, chunk, length),
-            Head::Hundreds => self.gather(simd, Head::Hundreds, chunk, length),
-            Head::Letter => self.gather(simd, Head::Letter, chunk, length),
-            Head::Number(middle) => self.gather(simd, Head::Number(middle), chunk, length),
-        };
-        // A multiple of a vector's length leaves the loop no remainder.
-        let count = (count + SPARE_CELLS).next_multiple_of(64);
-        self.cells.resize(self.cells.len().max(count), 0);
-        let ([one, two], [firsts, seconds]) = (syntax.axes, &self.numbers);
-        for ((cell, first), second) in self.cells[..count].iter_mut().zip(firsts).zip(seconds) {
-            let (first, second) = (first.wrapping_sub(one.least), second.wrapping_sub(two.least));
-            let number = i16::from(first)
-                .wrapping_mul(one.step)
-                .wrapping_add(i16::from(second).wrapping_mul(two.step));
-            let is_outside = (first >= one.count) | (second >= two.count);
-            *cell = ((number.wrapping_add(syntax.origin) | -i16::from(is_outside)) as u16)
-                .min(syntax.cells)
-                .into();
+        // Each kind of move gets a loop of its own.
+        match syntax.head {
+            Head::Nothing => self.gather(simd, (syntax, Head::Nothing), chunk, length),
+            Head::Hundreds => self.gather(simd, (syntax, Head::Hundreds), chunk, length),
+            Head::Letter => self.gather(simd, (syntax, Head::Letter), chunk, length),
+            Head::Number(middle) => self.gather(simd, (syntax, Head::Number(middle)), chunk, length),
         }
     }
 
@@ -199,11 +171,12 @@ impl Lists {
         }
     }
 
-    /// Packs the two numbers of each move that starts, and says how many moves there are.
+    /// Works out the cell of each move that starts.
     #[inline(always)]
-    fn gather<S: Simd>(&mut self, simd: S, head: Head, chunk: &[u8], length: usize) -> usize {
-        self.numbers.iter_mut().for_each(|numbers| numbers.resize(numbers.len().max(length + 256), 0));
-        let ([firsts, seconds], mut count) = (&mut self.numbers, 0);
+    fn gather<S: Simd>(&mut self, simd: S, (syntax, head): (&ListSyntax, Head), chunk: &[u8], length: usize) {
+        self.cells.resize(self.cells.len().max(length + 128), 0);
+        let (cells, mut count, (axes, origin, outside)) =
+            (&mut self.cells[..], 0, (syntax.axes, syntax.origin, syntax.cells));
         for index in 0..=length / 64 {
             let text: &[u8; 128] = chunk[64 * index..].first_chunk().expect("a chunk has slack");
             let (zero, [one, two, three]) =
@@ -223,27 +196,30 @@ impl Lists {
                 }
             };
             let starts = word(&self.starts, 8 * below::<1024>(index));
-            keep_bytes(
-                simd,
-                &first.to_array(),
-                starts,
-                firsts[count..].first_chunk_mut().expect("there is room"),
-            );
-            keep_bytes(
-                simd,
-                &second.to_array(),
-                starts,
-                seconds[count..].first_chunk_mut().expect("there is room"),
-            );
             self.before[below::<1024>(index)] = count as u16;
-            count += starts.count_ones() as usize;
+            // Other moves take two bytes or more, so each pair of bytes starts one at most.
+            let rounds = if head == Head::Nothing {
+                &[
+                    (first.widen().0, second.widen().0, starts as u32),
+                    (first.widen().1, second.widen().1, (starts >> 32) as u32),
+                ][..]
+            } else {
+                let is_start = mask8x64::from_bitmask(simd, starts);
+                let [first, second] = [is_start.select(first, zero), is_start.select(second, zero)];
+                let kept = extract_bits(simd, starts | starts >> 1, 0x5555_5555_5555_5555) as u32;
+                &[(first.pairwise_widening_add(), second.pairwise_widening_add(), kept)]
+            };
+            for &(first, second, kept) in rounds {
+                let found = cell([first, second], axes, origin, outside);
+                keep_numbers(found, kept, cells[count..].first_chunk_mut().expect("there is room"));
+                count += kept.count_ones() as usize;
+            }
         }
-        count
     }
 
     /// The moves of the list at `at`, and where it ends. That is `failed`, the chunk's end, if there is no list.
     #[inline(always)]
-    pub fn list_at(&self, at: usize, failed: usize) -> (Span, usize) {
+    pub fn list_at(&self, at: usize, failed: usize) -> (Range<u32>, usize) {
         let mut index = at / 64;
         let mut stops = word(&self.stops, 8 * below::<1024>(index)) & u64::MAX << (at % 64);
         while stops == 0 && index < failed / 64 {
@@ -252,27 +228,32 @@ impl Lists {
         }
         let end = 64 * index + stops.trailing_zeros() as usize + 1;
         if end >= failed || self.starts[below::<{ 1 << 16 }>(at) / 8] >> (at % 8) & 1 == 0 {
-            return (Span::default(), failed);
+            return (0..0, failed);
         }
-        (Span::new(self.moves_before(at)..self.moves_before(end)), end)
+        (self.moves_before(at)..self.moves_before(end), end)
     }
 
     #[inline(always)]
-    fn moves_before(&self, at: usize) -> usize {
+    fn moves_before(&self, at: usize) -> u32 {
         let index = below::<1024>(at / 64);
-        usize::from(self.before[index])
-            + (word(&self.starts, 8 * index) & !(u64::MAX << (at % 64))).count_ones() as usize
+        u32::from(self.before[index])
+            + (word(&self.starts, 8 * index) & !(u64::MAX << (at % 64))).count_ones()
     }
+}
 
-    /// Sets the flags of all games, once each record has its list.
-    pub fn judge(&mut self, syntax: &ListSyntax) {
-        syntax.search.judge(
-            &self.cells,
-            self.games.iter().map(|game| game.range()),
-            &mut self.boards,
-            &mut self.flags,
-        );
-    }
+/// The cell that each move's two numbers give, or `outside` if that is off the board.
+#[inline(always)]
+fn cell<S: Simd>(
+    [first, second]: [u16x32<S>; 2],
+    [one, two]: [Axis; 2],
+    origin: i16,
+    outside: u16,
+) -> u16x32<S> {
+    let (first, second) = (first - u16::from(one.least), second - u16::from(two.least));
+    let cell = first * one.step as u16 + second * two.step as u16 + origin as u16;
+    let excess =
+        first.saturating_sub(u16::from(one.count) - 1) | second.saturating_sub(u16::from(two.count) - 1);
+    excess.simd_eq(0).select(cell.min(outside), u16x32::splat(cell.token(), outside))
 }
 
 /// The bits of a mask for the bytes that lie `bytes` further on.

@@ -214,7 +214,7 @@ impl Cursors {
                         *cursor = moved(fixed.mismatch(text, *cursor as usize), end, failed);
                         lists.games.push(game);
                     }
-                    lists.judge(syntax);
+                    syntax.search.judge(simd, &lists.cells, &lists.games, &mut lists.flags);
                     for (cursor, flags) in self.cursors.iter_mut().zip(&lists.flags) {
                         *cursor = select_unpredictable(flags.is_valid(), *cursor, failed as u32);
                     }
