@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Runs one fuzz target: scripts/fuzz.sh parsers|fast_paths [SECONDS]. Needs nightly Rust and cargo-fuzz.
+# Runs one fuzz target: scripts/fuzz.sh parsers|fast_paths|moves [SECONDS]. Needs nightly Rust and cargo-fuzz.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-target=${1:?name a target: parsers or fast_paths}
+target=${1:?name a target: parsers, fast_paths or moves}
 package=tests/fuzz/.package
 mkdir -p "$package/corpus/$target"
 # Tracing comparisons takes a third of the time, so the samples show the fuzzer what games look like instead.

@@ -37,6 +37,7 @@ fn every_command_has_examples_completions_and_a_section_in_the_manual() {
         "stats",
         "audit",
         "show",
+        "positions",
         "gen",
         "check",
         "test",

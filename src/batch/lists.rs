@@ -15,7 +15,7 @@ pub struct MoveLists {
     pub games: Vec<Span>,
     /// In the order of their games.
     pub illegal: Vec<IllegalMove>,
-    /// The board that the forgiving parser plays on, which is kept from game to game.
+    /// The board that the forgiving parser plays on, which is kept until all games are in.
     pub replay: Option<Replay>,
 }
 

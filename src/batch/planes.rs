@@ -137,7 +137,7 @@ impl PlaneBoards {
     /// Takes the place of [`Self::judge`] in a dataset of games.
     pub fn finish_games(&mut self, first: Player) {
         self.count_invalid_games();
-        self.lists.first = Some(first);
+        (self.lists.first, self.lists.replay) = (Some(first), None);
     }
 
     pub fn push_unreadable(&mut self, line: i32, record: Range<usize>) {

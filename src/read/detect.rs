@@ -54,7 +54,7 @@ pub fn detect(
     if options.output_format == OutputFormat::Append && !format.is_dataset() {
         let name = text::file_name(&input.name);
         return Err(Error::usage(format!(
-            "--output-format append is for datasets, and {name} holds a puzzle's games; try csv or jsonl"
+            "--output-format append is for tables, JSON, grids and lists of moves, and {name} is none of them; try csv or jsonl"
         )));
     }
     detected.doubts.extend(options.idle_for(format).map(|message| Fault::new(1, 1, message)));

@@ -71,7 +71,7 @@ impl Variant {
     /// Whether a run of this many marks, with no mark of that player at either end, wins.
     #[inline(always)]
     pub const fn wins_with(self, run: usize) -> bool {
-        run == self.win_length() || run > self.win_length() && self.overlines_win
+        (run == self.win_length()) | (run > self.win_length()) & self.overlines_win
     }
 
     /// Every path with which `player` wins, the preferred one first.

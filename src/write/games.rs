@@ -1,11 +1,24 @@
 //! Games as lists of moves, and as a row for each of their positions.
 
-use super::pen::Pen;
+use super::pen::{DIGITS, Pen};
 use crate::batch::Moves;
 use crate::output::{Buffer, Padded};
 use crate::rules::{Player, Verdict};
 
 pub const POSITIONS_HEADER: &str = "game,ply,board,player,move,result\n";
+
+/// Each number below 1000 with a comma after it, and in the last byte their length.
+static ITEMS: [[u8; 8]; 1000] = {
+    let (mut items, mut number) = ([[0; 8]; 1000], 0);
+    while number < items.len() {
+        let [hundreds, tens, ones, digits] = DIGITS[number];
+        items[number] = (u64::from_le_bytes([hundreds, tens, ones, b',', 0, 0, 0, 0]) >> (8 * (3 - digits)))
+            .to_le_bytes();
+        items[number][7] = digits + 1;
+        number += 1;
+    }
+    items
+};
 
 /// `{"moves":[4,0,8],"result":"not-over"}`, for a game of at least one move.
 #[inline]
@@ -13,8 +26,10 @@ pub fn write_game(moves: &[u32], verdict: Verdict, out: &mut Buffer) {
     let mut pen = Pen { spare: out.spare(8 * moves.len() + 64), at: 0 };
     pen.text(r#"{"moves":["#);
     for &cell in moves {
-        pen.small_number(cell as usize);
-        pen.text(",");
+        match ITEMS.get(cell as usize) {
+            Some(&item) => pen.put(item, item[7].into()),
+            None => [itoa::Buffer::new().format(cell), ","].into_iter().for_each(|text| pen.text(text)),
+        }
     }
     pen.at -= 1;
     pen.text(r#"],"result":""#);

@@ -4,7 +4,9 @@ mod audit;
 mod audit_rules;
 #[path = "../common/mod.rs"]
 mod common;
+mod games;
 mod gen_options;
+mod gen_play;
 mod gen_spread;
 mod gen_streams;
 mod output_formats;

@@ -1,4 +1,4 @@
-//! What both targets assert: the kernel and the block size change nothing.
+//! What all targets assert: the kernel and the block size change nothing.
 
 use std::num::NonZeroUsize;
 

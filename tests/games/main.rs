@@ -20,6 +20,7 @@ mod memory;
 mod messages;
 mod output_file;
 mod progress;
+mod replay;
 mod rules;
 mod samples;
 mod several_files;

@@ -11,7 +11,7 @@ const BUDGET: usize = 64_000_000;
 /// The peak resident size once `start` and a dozen long records have been fed to the binary.
 fn peak_bytes(start: &str, record: impl Fn(usize) -> String) -> usize {
     peak_for(
-        8,
+        "",
         [start.to_owned()].into_iter().chain(
             [16, 7, 15, 9, 16, 12, 6, 16, 14, 10, 16, 13]
                 .into_iter()
@@ -20,9 +20,9 @@ fn peak_bytes(start: &str, record: impl Fn(usize) -> String) -> usize {
     )
 }
 
-fn peak_for(threads: usize, input: impl Iterator<Item = String>) -> usize {
+fn peak_for(options: &str, input: impl Iterator<Item = String>) -> usize {
     let folder = Folder::new();
-    let mut command = folder.command(&format!("-j {threads} --keep-going"));
+    let mut command = folder.command(&format!("{options} -j 8 --keep-going"));
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let stdin = child.stdin.as_mut().unwrap();
     input.for_each(|text| stdin.write_all(text.as_bytes()).unwrap());
@@ -52,14 +52,14 @@ fn a_long_key_over_many_children() {
     let children: Vec<_> = (0..5000).map(|child| format!("\"{child}\":1")).collect();
     let record =
         format!("{{\"{}\":{{{}}},\"board\":\"XO.......\"}}\n", "k".repeat(100_000), children.join(","));
-    let peak = peak_for(8, std::iter::repeat_n(record, 200));
+    let peak = peak_for("", std::iter::repeat_n(record, 200));
     assert!(peak <= BUDGET, "{peak} bytes");
 }
 
 #[test]
 fn short_rows_after_a_quote_that_never_closes() {
     let start = "XO.......,a\n".repeat(1000) + "XO.......,\"oops\n";
-    let peak = peak_for(8, [start].into_iter().chain(std::iter::repeat_n("a,b\n".repeat(1 << 18), 24)));
+    let peak = peak_for("", [start].into_iter().chain(std::iter::repeat_n("a,b\n".repeat(1 << 18), 24)));
     assert!(peak <= BUDGET, "{peak} bytes");
 }
 
@@ -72,4 +72,14 @@ fn no_row_is_lost_after_a_quote_that_never_closes() {
         .exits(1)
         .complains(":6:11: expected a closing quote");
     assert_eq!(run.json()["verdicts"]["x-wins"], 400_000);
+}
+
+#[test]
+fn short_games_on_a_large_board_illegal_games_and_endless_lists() {
+    let (large, endless) = ("--size 1024 --win-length 5", "1 ".repeat(7 << 20) + "\n");
+    for (options, text) in [(large, "1\n".repeat(1 << 20)), ("", "9\n".repeat(1 << 20)), ("", endless)] {
+        let input = ["4\n".repeat(1000)].into_iter().chain(std::iter::repeat_n(text, 4));
+        let peak = peak_for(&format!("--input-format moves {options}"), input);
+        assert!(peak <= BUDGET, "{peak} bytes with {options:?}");
+    }
 }

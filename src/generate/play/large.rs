@@ -1,36 +1,24 @@
 //! A game on any board, played near the latest stones.
 //!
-//! Looking round each new stone for threats would cost several mispredicted branches. So every line of the board
-//! keeps a sum for each window of `g` cells along it, to which an X adds 1 and an O adds -1. Only a sum of
-//! `g - 1` or `g` can be a threat or a win, and only then are the cells looked at. With `g = 3`:
-//!
-//! ```text
-//! line    O X . X .
-//! sums    0 2 1        the second window lacks one X
-//! ```
-
-use fearless_simd::prelude::*;
-use fearless_simd::u8x16;
+//! Most of the time would go on mispredicted branches. So free places are drawn many at a time, and each line of the
+//! board keeps a word with a bit for each of a player's stones. A line is searched for a win or a threat only if
+//! it is *crowded*: it has `g - 1` of them within reach of the new one.
 
 use super::{LAPSE_ODDS, won_after};
 use crate::generate::dice::Dice;
 use crate::rules::{Direction, Variant, Verdict};
 
-/// What a place holds. A player's stone is `STONE` plus the player's number.
+/// What a place holds, as bits. A player's stone is `STONE` shifted by the player's number.
 const FREE: u8 = 0;
 const PLANNED: u8 = 1;
 const WALL: u8 = 2;
-const STONE: u8 = 3;
+const STONE: u8 = 4;
 
 /// How thick the wall round the board is, which is as far as a move strays from a stone.
-const REACH: usize = 2;
+const REACH: usize = 3;
 
-/// How many places near the latest stones are drawn at a time, and how many stones count as the latest.
+/// How many places near the latest stones are drawn at a time.
 const DRAWS: usize = 16;
-const LATEST: usize = 12;
-
-/// The sums that are updated at once. They wrap, which for a long window only causes a needless look.
-type Sums = [u8; 16];
 
 pub struct LargeBoard {
     variant: Variant,
@@ -38,21 +26,70 @@ pub struct LargeBoard {
     column_bits: u32,
     places: Vec<u8>,
     empty_board: Vec<u8>,
+    /// From one place to the next, in each direction.
+    distances: [isize; 4],
     /// The distances to the places near a stone. Its neighbours are listed three times, and so are likelier.
-    nearby: [isize; 32],
-    /// For each direction, and each line in it, `sums_per_line` of them.
-    sums: Vec<Sums>,
-    sums_per_line: usize,
-    /// For each player, what a stone in a line's last cell adds to its sums. An earlier cell's starts further in.
-    ramps: [Vec<u8>; 2],
-    /// The places that are played next, the last first, when nothing is urgent.
-    plans: [usize; DRAWS + 1],
-    planned: usize,
-    /// For each player, the places that have been seen to make a line.
-    threats: [Vec<usize>; 2],
-    stones: Vec<usize>,
-    /// The stones, as cells' numbers.
+    nearby: [isize; 64],
+    /// For each place; or `None` if a line of the board, with its walls, has more places than a word has bits.
+    crossings: Option<Box<[Crossing; 32 * 32]>>,
+    /// For each player and line, a bit for each stone.
+    lines: [[u32; 256]; 2],
+    /// For each player, the places that have been seen to win.
+    threats: [Places; 2],
+    /// The stones' places while a game is played, and then their cells' numbers.
     pub moves: Vec<u32>,
+}
+
+/// The lines through a place, in the order of `Direction::ALL`.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Crossing {
+    lines: [u8; 4],
+    /// The place's bit in its row, and in each of the other three lines.
+    bits: [u32; 2],
+    /// The same for the places that could share a path with it.
+    within_reach: [u32; 2],
+}
+
+impl Crossing {
+    fn new(row: usize, column: usize, win_length: usize) -> Self {
+        let within_reach = |along: usize| {
+            (1_u64 << (along + win_length).min(32)) - (1 << (along + 1).saturating_sub(win_length))
+        };
+        Self {
+            lines: [row, 32 + column, 96 + row - column, 128 + row + column].map(|line| line as u8),
+            bits: [1 << column, 1 << row],
+            within_reach: [column, row].map(|along| within_reach(along) as u32),
+        }
+    }
+}
+
+/// A stack that is pushed to without a branch. If it is full, the oldest place is forgotten.
+#[derive(Clone, Copy, Default)]
+struct Places {
+    places: [u32; 2 * DRAWS],
+    count: usize,
+}
+
+impl Places {
+    #[inline(always)]
+    fn push_if(&mut self, is_wanted: bool, place: usize) {
+        self.places[self.count % (2 * DRAWS)] = place as u32;
+        self.count += usize::from(is_wanted);
+    }
+
+    /// The latest place that has no stone yet. Later ones are dropped.
+    #[inline(always)]
+    fn latest_open(&mut self, board: &[u8]) -> Option<usize> {
+        while self.count > 0 {
+            let place = self.places[(self.count - 1) % (2 * DRAWS)] as usize;
+            if board[place] < WALL {
+                return Some(place);
+            }
+            self.count -= 1;
+        }
+        None
+    }
 }
 
 impl LargeBoard {
@@ -61,152 +98,159 @@ impl LargeBoard {
         let stride = (side + 2 * REACH).next_power_of_two();
         let mut empty_board = vec![WALL; stride * (side + 2 * REACH)];
         empty_board.chunks_mut(stride).skip(REACH).take(side).for_each(|row| row[REACH..][..side].fill(FREE));
-        let sums_per_line = (side - win_length + 1).div_ceil(size_of::<Sums>());
-        let ramp = |step: u8| {
-            [vec![0; side - win_length], vec![step; win_length], vec![0; side + size_of::<Sums>()]].concat()
+        let within = |reach: isize| {
+            (-reach..=reach)
+                .flat_map(move |down| (-reach..=reach).map(move |right| down * stride as isize + right))
         };
+        let nearby: Vec<_> =
+            [1, 1, REACH as isize].into_iter().flat_map(within).filter(|&distance| distance != 0).collect();
+        let crossing = |place: usize| Crossing::new(place / stride % 32, place % stride, win_length);
         Self {
             variant,
             column_bits: stride.ilog2(),
             places: empty_board.clone(),
             empty_board,
-            nearby: std::array::from_fn(|index| {
-                Direction::ALL[index % 4].distance(stride) as isize * [1, -1, 1, -1, 1, -1, 2, -2][index / 4]
-            }),
-            sums: vec![Sums::default(); 6 * side * sums_per_line],
-            sums_per_line,
-            ramps: [ramp(1), ramp(u8::MAX)],
-            plans: [0; _],
-            planned: 0,
+            distances: Direction::ALL.map(|direction| direction.distance(stride) as isize),
+            nearby: std::array::from_fn(|index| nearby[index]),
+            crossings: (stride <= 32).then(|| Box::new(std::array::from_fn(crossing))),
+            lines: [[0; _]; _],
             threats: Default::default(),
-            stones: Vec::new(),
             moves: Vec::new(),
         }
     }
 
     #[inline(always)]
-    pub fn play<S: Simd>(&mut self, simd: S, mut dice: Dice) -> Verdict {
+    pub fn play(&mut self, mut dice: Dice) -> Verdict {
         self.places.copy_from_slice(&self.empty_board);
-        self.sums.fill(Sums::default());
-        self.threats.iter_mut().for_each(Vec::clear);
-        self.stones.clear();
+        self.lines = [[0; _]; _];
+        self.threats.iter_mut().for_each(|threats| threats.count = 0);
         self.moves.clear();
-        self.plan_anywhere(&mut dice);
+        let (first, mut plans, mut verdict) = (self.anywhere(dice.bits()), Places::default(), Verdict::Draw);
+        let mut latest = [first; 4];
+        plans.push_if(true, first);
         for ply in 0..self.variant.cells() {
-            let place = self.urgent(ply % 2, &mut dice).unwrap_or_else(|| self.next_plan(&mut dice));
-            if self.put(simd, place, ply % 2) {
-                return won_after(ply + 1);
+            let place = match self.urgent(ply % 2, &mut dice) {
+                Some(place) => place,
+                None => self.next_plan(&mut plans, &latest, &mut dice),
+            };
+            latest[ply % 4] = place;
+            if self.put(place, ply % 2) {
+                verdict = won_after(ply + 1);
+                break;
             }
         }
-        Verdict::Draw
+        let (bits, side) = (self.column_bits, self.variant.side() as u32);
+        for place in &mut self.moves {
+            *place = ((*place >> bits) - REACH as u32) * side + *place % (1 << bits) - REACH as u32;
+        }
+        verdict
     }
 
     /// The player's own win, or else a block, unless the player overlooks them.
     #[inline(always)]
     fn urgent(&mut self, player: usize, dice: &mut Dice) -> Option<usize> {
-        if self.threats[0].len() + self.threats[1].len() == 0 {
+        if self.threats[0].count + self.threats[1].count == 0 || dice.below(LAPSE_ODDS) == 0 {
             return None;
         }
-        for threats in &mut self.threats {
-            while threats.pop_if(|place| self.places[*place] >= STONE).is_some() {}
+        for owner in [player, 1 - player] {
+            if let Some(place) = self.threats[owner].latest_open(&self.places) {
+                self.threats[owner].count -= 1;
+                return Some(place);
+            }
         }
-        let place = self.threats[player].last().or(self.threats[1 - player].last())?;
-        (dice.below(LAPSE_ODDS) > 0).then_some(*place)
+        None
     }
 
     #[inline(always)]
-    fn next_plan(&mut self, dice: &mut Dice) -> usize {
+    fn next_plan(&mut self, plans: &mut Places, latest: &[usize; 4], dice: &mut Dice) -> usize {
         loop {
-            if self.planned == 0 {
-                self.plan_nearby(dice);
+            if let Some(place) = plans.latest_open(&self.places) {
+                plans.count -= 1;
+                return place;
             }
-            self.planned -= 1;
-            // An urgent move may have taken it since.
-            if self.places[self.plans[self.planned]] == PLANNED {
-                return self.plans[self.planned];
+            let places = &mut self.places[..];
+            for _ in 0..DRAWS / 8 {
+                for draw in dice.bits().to_le_bytes().map(usize::from) {
+                    let place = latest[draw % 4].wrapping_add_signed(self.nearby[draw / 4]);
+                    plans.push_if(places[place] == FREE, place);
+                    places[place] |= PLANNED;
+                }
+            }
+            if plans.count == 0 {
+                plans.push_if(true, self.anywhere(dice.bits()));
             }
         }
     }
 
-    /// Whether a place is free cannot be predicted, so each is written down, and counted only if it is.
-    fn plan_nearby(&mut self, dice: &mut Dice) {
-        let (latest, mut planned) = (&self.stones[self.stones.len().saturating_sub(LATEST)..], 0);
-        for _ in 0..DRAWS / 4 {
-            for [stone, step] in
-                dice.bits().to_le_bytes().as_chunks().0.iter().map(|pair| pair.map(usize::from))
-            {
-                let place = latest[stone * latest.len() / 256].wrapping_add_signed(self.nearby[step % 32]);
-                self.plans[planned] = place;
-                planned += usize::from(self.places[place] == FREE);
-                self.places[place] = self.places[place].max(PLANNED);
-            }
-        }
-        self.planned = planned;
-        if planned == 0 {
-            self.plan_anywhere(dice);
-        }
-    }
-
-    /// Plans the first free cell from a random one on. The board must have one.
-    fn plan_anywhere(&mut self, dice: &mut Dice) {
-        let [row, column] = [(); 2].map(|()| REACH + dice.below(self.variant.side()));
+    /// Plans the first free place from a random cell on. The board must have one.
+    fn anywhere(&mut self, random: u64) -> usize {
+        let [row, column] = [random >> 32, random % (1 << 32)]
+            .map(|bits| REACH + ((bits * self.variant.side() as u64) >> 32) as usize);
         let from = |start: usize| Some(start + memchr::memchr(FREE, &self.places[start..])?);
         let place =
             from(row << self.column_bits | column).or_else(|| from(0)).expect("the board is not full");
-        (self.places[place], self.plans[0], self.planned) = (PLANNED, place, 1);
+        self.places[place] = PLANNED;
+        place
     }
 
     /// Says whether the stone wins.
     #[inline(always)]
-    fn put<S: Simd>(&mut self, simd: S, place: usize, player: usize) -> bool {
-        let (side, win_length) = (self.variant.side(), self.variant.win_length() as u8);
-        let (row, column) = ((place >> self.column_bits) - REACH, place % (1 << self.column_bits) - REACH);
-        self.places[place] = STONE + player as u8;
-        self.stones.push(place);
-        self.moves.push((row * side + column) as u32);
-
-        // In the order of `Direction::ALL`: each line's number, and how far along it the stone is.
-        let lines = [
-            (row, column),
-            (side + column, row),
-            (3 * side + row - column, column),
-            (4 * side + row + column, column),
-        ];
-        // The two sums that matter are this and the next.
-        let lower = [win_length.wrapping_sub(1), win_length.wrapping_neg()][player];
+    fn put(&mut self, place: usize, player: usize) -> bool {
+        self.places[place] = STONE << player;
+        self.moves.push(place as u32);
+        let Some(crossings) = &self.crossings else { return self.put_on_long_lines(place, player) };
+        let (Crossing { lines, bits, within_reach }, mut crowds) = (crossings[place % (32 * 32)], [0; 4]);
+        for (direction, line) in lines.into_iter().enumerate() {
+            let stones = &mut self.lines[player][usize::from(line)];
+            *stones |= bits[direction.min(1)];
+            crowds[direction] = (*stones & within_reach[direction.min(1)]).count_ones() as usize;
+        }
+        let is_crowded = |crowd: usize| crowd + 1 >= self.variant.win_length();
+        if !is_crowded(crowds.into_iter().fold(0, usize::max)) {
+            return false;
+        }
+        let mut crowded =
+            crowds.into_iter().rev().fold(0_u32, |bits, crowd| bits << 1 | u32::from(is_crowded(crowd)));
         let mut wins = false;
-        for (direction, (line, along)) in Direction::ALL.into_iter().zip(lines) {
-            let sums = &mut self.sums[line * self.sums_per_line..][..self.sums_per_line];
-            let mut matters = false;
-            for (sums, steps) in
-                sums.iter_mut().zip(self.ramps[player][side - 1 - along..].as_chunks::<16>().0)
-            {
-                let updated = u8x16::from_slice(simd, sums) + u8x16::from_slice(simd, steps);
-                updated.store_slice(sums);
-                matters |= (updated - lower).simd_le(1).any_true();
-            }
-            wins |= matters && self.look_along(place, player, direction);
+        while crowded != 0 {
+            let direction = crowded.trailing_zeros() as usize % 4;
+            let (stones, along) =
+                (self.lines[player][usize::from(lines[direction])], bits[direction.min(1)].ilog2());
+            let (after, before) = (stones >> (along + 1), stones << (32 - along));
+            let (next, last) = (after.trailing_ones(), before.leading_ones());
+            let sides = [
+                [next, (after >> (next + 1)).trailing_ones()],
+                [last, (before << (last + 1)).leading_ones()],
+            ];
+            let sides = sides.map(|runs| runs.map(|run| run as usize));
+            wins |= self.weigh(place, player, self.distances[direction], sides);
+            crowded &= crowded - 1;
         }
         wins
     }
 
-    /// Notes the threats at the ends of the run through `place`, and says whether that run wins.
-    #[cold]
-    fn look_along(&mut self, place: usize, player: usize, direction: Direction) -> bool {
-        let (places, distance) = (&self.places, direction.distance(1 << self.column_bits) as isize);
-        // The first place after `from` that is not the player's, and how many are.
-        let end = |from: usize, step: isize| {
-            let is_own =
-                |&steps: &isize| places[from.wrapping_add_signed(steps * step)] == STONE + player as u8;
-            let stones = (1..).take_while(is_own).count();
-            (from.wrapping_add_signed((stones as isize + 1) * step), stones)
-        };
-        let ends = [distance, -distance].map(|step| (end(place, step), step));
-        let run = 1 + ends.iter().map(|&((_, stones), _)| stones).sum::<usize>();
-        for ((gap, _), step) in ends {
-            if places[gap] < WALL && run + 1 + end(gap, step).1 >= self.variant.win_length() {
-                self.threats[player].push(gap);
-            }
+    /// The same where lines have no bits: it looks at the places themselves, in every direction.
+    fn put_on_long_lines(&mut self, place: usize, player: usize) -> bool {
+        self.distances.into_iter().any(|distance| {
+            let sides = [distance, -distance].map(|step| {
+                let at = |steps: usize| self.places[place.wrapping_add_signed(steps as isize * step)];
+                let run =
+                    |from: usize| (from..).take_while(|&steps| at(steps) & STONE << player != 0).count();
+                [run(1), run(run(1) + 2)]
+            });
+            self.weigh(place, player, distance, sides)
+        })
+    }
+
+    /// Notes the threats at the ends of the run through `place`, and says whether that run wins. For each of its
+    /// `sides`, there are the player's stones next to the place, and those beyond the gap after them.
+    #[inline(always)]
+    fn weigh(&mut self, place: usize, player: usize, distance: isize, sides: [[usize; 2]; 2]) -> bool {
+        let run = 1 + sides[0][0] + sides[1][0];
+        for ([next, beyond], step) in sides.into_iter().zip([distance, -distance]) {
+            let gap = place.wrapping_add_signed((next as isize + 1) * step);
+            self.threats[player]
+                .push_if((self.places[gap] < WALL) & self.variant.wins_with(run + 1 + beyond), gap);
         }
         self.variant.wins_with(run)
     }

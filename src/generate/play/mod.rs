@@ -26,6 +26,7 @@ pub fn write_random_games(
     output: &mut Output<'_>,
     progress: impl Fn(u64) + Sync,
 ) -> Result<(), Error> {
+    // Roughly the bytes of a game that fills the board, as few do.
     let longest_game = 4 * variant.cells() + 32;
     write_chunks((numbers, CHUNK_BYTES / longest_game), engine, output, progress, |numbers, out| {
         let dice = numbers.map(|number| Dice::new(seed, number));
@@ -37,7 +38,7 @@ pub fn write_random_games(
         } else {
             let mut board = LargeBoard::new(variant);
             for dice in dice {
-                let verdict = vectorize!(engine.kernel, simd => board.play(simd, dice));
+                let verdict = vectorize!(engine.kernel, _simd => board.play(dice));
                 write_game(&board.moves, verdict, out);
             }
         }

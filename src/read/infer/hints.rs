@@ -84,16 +84,16 @@ fn explain_no_board(start: &mut Peek<'_>, request: &Request<'_>, trial: Trial<'_
         return (cells, ("x and o".into(), "leave out --symbols".into()));
     }
     let text = glance(start);
-    if let Some(named) = unread::game_records(&text).or_else(|| moves_hint(start, &text, request)) {
-        return ("boards", named);
-    }
     let cuts = cuts(&text);
     let (offer, planes) = (Offer::best(start, &cuts, trial), unread::one_hot_planes(&cuts));
     // Three symbols in one place are a board, whatever else the file holds.
     let is_sure = offer
         .as_ref()
         .is_some_and(|offer| offer.unused().is_none() && (planes.is_none() || offer.readings.len() == 1));
-    let named = json::first_record(start, request).map_or_else(|| unread::in_lines(&text), unread::in_json);
+    let moves = unread::game_records(&text).or_else(|| moves_hint(start, &text, request));
+    let named = moves.or_else(|| {
+        json::first_record(start, request).map_or_else(|| unread::in_lines(&text), unread::in_json)
+    });
     let named =
         planes.or(named).or_else(|| unread::rectangle(&cuts)).or_else(|| unread::lost_zeros(&cuts[0]));
     match (named.filter(|_| !is_sure), offer) {

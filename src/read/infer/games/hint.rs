@@ -2,7 +2,7 @@
 
 use super::{container, vote};
 use crate::input::Peek;
-use crate::options::Options;
+use crate::options::{Options, Separator};
 use crate::read::dataset::{Dialect, Field, Quoting, SEPARATORS};
 use crate::read::infer::header::titles_of;
 use crate::read::infer::json;
@@ -29,8 +29,9 @@ pub fn moves_hint(start: &mut Peek<'_>, lines: &[u8], request: &Request<'_>) -> 
     let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).take(ROWS).collect();
     let mut places = in_json(start, request).unwrap_or_default();
     places.extend(SEPARATORS.into_iter().flat_map(|separator| in_table(&lines, Dialect::csv(separator))));
-    // Lines of moves have no header.
-    if !lines.first()?.bytes().take(2).all(|byte| byte.is_ascii_alphabetic()) {
+    // Lines of moves have no header, and `a1,a2,a3` is more likely one than a game.
+    if !matches!(lines.first()?.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b'A'..=b'Z' | b'a'..=b'z', ..] | [b'a'..=b'z', b'0' | b'1', b',' | b';' | b'\t', ..])
+    {
         places.push(("--input-format moves".into(), lines.into_iter().map(String::from).collect()));
     }
     let tried = places.iter().filter_map(|(option, lists)| Some((option, likeliest_rules(lists)?)));
@@ -66,6 +67,12 @@ fn in_json(start: &mut Peek<'_>, request: &Request<'_>) -> Option<Vec<Place>> {
 fn in_table(lines: &[&str], dialect: Dialect) -> Vec<Place> {
     let rows: Vec<_> = lines.iter().map(|line| titles_of(dialect, line.as_bytes())).collect();
     let Some((first, rows)) = rows.split_first() else { return Vec::new() };
+    if dialect.separator == Separator::None
+        && lines[0].contains([',', ';', '\t'])
+        && lines[0].starts_with(char::is_alphabetic)
+    {
+        return Vec::new();
+    }
     let is_header = first
         .iter()
         .all(|title| !title.starts_with(|first: char| first.is_ascii_digit() || "[(".contains(first)));
@@ -141,7 +148,9 @@ mod tests {
     }
 
     #[test]
-    fn ids_are_no_moves() {
+    fn ids_titles_and_lists_beside_a_board_are_no_moves() {
+        assert_infers("c1,c2,c3,c4,c5,c6,c7,c8,c9\n", "found no board");
+        assert_infers(r#"{"board":[1,2,0,0,0,0,0,0,0],"best":[3,4,6]}"#, "pass --symbols");
         assert_infers("id,name\n123,ann\n124,bob\n", "found no board");
     }
 }
