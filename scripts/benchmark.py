@@ -19,7 +19,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmark_inputs import INPUTS, make
+from benchmark_inputs import GOMOKU, INPUTS, make
 
 ROOT = Path(__file__).resolve().parent.parent
 XO = "xojudge judge -j 2"
@@ -59,6 +59,14 @@ BESIDE_WC = [
     beside_wc("JSON Lines with a list", "jsonl", NUMBERS),
     beside_wc("A JSON array on one line", "json", NUMBERS),
     beside_wc("Grids", "grids"),
+    beside_wc("Games of 3×3, JSON Lines", "3-games", "--moves moves"),
+    beside_wc("Games of 15×15, JSON Lines", "15-games", f"--moves moves {GOMOKU}"),
+    beside_wc(
+        "Games of 15×15, the same with `--no-overlines`", "15-games-exact", f"--moves moves {GOMOKU} --no-overlines"
+    ),
+    beside_wc("Games of 15×15, pairs in JSON Lines", "15-pairs", f"--moves moves {GOMOKU}"),
+    beside_wc("Games of 15×15, letters", "15-letters", f"--input-format moves {GOMOKU}"),
+    beside_wc("Games of 15×15, a column for each move", "15-move-columns", f"--moves 1-100 {GOMOKU}"),
     beside_wc("Scaleable, n 3 to 12", "mix"),
     beside_wc("Scaleable, CRLF", "mix-crlf"),
     beside_wc("Scaleable, lower case with dots", "mix-dots"),
@@ -85,6 +93,22 @@ OTHERS = [
     ),
     Row("`stats` ÷ `judge`, Scaleable", "xojudge stats -j 2 @mix", f"{XO} @mix"),
     Row("`gen scaleable` ÷ `judge`", "xojudge gen scaleable --games 4M -j 2", f"{XO} @mix"),
+    Row("Games of 3×3: `gen play` ÷ `wc -l` on that", "xojudge gen play --games 6700k -j 2", "wc -l @3-games"),
+    Row(
+        "Games of 15×15: `gen play` ÷ `wc -l` on that",
+        f"xojudge gen play {GOMOKU} --games 1650k -j 2",
+        "wc -l @15-games",
+    ),
+    Row(
+        "Games of 3×3: `positions` ÷ `wc -l` on that",
+        "xojudge positions -j 2 --moves moves @3-few",
+        "wc -l @3-few.positions",
+    ),
+    Row(
+        "Games of 15×15: `positions` ÷ `wc -l` on that",
+        f"xojudge positions -j 2 --moves moves {GOMOKU} @15-few",
+        "wc -l @15-few.positions",
+    ),
     Row("Scaleable, `--kernel scalar` ÷ `auto`", f"{XO} --kernel scalar @mix", f"{XO} @mix"),
     Row("Scaleable, zstd ÷ `zstd -dc`", f"{XO} @mix.zst", "zstd -dc @mix.zst"),
     Row("Scaleable, gzip ÷ `gzip -dc`", f"{XO} @mix.gz", "gzip -dc @mix.gz"),
@@ -97,11 +121,29 @@ OTHERS = [
 TENFOLD = [
     Row(
         f"{name}, ten times the size{how}",
-        command.replace("FILE", f"@{file}-large"),
-        command.replace("FILE", f"@{file}-small"),
+        command.replace("FILE", f"@{file}-large") + options,
+        command.replace("FILE", f"@{file}-small") + options,
     )
-    for name, file in [("Table", "letters"), ("Scaleable", "mix")]
+    for name, file, options in [
+        ("Table", "letters", ""),
+        ("Scaleable", "mix", ""),
+        ("Games of 15×15", "15-games", f" --moves moves {GOMOKU}"),
+    ]
     for how, command in [("", f"MEASURE {XO} FILE"), (", from a pipe", f"cat FILE | MEASURE {XO}")]
+] + [
+    Row(
+        f"Games of 15×15: `{name}`, ten times the size",
+        command.replace("COUNT", f"{count}0k"),
+        command.replace("COUNT", f"{count}k"),
+    )
+    for name, count, command in [
+        ("gen play", 165, f"xojudge gen play {GOMOKU} --games COUNT -j 2"),
+        (
+            "positions",
+            14,
+            f"xojudge gen play {GOMOKU} --games COUNT | MEASURE xojudge positions -j 2 --moves moves {GOMOKU}",
+        ),
+    ]
 ]
 
 
@@ -180,7 +222,7 @@ def print_peers(environment: Path, runs: int) -> None:
     subprocess.run(
         [environment / "bin/pip", "install", "--quiet", "--disable-pip-version-check", *packages], check=True
     )
-    prepared("@letters @numbers")
+    prepared("@letters @numbers @3-games @15-games @15-letters")
     subprocess.run([environment / "bin/python", ROOT / "scripts/benchmark_peers.py", str(runs)], check=True)
 
 

@@ -1,5 +1,6 @@
 """The files of `benchmark.py`. Most have about 300 MB."""
 
+import json
 import random
 import subprocess
 from collections.abc import Callable
@@ -12,6 +13,8 @@ POOL_BYTES = 6_000_000
 # How a file is written decides how Linux caches it. Pieces this small are what a pipeline writes.
 PIECE = 64 << 10
 
+GOMOKU = "--size 15 --win-length 5"
+
 dice = random.Random(0)
 
 
@@ -22,6 +25,12 @@ class Dataset(NamedTuple):
     size: int = 300_000_000
     ends: tuple[str, str] = ("", "")
     files: int = 1
+
+
+class Games(NamedTuple):
+    line: Callable[[list[int]], str]
+    """Writes a game of gomoku, given its cells' numbers."""
+    size: int = 300_000_000
 
 
 def cells(board: str, symbols: str, gap: str) -> str:
@@ -40,7 +49,7 @@ def json_record(board: str) -> str:
 HEADER = (",".join(f"c{cell}" for cell in range(9)) + ",last\n", "")
 
 # A text is a shell command that prints the file, in which `@name` stands for another input.
-INPUTS: dict[str, str | Dataset] = {
+INPUTS: dict[str, str | Dataset | Games] = {
     "letters": Dataset(letters, ends=HEADER),
     "letters-small": Dataset(letters, size=150_000_000),
     "letters-large": Dataset(letters, size=1_500_000_000),
@@ -58,6 +67,18 @@ INPUTS: dict[str, str | Dataset] = {
     "jsonl": Dataset(lambda board, _: json_record(board) + "\n"),
     "json": Dataset(lambda board, _: ", " + json_record(board), ends=("[" + json_record("XO......."), "]")),
     "grids": Dataset(lambda board, _: f"{board[:3]}\n{board[3:6]}\n{board[6:]}\n\n"),
+    "3-games": "xojudge gen play --games 6700k | cat",
+    "15-games": f"xojudge gen play {GOMOKU} --games 1650k | cat",
+    "15-games-small": f"xojudge gen play {GOMOKU} --games 825k | cat",
+    "15-games-large": f"xojudge gen play {GOMOKU} --games 8250k | cat",
+    "15-games-exact": f"xojudge gen play {GOMOKU} --no-overlines --games 1650k | cat",
+    "15-letters": Games(lambda moves: "".join(f"{chr(97 + cell % 15)}{15 - cell // 15}" for cell in moves)),
+    "15-pairs": Games(lambda moves: json.dumps({"moves": [divmod(cell, 15) for cell in moves]})),
+    "15-move-columns": Games(lambda moves: ",".join(map(str, (moves + [-1] * 100)[:100])), size=30_000_000),
+    "3-few": "xojudge gen play --games 1200k",
+    "3-few.positions": "xojudge positions --moves moves @3-few | cat",
+    "15-few": f"xojudge gen play {GOMOKU} --games 28k",
+    "15-few.positions": f"xojudge positions --moves moves {GOMOKU} @15-few | cat",
     "mix": "xojudge gen scaleable --games 4M",
     "mix-small": "xojudge gen scaleable --games 2M",
     "mix-large": "xojudge gen scaleable --games 20M",
@@ -97,6 +118,10 @@ def make(name: str) -> None:
     if isinstance(recipe, str):
         shell(f"({recipe.replace('@', '')}) > {name} && sync")
         return
+    if isinstance(recipe, Games):
+        lines = shell(f"xojudge gen play {GOMOKU} --games 50k").splitlines()
+        write(name, [recipe.line(json.loads(line)["moves"]) + "\n" for line in lines], recipe.size)
+        return
     options = f"--size {recipe.side} --win-length {min(recipe.side, 5)} --games {POOL_BYTES // recipe.side**2 // 3}"
     games = [
         line.split(",") for line in shell(f"xojudge gen scaleable {options} | xojudge --output-format csv").split()
@@ -107,11 +132,16 @@ def make(name: str) -> None:
         for number in range(recipe.files):
             Path(name, str(number)).write_text(recipe.ends[0] + "".join(dice.choices(records, k=1000)))
         return
+    write(name, records, recipe.size, recipe.ends)
+
+
+def write(name: str, records: list[str], size: int, ends: tuple[str, str] = ("", "")) -> None:
+    """Repeats the records until the file has about `size` bytes."""
     pool = "".join(records).encode()
     with Path(name).open("wb", buffering=0) as file:
-        file.write(recipe.ends[0].encode())
-        for _ in range(round(recipe.size / len(pool))):
+        file.write(ends[0].encode())
+        for _ in range(round(size / len(pool))):
             for start in range(0, len(pool), PIECE):
                 file.write(pool[start : start + PIECE])
-        file.write(recipe.ends[1].encode())
+        file.write(ends[1].encode())
     shell("sync")

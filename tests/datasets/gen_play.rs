@@ -65,13 +65,13 @@ fn gomoku_lasts_tens_of_moves_reaches_every_cell_and_has_odd_endings() {
     let endings: Vec<_> =
         games.iter().map(|moves| runs(&moves[..moves.len() - 1], moves[moves.len() - 1], 15)).collect();
     assert!(endings.iter().filter(|runs| runs.iter().any(|&run| run > 5)).count() >= 10);
-    assert!(endings.iter().any(|runs| runs.iter().filter(|&&run| run >= 5).count() > 1));
+    assert!(endings.iter().filter(|runs| runs.iter().filter(|&&run| run >= 5).count() > 1).count() >= 10);
 }
 
 #[test]
 fn players_usually_but_not_always_take_a_win() {
     for (side, win_length) in [(3, 3), (9, 5)] {
-        let games = games(&format!("--size {side} --win-length {win_length} --games 150"));
+        let games = games(&format!("--size {side} --win-length {win_length} --games 400"));
         let can_win = |moves: &[usize]| {
             (0..side * side).any(|cell| {
                 !moves.contains(&cell) && runs(moves, cell, side).iter().any(|&run| run >= win_length)

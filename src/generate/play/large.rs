@@ -20,6 +20,10 @@ const REACH: usize = 3;
 /// How many places near the latest stones are drawn at a time.
 const DRAWS: usize = 16;
 
+/// Two lines through one stone take a missed win and two missed blocks, which chance alone nearly never gives. So
+/// once in this many games a player sets out to make them, and the other does not notice.
+const CROSS_ODDS: usize = 64;
+
 pub struct LargeBoard {
     variant: Variant,
     /// A place is a row and a column, the wall included. The column has this many bits.
@@ -126,10 +130,19 @@ impl LargeBoard {
         self.threats.iter_mut().for_each(|threats| threats.count = 0);
         self.moves.clear();
         let (first, mut plans, mut verdict) = (self.anywhere(dice.bits()), Places::default(), Verdict::Draw);
-        let mut latest = [first; 4];
-        plans.push_if(true, first);
+        let (mut latest, crosser) = ([first; 4], dice.below(2));
+        let mut cross = (dice.below(CROSS_ODDS) == 0)
+            .then(|| self.plan_cross(first, &mut dice))
+            .flatten()
+            .unwrap_or_default();
+        plans.push_if(cross.is_empty(), first);
         for ply in 0..self.variant.cells() {
-            let place = match self.urgent(ply % 2, &mut dice) {
+            let chosen = if cross.is_empty() {
+                self.urgent(ply % 2, &mut dice)
+            } else {
+                cross.pop_if(|_| ply % 2 == crosser)
+            };
+            let place = match chosen {
                 Some(place) => place,
                 None => self.next_plan(&mut plans, &latest, &mut dice),
             };
@@ -180,6 +193,27 @@ impl LargeBoard {
                 plans.push_if(true, self.anywhere(dice.bits()));
             }
         }
+    }
+
+    /// Plans two paths that cross at `centre`, and gives their places, those to play last first. `None` if they
+    /// do not fit, or would leave the other player no room.
+    #[cold]
+    fn plan_cross(&mut self, centre: usize, dice: &mut Dice) -> Option<Vec<usize>> {
+        let (others, first) = (self.variant.win_length() - 1, dice.below(4));
+        let [one, two] = [first, (first + 1 + dice.below(3)) % 4].map(|direction| {
+            let arm = |step: isize| {
+                let places = (1..).map(move |steps| centre.wrapping_add_signed(steps * step));
+                places.take_while(|&place| self.places[place] == FREE)
+            };
+            let (distance, ahead) = (self.distances[direction], dice.within(0..=others));
+            Vec::from_iter(arm(distance).take(ahead).chain(arm(-distance)).take(others))
+        });
+        let cross =
+            Vec::from_iter([centre].into_iter().chain(one.into_iter().zip(two).flat_map(<[_; 2]>::from)));
+        (cross.len() > 2 * others && self.variant.side() > 3).then(|| {
+            cross.iter().for_each(|&place| self.places[place] = PLANNED);
+            cross
+        })
     }
 
     /// Plans the first free place from a random cell on. The board must have one.
