@@ -96,7 +96,7 @@ OTHERS = [
     Row("Games of 3×3: `gen play` ÷ `wc -l` on that", "xojudge gen play --games 6700k -j 2", "wc -l @3-games"),
     Row(
         "Games of 15×15: `gen play` ÷ `wc -l` on that",
-        f"xojudge gen play {GOMOKU} --games 1650k -j 2",
+        f"xojudge gen play {GOMOKU} --games 1400k -j 2",
         "wc -l @15-games",
     ),
     Row(
@@ -137,7 +137,7 @@ TENFOLD = [
         command.replace("COUNT", f"{count}k"),
     )
     for name, count, command in [
-        ("gen play", 165, f"xojudge gen play {GOMOKU} --games COUNT -j 2"),
+        ("gen play", 140, f"xojudge gen play {GOMOKU} --games COUNT -j 2"),
         (
             "positions",
             14,

@@ -14,15 +14,18 @@ fn shell(command: &str) -> String {
 }
 
 #[test]
-fn every_example_prints_what_the_readme_shows() {
-    let blocks = include_str!("../README.md").split("```console").skip(1);
+fn every_example_prints_what_its_page_shows() {
+    let pages = [include_str!("../README.md"), include_str!("../docs/games.md")];
+    let blocks = pages.into_iter().flat_map(|page| page.split("```console").skip(1));
     let examples: Vec<_> =
         blocks.flat_map(|block| block.split("\n```").next().unwrap().split("\n$ ").skip(1)).collect();
     assert!(examples.len() >= 8);
     for example in examples {
         let (command, shown) = example.split_once('\n').unwrap();
-        if command.contains("python3") && shell("command -v python3").is_empty() {
-            eprintln!("skipped, for lack of python3: {command}");
+        let is_lacking =
+            |tool: &&str| command.contains(tool) && shell(&format!("command -v {tool}")).is_empty();
+        if let Some(tool) = ["python3", "jq"].into_iter().find(is_lacking) {
+            eprintln!("skipped, for lack of {tool}: {command}");
             continue;
         }
         assert_eq!(shell(command), format!("{shown}\n"), "{command}");

@@ -9,7 +9,8 @@
 //! after it            XXX/OO./...    five marks for five moves, and X has a path
 //! ```
 //!
-//! Where overlines do not win, one may have grown out of a run that did. So no game with an overline is passed.
+//! Where overlines do not win, one may have grown out of a run that did. So a game with an overline
+//! is left to the plain rules.
 //!
 //! The boards of a group of games stand side by side. A vector is one row of them all, and each game has a
 //! *lane* of it with a clear bit at its end. So the cells below a cell are in the same place of the next vectors.
@@ -20,7 +21,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 
 use super::Flags;
-use crate::rules::{Player, Variant};
+use crate::rules::{Player, Replay, Variant};
 use crate::simd::{below, load_words, store_words};
 
 /// With its clear bit, a row of this side fills the widest lane.
@@ -85,6 +86,26 @@ impl GameSearch {
             out.resize(start + group.len(), Flags::INVALID);
             for (index, (flags, game)) in out[start..].iter_mut().zip(group).enumerate() {
                 *flags = self.flags(game.len(), [&doubts, &wins, &counts], index * self.lane);
+            }
+        }
+        if !self.variant.overlines_win() {
+            self.replay_doubtful(cells, games, out);
+        }
+    }
+
+    /// Legal games with an overline are common enough that their text should not be parsed again.
+    #[inline(never)]
+    fn replay_doubtful(&self, cells: &[u16], games: &[Range<u32>], flags: &mut [Flags]) {
+        let mut replay = Replay::new(self.variant, self.first);
+        for (game, flags) in
+            games.iter().zip(flags).filter(|(game, flags)| !flags.is_valid() && !game.is_empty())
+        {
+            replay.rewind(0);
+            if cells[game.start as usize..game.end as usize]
+                .iter()
+                .all(|&cell| replay.play(cell.into()).is_ok())
+            {
+                *flags = Flags::of(replay.verdict());
             }
         }
     }

@@ -96,6 +96,8 @@ struct Style {
     brackets: [&'static str; 2],
     gap: &'static str,
     pieces: [&'static str; 3],
+    /// What fills a list up to so many items, if anything does.
+    padding: Option<(&'static str, usize)>,
 }
 
 impl Style {
@@ -132,10 +134,16 @@ impl Style {
             ]),
             _ => dice.pick(&[(text, "", bare), (text, " ", bare), (list, ", ", ["\"", "", "\""])]),
         };
-        Self { notation, first_cell: dice.below(2), brackets, gap, pieces }
+        let word = match pieces[0] {
+            _ if gap.is_empty() => "-",
+            "[" => "[-1,-1]",
+            _ => dice.pick(&["-1", "-1", "null"]),
+        };
+        let padding = dice.one_in(3).then(|| (word, dice.pick(&[9, 60])));
+        Self { notation, first_cell: dice.below(2), brackets, gap, pieces, padding }
     }
 
-    fn list(self, moves: &[[usize; 2]], side: usize) -> String {
+    fn items(self, moves: &[[usize; 2]], side: usize) -> Vec<String> {
         let spell = |&[row, column]: &[usize; 2]| {
             let ([before, middle, after], first) = (self.pieces, self.first_cell);
             let letter =
@@ -156,21 +164,28 @@ impl Style {
             };
             format!("{before}{core}{after}")
         };
+        let (word, length) = self.padding.unwrap_or_default();
+        moves.iter().map(spell).chain((moves.len()..length).map(|_| word.into())).collect()
+    }
+
+    fn list(self, moves: &[[usize; 2]], side: usize) -> String {
         let [opening, closing] = if moves.is_empty() { ["[", "]"] } else { self.brackets };
-        format!("{opening}{}{closing}", Vec::from_iter(moves.iter().map(spell)).join(self.gap))
+        format!("{opening}{}{closing}", self.items(moves, side).join(self.gap))
     }
 }
 
 /// A file of `games`, of which one in `odds` is damaged; its options; and how each row of its `csv` must end.
 fn dataset(games: usize, odds: usize, dice: &mut Dice) -> (String, Options, Vec<String>) {
-    let (rules, holder, mut options) = (Rules::random(dice), dice.below(6), options(OutputFormat::Csv, true));
-    let (style, first) = (Style::random(rules.side, holder >= 3, dice), dice.pick(&[Player::X, Player::O]));
+    let (rules, holder, mut options) = (Rules::random(dice), dice.below(7), options(OutputFormat::Csv, true));
+    let (style, first) =
+        (Style::random(rules.side, (3..6).contains(&holder), dice), dice.pick(&[Player::X, Player::O]));
     (options.size, options.win_length, options.no_overlines) =
         (Some(rules.side), Some(rules.win_length), rules.no_overlines);
     (options.first, options.first_cell, options.notation) =
         (Some(first), style.first_cell as u8, Some(style.notation));
     options.input_format = (holder == 0).then_some(InputFormat::Moves);
-    options.moves = (holder > 0).then(|| "moves".into());
+    options.moves = (holder > 0).then(|| if holder == 6 { "2-91" } else { "moves" }.into());
+    let in_columns = Style { gap: "\t", padding: Some((dice.pick(&["", "-1", "?"]), 90)), ..style };
     let (mut records, mut endings) = (Vec::new(), Vec::new());
     for id in 0..games {
         let mut moves = rules.game(dice);
@@ -183,6 +198,11 @@ fn dataset(games: usize, odds: usize, dice: &mut Dice) -> (String, Options, Vec<
             0 => list,
             1 => format!("{id},\"{}\",a{id}", list.replace('"', "\"\"")),
             2 => format!("{id}\t{list}\t-1"),
+            6 => format!(
+                "{id}\t{}\t{}",
+                in_columns.items(&moves, rules.side).join("\t"),
+                dice.pick(&["-1", "1", "x", ""])
+            ),
             3 => format!("{{\"moves\":{list},\"result\":\"{}\"}}", dice.pick(&["x-wins", "draw", "\\u00e9"])),
             _ => format!("{{\"id\": {id}, \"pi\": [0.5, 10], \"moves\": {list}}}"),
         });
@@ -245,6 +265,8 @@ fn each_spelling_takes_the_fast_path() {
         (15, None, "h8i10a15"),
         (15, None, "H8 I10 A15"),
         (19, None, "7,7 18,0 10,12"),
+        (3, Some("2-6"), "7,4,0,8,,,1"),
+        (3, Some("moves"), r#"{"moves": [4, 0, -1, -1]}"#),
         (3, Some("2"), "7,\"0-0,1-1\",ann"),
         (15, Some("moves"), r#"{"moves":[112,7,98],"result":"not-over"}"#),
         (20, Some("moves"), r#"{"id": 1, "moves": [[7, 7], [19, 10]]}"#),

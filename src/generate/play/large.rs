@@ -1,24 +1,24 @@
-//! A game on any board, played near the latest stones.
+//! A game on any board. The players stay in one *area*, a little wider than a path, unless a threat leads them out.
 //!
-//! Most of the time would go on mispredicted branches. So free places are drawn many at a time, and each line of the
-//! board keeps a word with a bit for each of a player's stones. A line is searched for a win or a threat only if
-//! it is *crowded*: it has `g - 1` of them within reach of the new one.
+//! Each line of the board keeps a word with a bit for each of a player's stones. A line is searched for a win or a
+//! threat only if it is *crowded*: it has `g - 1` of them within reach of the new one.
+
+use std::hint::select_unpredictable;
 
 use super::{LAPSE_ODDS, won_after};
 use crate::generate::dice::Dice;
 use crate::rules::{Direction, Variant, Verdict};
 
-/// What a place holds, as bits. A player's stone is `STONE` shifted by the player's number.
+/// What a place holds. A player's stone is `STONE` plus the player's number.
 const FREE: u8 = 0;
-const PLANNED: u8 = 1;
-const WALL: u8 = 2;
-const STONE: u8 = 4;
+const WALL: u8 = 1;
+const STONE: u8 = 2;
 
-/// How thick the wall round the board is, which is as far as a move strays from a stone.
-const REACH: usize = 3;
+/// How thick the wall round the board is. A search looks one place past the end of a run, and at the next.
+const MARGIN: usize = 2;
 
-/// How many places near the latest stones are drawn at a time.
-const DRAWS: usize = 16;
+/// How much wider than a path the area is.
+const ROOM: usize = 6;
 
 /// Two lines through one stone take a missed win and two missed blocks, which chance alone nearly never gives. So
 /// once in this many games a player sets out to make them, and the other does not notice.
@@ -32,16 +32,25 @@ pub struct LargeBoard {
     empty_board: Vec<u8>,
     /// From one place to the next, in each direction.
     distances: [isize; 4],
-    /// The distances to the places near a stone. Its neighbours are listed three times, and so are likelier.
-    nearby: [isize; 64],
+    /// The places of an area in the top left corner.
+    area: Vec<u32>,
+    /// The places that a move is drawn from. An urgent move may have taken some.
+    choices: Vec<u32>,
     /// For each place; or `None` if a line of the board, with its walls, has more places than a word has bits.
     crossings: Option<Box<[Crossing; 32 * 32]>>,
     /// For each player and line, a bit for each stone.
     lines: [[u32; 256]; 2],
     /// For each player, the places that have been seen to win.
-    threats: [Places; 2],
+    threats: [Threats; 2],
     /// The stones' places while a game is played, and then their cells' numbers.
     pub moves: Vec<u32>,
+}
+
+/// A stack of places that is pushed to without a branch. If it is full, the oldest is forgotten.
+#[derive(Default)]
+struct Threats {
+    places: [u32; 16],
+    count: usize,
 }
 
 /// The lines through a place, in the order of `Direction::ALL`.
@@ -68,46 +77,16 @@ impl Crossing {
     }
 }
 
-/// A stack that is pushed to without a branch. If it is full, the oldest place is forgotten.
-#[derive(Clone, Copy, Default)]
-struct Places {
-    places: [u32; 2 * DRAWS],
-    count: usize,
-}
-
-impl Places {
-    #[inline(always)]
-    fn push_if(&mut self, is_wanted: bool, place: usize) {
-        self.places[self.count % (2 * DRAWS)] = place as u32;
-        self.count += usize::from(is_wanted);
-    }
-
-    /// The latest place that has no stone yet. Later ones are dropped.
-    #[inline(always)]
-    fn latest_open(&mut self, board: &[u8]) -> Option<usize> {
-        while self.count > 0 {
-            let place = self.places[(self.count - 1) % (2 * DRAWS)] as usize;
-            if board[place] < WALL {
-                return Some(place);
-            }
-            self.count -= 1;
-        }
-        None
-    }
-}
-
 impl LargeBoard {
     pub fn new(variant: Variant) -> Self {
         let (side, win_length) = (variant.side(), variant.win_length());
-        let stride = (side + 2 * REACH).next_power_of_two();
-        let mut empty_board = vec![WALL; stride * (side + 2 * REACH)];
-        empty_board.chunks_mut(stride).skip(REACH).take(side).for_each(|row| row[REACH..][..side].fill(FREE));
-        let within = |reach: isize| {
-            (-reach..=reach)
-                .flat_map(move |down| (-reach..=reach).map(move |right| down * stride as isize + right))
+        let stride = (side + 2 * MARGIN).next_power_of_two();
+        let square = |width: usize| {
+            (0..width)
+                .flat_map(move |row| (0..width).map(move |column| (MARGIN + row) * stride + MARGIN + column))
         };
-        let nearby: Vec<_> =
-            [1, 1, REACH as isize].into_iter().flat_map(within).filter(|&distance| distance != 0).collect();
+        let mut empty_board = vec![WALL; stride * (side + 2 * MARGIN)];
+        square(side).for_each(|place| empty_board[place] = FREE);
         let crossing = |place: usize| Crossing::new(place / stride % 32, place % stride, win_length);
         Self {
             variant,
@@ -115,7 +94,8 @@ impl LargeBoard {
             places: empty_board.clone(),
             empty_board,
             distances: Direction::ALL.map(|direction| direction.distance(stride) as isize),
-            nearby: std::array::from_fn(|index| nearby[index]),
+            area: square(side.min(win_length + ROOM)).map(|place| place as u32).collect(),
+            choices: Vec::new(),
             crossings: (stride <= 32).then(|| Box::new(std::array::from_fn(crossing))),
             lines: [[0; _]; _],
             threats: Default::default(),
@@ -125,81 +105,104 @@ impl LargeBoard {
 
     #[inline(always)]
     pub fn play(&mut self, mut dice: Dice) -> Verdict {
-        self.places.copy_from_slice(&self.empty_board);
-        self.lines = [[0; _]; _];
-        self.threats.iter_mut().for_each(|threats| threats.count = 0);
-        self.moves.clear();
-        let (first, mut plans, mut verdict) = (self.anywhere(dice.bits()), Places::default(), Verdict::Draw);
-        let (mut latest, crosser) = ([first; 4], dice.below(2));
-        let mut cross = (dice.below(CROSS_ODDS) == 0)
-            .then(|| self.plan_cross(first, &mut dice))
-            .flatten()
-            .unwrap_or_default();
-        plans.push_if(cross.is_empty(), first);
-        for ply in 0..self.variant.cells() {
-            let chosen = if cross.is_empty() {
-                self.urgent(ply % 2, &mut dice)
-            } else {
-                cross.pop_if(|_| ply % 2 == crosser)
-            };
-            let place = match chosen {
+        self.start(&mut dice);
+        if dice.below(CROSS_ODDS) == 0 && self.play_cross(&mut dice) {
+            return self.finish(won_after(self.moves.len()));
+        }
+        while self.moves.len() < self.variant.cells() {
+            let (player, random) = (self.moves.len() % 2, dice.bits());
+            let place = match self.urgent(player, random.is_multiple_of(LAPSE_ODDS as u64)) {
                 Some(place) => place,
-                None => self.next_plan(&mut plans, &latest, &mut dice),
+                None => self.draw((random >> 32) as u32),
             };
-            latest[ply % 4] = place;
-            if self.put(place, ply % 2) {
-                verdict = won_after(ply + 1);
-                break;
+            if self.put(place, player) {
+                return self.finish(won_after(self.moves.len()));
             }
         }
+        self.finish(Verdict::Draw)
+    }
+
+    /// Empties the board, and places the area. It lies against an edge more often than chance would have it.
+    #[inline(always)]
+    fn start(&mut self, dice: &mut Dice) {
+        self.places.copy_from_slice(&self.empty_board);
+        self.lines = [[0; _]; _];
+        self.threats = Default::default();
+        self.moves.clear();
+        self.choices.clear();
+        let slack = self.slack();
+        self.place_area([(); 2].map(|()| dice.within(0..=slack + slack / 2).saturating_sub(slack / 4)));
+    }
+
+    /// How much narrower than the board the area is.
+    fn slack(&self) -> usize {
+        self.variant.side().saturating_sub(self.variant.win_length() + ROOM)
+    }
+
+    /// Its top left cell is in this row and column, or as near to them as fits.
+    #[inline(always)]
+    fn place_area(&mut self, corner: [usize; 2]) {
+        let [down, right] = corner.map(|steps| steps.min(self.slack()) as u32);
+        self.choices.extend(self.area.iter().map(|place| place + (down << self.column_bits) + right));
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, verdict: Verdict) -> Verdict {
         let (bits, side) = (self.column_bits, self.variant.side() as u32);
         for place in &mut self.moves {
-            *place = ((*place >> bits) - REACH as u32) * side + *place % (1 << bits) - REACH as u32;
+            *place = ((*place >> bits) - MARGIN as u32) * side + *place % (1 << bits) - MARGIN as u32;
         }
         verdict
     }
 
-    /// The player's own win, or else a block, unless the player overlooks them.
+    /// The player's own win, or else a block; unless the player overlooks them.
     #[inline(always)]
-    fn urgent(&mut self, player: usize, dice: &mut Dice) -> Option<usize> {
-        if self.threats[0].count + self.threats[1].count == 0 || dice.below(LAPSE_ODDS) == 0 {
-            return None;
-        }
-        for owner in [player, 1 - player] {
-            if let Some(place) = self.threats[owner].latest_open(&self.places) {
-                self.threats[owner].count -= 1;
+    fn urgent(&mut self, player: usize, is_lapse: bool) -> Option<usize> {
+        // A lapse cannot be predicted, so it has no branch of its own.
+        let overlooked = select_unpredictable(is_lapse, usize::MAX, 0);
+        while self.threats[0].count + self.threats[1].count > overlooked {
+            let threats = &mut self.threats[player ^ usize::from(self.threats[player].count == 0)];
+            threats.count -= 1;
+            let place = threats.places[threats.count % 16] as usize;
+            if self.places[place] == FREE {
                 return Some(place);
             }
         }
         None
     }
 
+    /// A free place of the area, which moves on once it is full.
     #[inline(always)]
-    fn next_plan(&mut self, plans: &mut Places, latest: &[usize; 4], dice: &mut Dice) -> usize {
+    fn draw(&mut self, random: u32) -> usize {
         loop {
-            if let Some(place) = plans.latest_open(&self.places) {
-                plans.count -= 1;
-                return place;
+            if self.choices.is_empty() {
+                self.move_area();
             }
-            let places = &mut self.places[..];
-            for _ in 0..DRAWS / 8 {
-                for draw in dice.bits().to_le_bytes().map(usize::from) {
-                    let place = latest[draw % 4].wrapping_add_signed(self.nearby[draw / 4]);
-                    plans.push_if(places[place] == FREE, place);
-                    places[place] |= PLANNED;
-                }
-            }
-            if plans.count == 0 {
-                plans.push_if(true, self.anywhere(dice.bits()));
+            let place =
+                self.choices.swap_remove(((u64::from(random) * self.choices.len() as u64) >> 32) as usize);
+            if self.places[place as usize] == FREE {
+                return place as usize;
             }
         }
     }
 
-    /// Plans two paths that cross at `centre`, and gives their places, those to play last first. `None` if they
-    /// do not fit, or would leave the other player no room.
+    /// Puts the area on the first free place after the latest stone. The board must have one.
     #[cold]
-    fn plan_cross(&mut self, centre: usize, dice: &mut Dice) -> Option<Vec<usize>> {
-        let (others, first) = (self.variant.win_length() - 1, dice.below(4));
+    fn move_area(&mut self) {
+        let from = |start: usize| Some(start + memchr::memchr(FREE, &self.places[start..])?);
+        let place = self.moves.last().and_then(|&latest| from(latest as usize)).or_else(|| from(0));
+        let place = place.expect("the board is not full");
+        self.place_area(
+            [place >> self.column_bits, place % (1 << self.column_bits)].map(|steps| steps - MARGIN),
+        );
+    }
+
+    /// Plays a game in which one player completes two paths with one stone, and says whether it is won. It plays
+    /// nothing if those paths do not fit, or would leave the other player no room.
+    #[cold]
+    fn play_cross(&mut self, dice: &mut Dice) -> bool {
+        let (centre, others, first) =
+            (dice.pick(&self.choices) as usize, self.variant.win_length() - 1, dice.below(4));
         let [one, two] = [first, (first + 1 + dice.below(3)) % 4].map(|direction| {
             let arm = |step: isize| {
                 let places = (1..).map(move |steps| centre.wrapping_add_signed(steps * step));
@@ -208,68 +211,64 @@ impl LargeBoard {
             let (distance, ahead) = (self.distances[direction], dice.within(0..=others));
             Vec::from_iter(arm(distance).take(ahead).chain(arm(-distance)).take(others))
         });
-        let cross =
+        if one.len().min(two.len()) < others || self.variant.side() <= 3 {
+            return false;
+        }
+        let mut cross =
             Vec::from_iter([centre].into_iter().chain(one.into_iter().zip(two).flat_map(<[_; 2]>::from)));
-        (cross.len() > 2 * others && self.variant.side() > 3).then(|| {
-            cross.iter().for_each(|&place| self.places[place] = PLANNED);
-            cross
+        // To the other player they are walls.
+        cross.iter().for_each(|&place| self.places[place] = WALL);
+        let crosser = dice.below(2);
+        (0..).any(|ply| {
+            let place = cross.pop_if(|_| ply % 2 == crosser).unwrap_or_else(|| self.draw(dice.bits() as u32));
+            self.put(place, ply % 2)
         })
-    }
-
-    /// Plans the first free place from a random cell on. The board must have one.
-    fn anywhere(&mut self, random: u64) -> usize {
-        let [row, column] = [random >> 32, random % (1 << 32)]
-            .map(|bits| REACH + ((bits * self.variant.side() as u64) >> 32) as usize);
-        let from = |start: usize| Some(start + memchr::memchr(FREE, &self.places[start..])?);
-        let place =
-            from(row << self.column_bits | column).or_else(|| from(0)).expect("the board is not full");
-        self.places[place] = PLANNED;
-        place
     }
 
     /// Says whether the stone wins.
     #[inline(always)]
     fn put(&mut self, place: usize, player: usize) -> bool {
-        self.places[place] = STONE << player;
+        self.places[place] = STONE + player as u8;
         self.moves.push(place as u32);
-        let Some(crossings) = &self.crossings else { return self.put_on_long_lines(place, player) };
-        let (Crossing { lines, bits, within_reach }, mut crowds) = (crossings[place % (32 * 32)], [0; 4]);
-        for (direction, line) in lines.into_iter().enumerate() {
+        let Some(crossings) = &self.crossings else { return self.search_places(place, player) };
+        let (Crossing { lines, bits, within_reach }, mut crowds) = (&crossings[place % (32 * 32)], 0);
+        for (direction, &line) in lines.iter().enumerate() {
             let stones = &mut self.lines[player][usize::from(line)];
             *stones |= bits[direction.min(1)];
-            crowds[direction] = (*stones & within_reach[direction.min(1)]).count_ones() as usize;
+            crowds |= (*stones & within_reach[direction.min(1)]).count_ones() << (8 * direction);
         }
-        let is_crowded = |crowd: usize| crowd + 1 >= self.variant.win_length();
-        if !is_crowded(crowds.into_iter().fold(0, usize::max)) {
-            return false;
-        }
-        let mut crowded =
-            crowds.into_iter().rev().fold(0_u32, |bits, crowd| bits << 1 | u32::from(is_crowded(crowd)));
+        // Each direction's byte gets its top bit if its line is crowded.
+        let mut crowded = (crowds + (129 - self.variant.win_length() as u32) * 0x0101_0101) & 0x8080_8080;
         let mut wins = false;
         while crowded != 0 {
-            let direction = crowded.trailing_zeros() as usize % 4;
-            let (stones, along) =
-                (self.lines[player][usize::from(lines[direction])], bits[direction.min(1)].ilog2());
-            let (after, before) = (stones >> (along + 1), stones << (32 - along));
-            let (next, last) = (after.trailing_ones(), before.leading_ones());
-            let sides = [
-                [next, (after >> (next + 1)).trailing_ones()],
-                [last, (before << (last + 1)).leading_ones()],
-            ];
-            let sides = sides.map(|runs| runs.map(|run| run as usize));
-            wins |= self.weigh(place, player, self.distances[direction], sides);
+            wins |= self.search_line(place, player, crowded.trailing_zeros() as usize / 8);
             crowded &= crowded - 1;
         }
         wins
     }
 
+    /// Finds the runs on each side of a stone from its line's bits.
+    #[inline(always)]
+    fn search_line(&mut self, place: usize, player: usize, direction: usize) -> bool {
+        let Some(crossings) = &self.crossings else { return false };
+        let Crossing { lines, bits, .. } = &crossings[place % (32 * 32)];
+        let (stones, along) =
+            (self.lines[player][usize::from(lines[direction])], bits[direction.min(1)].trailing_zeros());
+        let (after, before) = (stones >> (along + 1), stones << (32 - along));
+        let (next, last) = (after.trailing_ones(), before.leading_ones());
+        let sides =
+            [[next, (after >> (next + 1)).trailing_ones()], [last, (before << (last + 1)).leading_ones()]];
+        self.weigh(place, player, self.distances[direction], sides.map(|runs| runs.map(|run| run as usize)))
+    }
+
     /// The same where lines have no bits: it looks at the places themselves, in every direction.
-    fn put_on_long_lines(&mut self, place: usize, player: usize) -> bool {
+    #[inline(never)]
+    fn search_places(&mut self, place: usize, player: usize) -> bool {
         self.distances.into_iter().any(|distance| {
             let sides = [distance, -distance].map(|step| {
                 let at = |steps: usize| self.places[place.wrapping_add_signed(steps as isize * step)];
                 let run =
-                    |from: usize| (from..).take_while(|&steps| at(steps) & STONE << player != 0).count();
+                    |from: usize| (from..).take_while(|&steps| at(steps) == STONE + player as u8).count();
                 [run(1), run(run(1) + 2)]
             });
             self.weigh(place, player, distance, sides)
@@ -281,10 +280,12 @@ impl LargeBoard {
     #[inline(always)]
     fn weigh(&mut self, place: usize, player: usize, distance: isize, sides: [[usize; 2]; 2]) -> bool {
         let run = 1 + sides[0][0] + sides[1][0];
+        let threats = &mut self.threats[player];
         for ([next, beyond], step) in sides.into_iter().zip([distance, -distance]) {
             let gap = place.wrapping_add_signed((next as isize + 1) * step);
-            self.threats[player]
-                .push_if((self.places[gap] < WALL) & self.variant.wins_with(run + 1 + beyond), gap);
+            threats.places[threats.count % 16] = gap as u32;
+            threats.count +=
+                usize::from(self.variant.wins_with(run + 1 + beyond) & (self.places[gap] == FREE));
         }
         self.variant.wins_with(run)
     }

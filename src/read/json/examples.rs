@@ -57,7 +57,8 @@ impl Json {
         };
         let values = (text.len() <= Template::LONGEST_RECORD).then(|| self.values(text, other).ok())??;
         let (cells, list) = if let Some(reader) = &self.games {
-            (Vec::new(), Some(ListExample::of(text, move_fields(&values).ok()?, reader)?))
+            let fields = move_fields(&values).ok().filter(|_| !reader.is_run)?;
+            (Vec::new(), Some(ListExample::of(text, fields, reader)?))
         } else {
             let mut reader = BoardReader { trace: Some(Vec::new()), ..BoardReader::new(alphabet, self.side) };
             self.read_board(values, &mut reader).ok()?;

@@ -93,7 +93,9 @@ impl Table {
         // The fast path would not pass over the repeats of a header that reads as a game.
         let has_clear_header =
             self.layout.top.header.as_ref().is_none_or(|(_, header)| !rows.is_whole_row(header));
-        let examples: Vec<_> = texts.filter(|_| has_clear_header).filter_map(example).collect();
+        let is_in_order = rows.columns.0.len() == 1;
+        let examples: Vec<_> =
+            texts.filter(|_| has_clear_header && is_in_order).filter_map(example).collect();
         Template::learn_lists(&examples, framing, (&rows.reader, kernel), &|record| moves_of(self, record))
     }
 

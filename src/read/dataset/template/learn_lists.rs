@@ -3,31 +3,36 @@
 use std::ops::Range;
 
 use super::learn::{model_of, steps};
-use super::lists::{Axis, Head, ListSyntax};
+use super::lists::{Axis, Head, ListSyntax, Padding};
 use super::{Example, Framing, Template};
-use crate::read::moves::{MoveFields, MoveReader};
+use crate::read::moves::{Move, MoveFields, MoveReader};
 use crate::search::games::GameSearch;
 use crate::simd::Kernel;
 
-/// The longest gap, and the longest middle of a pair.
+/// The longest gap, padding, and middle of a pair.
 const LONGEST_TEXT: usize = 24;
 
-/// A list in a record, as `[[7,7],[8,8]]` has the moves `7,7],[8,8`, the middle `,` and the gap `],[`.
+/// The parts of a list in its record. `[[7,7],[8,8],[-1,-1]]` has the moves `7,7],[8,8],[-1,-1`, the middle `,`, the
+/// gap `],[` and the padding `],[-1,-1`.
 pub struct ListExample {
     pub moves: Range<usize>,
     head: Head,
     middle: Range<usize>,
     gap: Range<usize>,
+    padding: Option<Range<usize>>,
+    items: usize,
 }
 
 impl ListExample {
     /// `None` unless the `record` has two moves or more, with no digits in them but their own.
     pub fn of<'a>(record: &[u8], fields: impl MoveFields<'a>, reader: &MoveReader) -> Option<Self> {
-        let mut moves = Vec::new();
-        reader
-            .spelling
-            .each_item(fields, false, |(found, text)| found.map(|_| moves.push(text)).ok_or(()))
-            .ok()?;
+        let (mut moves, mut padding) = (Vec::new(), Vec::new());
+        let sort = |(found, text): (Option<Move>, _)| {
+            found
+                .map(|found| if found == Move::Padding { padding.push(text) } else { moves.push(text) })
+                .ok_or(())
+        };
+        reader.spelling.each_item(fields, reader.is_run, sort).ok()?;
         let numbers = |text: &Range<usize>| {
             let runs =
                 record[text.clone()].chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit());
@@ -45,7 +50,16 @@ impl ListExample {
             [one, two] => (Head::Number(two.start - one.end), one.end..two.start),
             _ => return None,
         };
-        (gap.start <= gap.end).then_some(Self { moves: start..last.last()?.end, head, middle, gap })
+        // Each item ends with as many bytes of brackets or quotes.
+        let (end, closing) = (last.last()?.end, moves.last()?.end - last.last()?.end);
+        let [first_end, last_end] =
+            [padding.first(), padding.last()].map(|item| item.map(|item| item.end - closing));
+        let (items, moves, padding) =
+            (moves.len() + padding.len(), start..last_end.unwrap_or(end), first_end.map(|first| end..first));
+        let is_in_order = gap.start <= gap.end
+            && moves.end >= end
+            && padding.as_ref().is_none_or(|padding| !padding.is_empty());
+        is_in_order.then_some(Self { moves, head, middle, gap, padding, items })
     }
 }
 
@@ -58,7 +72,7 @@ impl Template {
         (reader, kernel): (&MoveReader, Kernel),
         cells_of: &dyn Fn(&[u8]) -> Option<Vec<u32>>,
     ) -> Option<Self> {
-        let (shapes, best) = model_of(examples, kernel).filter(|_| !reader.is_run)?;
+        let (shapes, best) = model_of(examples, kernel)?;
         let (model, tokens) = &shapes[best];
         let (list, side) = (model.list.as_ref()?, reader.variant.side() as u8);
         let search = GameSearch::new(reader.variant, reader.first)?;
@@ -66,16 +80,27 @@ impl Template {
         let is_fixed = |text: &[u8]| {
             text.len() <= LONGEST_TEXT && !text.iter().any(|byte| byte.is_ascii_digit() || *byte == b'\n')
         };
-        let play = |moves: &[[u8; 2]]| {
+        let padding =
+            examples.iter().find_map(|example| Some(&example.text[example.list.as_ref()?.padding.clone()?]));
+        let columns = reader.is_run.then_some(list.items);
+        let play = |moves: &[[u8; 2]; 3]| {
             let spell = |&[first, second]: &[u8; 2]| match list.head {
                 Head::Nothing | Head::Hundreds => vec![b'0' + second],
                 Head::Letter => vec![b'a' + first, b'0' + second],
                 Head::Number(_) => [&[b'0' + first], middle, &[b'0' + second]].concat(),
             };
             let moves = Vec::from_iter(moves.iter().map(spell)).join(gap);
-            cells_of(&[&model.text[..list.moves.start], &moves, &model.text[list.moves.end..]].concat())
+            let (before, after) = (&model.text[..list.moves.start], &model.text[list.moves.end..]);
+            let padded = |times: usize| {
+                cells_of(&[before, &moves, &padding.unwrap_or_default().repeat(times), after].concat())
+            };
+            match columns {
+                Some(columns) => padded(columns.checked_sub(3).filter(|_| padding.is_some())?),
+                None => padded(0)
+                    .filter(|cells| [1, 2].into_iter().all(|times| padded(times).as_ref() == Some(cells))),
+            }
         };
-        // Three moves show which way each number counts. They also show that the gap can be repeated.
+        // Three moves show which way each number counts. They also show that the gap and the padding can be repeated.
         let least = reader.spelling.first_cell;
         let (origin, axes) = if let Head::Nothing | Head::Hundreds = list.head {
             play(&[[0, least], [0, least + 1], [0, least + 2]]).filter(|cells| cells == &[0, 1, 2])?;
@@ -97,10 +122,25 @@ impl Template {
             )
         };
         let cells = reader.variant.cells() as u16;
-        let lists =
-            Some(ListSyntax { head: list.head, middle: middle.to_vec(), axes, origin, cells, search });
+        let is_usable = is_fixed(middle)
+            && is_fixed(gap)
+            && padding.is_none_or(|text| text.len() <= LONGEST_TEXT && !text.contains(&b'\n'));
+        let padding = padding.map(|text| Padding {
+            repeated: std::array::from_fn(|at| text[at % text.len()]),
+            length: text.len() as u8,
+            columns,
+        });
+        let lists = Some(ListSyntax {
+            head: list.head,
+            middle: middle.to_vec(),
+            axes,
+            origin,
+            cells,
+            padding,
+            search,
+        });
         let template =
             Self { lists, ..Self::new((model, tokens), framing, steps(tokens, gap, 0), gap, kernel)? };
-        (is_fixed(middle) && is_fixed(gap)).then(|| template.with_masks_for(middle))
+        is_usable.then(|| template.with_masks_for(middle))
     }
 }

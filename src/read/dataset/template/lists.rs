@@ -48,7 +48,38 @@ pub struct ListSyntax {
     /// The cell that the least values give, and the number of cells.
     pub origin: i16,
     pub cells: u16,
+    pub padding: Option<Padding>,
     pub search: GameSearch,
+}
+
+/// What may follow a list's last move any number of times, such as `,-1`.
+pub struct Padding {
+    /// The text over and over, and its own length.
+    pub repeated: [u8; 64],
+    pub length: u8,
+    /// For a run of columns, how many there are. The moves and the padding must fill them.
+    pub columns: Option<usize>,
+}
+
+impl Padding {
+    /// Where the padding from `at` on ends, after so many `moves`; or `failed`, the chunk's end, if it is amiss.
+    #[inline(always)]
+    pub fn end<S: Simd>(&self, simd: S, text: &[u8], (at, failed): (usize, usize), moves: usize) -> usize {
+        let (mut end, repeated) = (at, u8x64::from_slice(simd, &self.repeated));
+        while end < failed {
+            let alike =
+                u8x64::from_slice(simd, &text[end..end + 64]).simd_eq(repeated).to_bitmask().trailing_ones()
+                    as u8;
+            end += usize::from(alike - alike % self.length);
+            if alike < 64 {
+                break;
+            }
+        }
+        let Some(columns) = self.columns else { return end };
+        // Later columns may look like padding too.
+        let wanted = columns.checked_sub(moves).map(|left| at + left * usize::from(self.length));
+        wanted.filter(|&wanted| wanted <= end).unwrap_or(failed)
+    }
 }
 
 /// The moves of a chunk.

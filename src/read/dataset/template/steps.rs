@@ -210,7 +210,10 @@ impl Cursors {
                     let (Some(lists), Some(syntax)) = (&mut self.lists, &template.lists) else { return };
                     lists.games.clear();
                     for cursor in &mut self.cursors {
-                        let (game, end) = lists.list_at(*cursor as usize + fixed.length, failed);
+                        let (game, mut end) = lists.list_at(*cursor as usize + fixed.length, failed);
+                        if let Some(padding) = &syntax.padding {
+                            end = padding.end(simd, text, (end, failed), game.len());
+                        }
                         *cursor = moved(fixed.mismatch(text, *cursor as usize), end, failed);
                         lists.games.push(game);
                     }
