@@ -76,10 +76,14 @@ fn no_row_is_lost_after_a_quote_that_never_closes() {
 
 #[test]
 fn short_games_on_a_large_board_illegal_games_and_endless_lists() {
-    let (large, endless) = ("--size 1024 --win-length 5", "1 ".repeat(7 << 20) + "\n");
-    for (options, text) in [(large, "1\n".repeat(1 << 20)), ("", "9\n".repeat(1 << 20)), ("", endless)] {
-        let input = ["4\n".repeat(1000)].into_iter().chain(std::iter::repeat_n(text, 4));
-        let peak = peak_for(&format!("--input-format moves {options}"), input);
+    let (short, endless) = (|game: &str| game.repeat(1 << 20), "1,".repeat(7 << 20) + "\n");
+    for (options, text) in [
+        ("--input-format moves --size 1024 --win-length 5", short("1\n")),
+        ("--input-format moves", short("9\n")),
+        ("--input-format moves", endless.clone()),
+        ("--moves 1-9", endless),
+    ] {
+        let peak = peak_for(options, std::iter::repeat_n(text, 4));
         assert!(peak <= BUDGET, "{peak} bytes with {options:?}");
     }
 }

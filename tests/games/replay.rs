@@ -169,8 +169,8 @@ impl Style {
     }
 
     fn list(self, moves: &[[usize; 2]], side: usize) -> String {
-        let [opening, closing] = if moves.is_empty() { ["[", "]"] } else { self.brackets };
-        format!("{opening}{}{closing}", self.items(moves, side).join(self.gap))
+        let ([opening, closing], items) = (self.brackets, self.items(moves, side).join(self.gap));
+        if moves.is_empty() { "[]".into() } else { format!("{opening}{items}{closing}") }
     }
 }
 

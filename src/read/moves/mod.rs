@@ -70,14 +70,16 @@ impl MoveReader {
         })
     }
 
-    /// How many moves the fields hold, legal or not; as an error if other text follows those.
+    /// How many moves the fields start with, legal or not; as an error if other text follows those. It serves to tell
+    /// lists from other text, for which the start of a long one is enough.
     pub fn count<'a>(&self, fields: impl MoveFields<'a>) -> Result<usize, usize> {
+        const ENOUGH: usize = 1000;
         let mut moves = 0;
         let result = self.spelling.each_item(fields, self.is_run, |(found, _)| {
-            moves += usize::from(found.ok_or(moves)? != Move::Padding);
-            Ok(())
+            moves += usize::from(found.ok_or(Err(moves))? != Move::Padding);
+            if moves < ENOUGH { Ok(()) } else { Err(Ok(moves)) }
         });
-        result.map(|()| moves)
+        result.err().unwrap_or(Ok(moves))
     }
 
     /// Adds the game, be it legal or not, whose `record` begins at `start` in the text. `finish` may amend a fault.

@@ -26,6 +26,9 @@ pub struct ListExample {
 impl ListExample {
     /// `None` unless the `record` has two moves or more, with no digits in them but their own.
     pub fn of<'a>(record: &[u8], fields: impl MoveFields<'a>, reader: &MoveReader) -> Option<Self> {
+        if record.len() > Template::LONGEST_RECORD {
+            return None;
+        }
         let (mut moves, mut padding) = (Vec::new(), Vec::new());
         let sort = |(found, text): (Option<Move>, _)| {
             found

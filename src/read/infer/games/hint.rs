@@ -2,7 +2,7 @@
 
 use super::{container, vote};
 use crate::input::Peek;
-use crate::options::{Options, Separator};
+use crate::options::Options;
 use crate::read::dataset::{Dialect, Field, Quoting, SEPARATORS};
 use crate::read::infer::header::titles_of;
 use crate::read::infer::json;
@@ -67,10 +67,8 @@ fn in_json(start: &mut Peek<'_>, request: &Request<'_>) -> Option<Vec<Place>> {
 fn in_table(lines: &[&str], dialect: Dialect) -> Vec<Place> {
     let rows: Vec<_> = lines.iter().map(|line| titles_of(dialect, line.as_bytes())).collect();
     let Some((first, rows)) = rows.split_first() else { return Vec::new() };
-    if dialect.separator == Separator::None
-        && lines[0].contains([',', ';', '\t'])
-        && lines[0].starts_with(char::is_alphabetic)
-    {
+    // A header that is not divided has another separator.
+    if first.len() == 1 && lines[0].contains([',', ';', '\t']) && lines[0].starts_with(char::is_alphabetic) {
         return Vec::new();
     }
     let is_header = first

@@ -15,6 +15,7 @@ use crate::read::infer::sample::{Record, Sample, is_bare};
 use crate::read::infer::sheet::MAX_COLUMNS;
 use crate::read::infer::table::style;
 use crate::read::infer::titles::{Titles, Unknown};
+use crate::read::numbers::integer;
 use crate::read::table::GameRows;
 use crate::rules::Replay;
 use crate::text::plural;
@@ -150,7 +151,7 @@ impl<'a> Candidate<'a> {
                 && !is_missing(field.text)
                 && !has_digit_inside
         };
-        let has_number = titles_of(parser.dialect, row.text).iter().any(|title| title.parse::<u64>().is_ok());
+        let has_number = parser.dialect.split(row.text).any(|(field, _)| integer(trim(field.text)).is_some());
         parser.reader.count(parser.fields(row.text)) == Err(0)
             && parser.fields(row.text).all(is_title)
             && !has_number
@@ -247,9 +248,10 @@ impl<'a> Candidate<'a> {
 /// Whether all rows start with a number that has no title, as R and pandas write them. One or two rows that
 /// are not in R's quotes could as well hold a list that lacks its own.
 fn lacks_first_title(dialect: Dialect, titles: usize, rows: &[Record<'_>]) -> bool {
-    let is_numbered = |(row, number): (&Record<'_>, usize)| {
-        let fields = titles_of(dialect, row.text);
-        fields.len() == titles + 1 && fields[0] == number.to_string() && !fields[titles].is_empty()
+    let is_numbered = |(row, number): (&Record<'_>, u128)| {
+        let fields: Vec<_> =
+            dialect.split(row.text).take(titles + 2).map(|(field, _)| trim(field.text)).collect();
+        fields.len() == titles + 1 && integer(fields[0]) == Some(number) && !fields[titles].is_empty()
     };
     let is_sure = rows.len() > 2 || rows.first().is_some_and(|row| row.text.starts_with(b"\""));
     titles > 0 && is_sure && [0, 1].into_iter().any(|first| rows.iter().zip(first..).all(is_numbered))
