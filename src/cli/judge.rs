@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Status {
         ));
     } else if !args.analyse && (args.reading.is_for_analysis() || args.turn.to_move.is_some()) {
         return Err(Error::usage(
-            "--to-move, and without lists of moves --first and --first-cell, only change what --analyse adds\nhint: pass --analyse too",
+            "--to-move, like --first and --first-cell on boards, only changes what --analyse adds\nhint: pass --analyse too",
         ));
     }
     let options =

@@ -18,6 +18,7 @@ use crate::positions::positions;
 Examples:
   xojudge positions --moves moves games.jsonl -o positions.csv
   xojudge positions --input-format moves games.txt | xojudge audit --move move")]
+#[command(mut_args(hide_if_for_boards))]
 pub struct Args {
     /// Files of games; none, or `-`, is standard input
     #[arg(value_name = "FILE")]
@@ -41,6 +42,11 @@ pub struct Args {
 
     #[command(flatten)]
     general: General,
+}
+
+fn hide_if_for_boards(option: clap::Arg) -> clap::Arg {
+    let is_for_boards = ["rules", "no_count", "symbols", "columns"].contains(&option.get_id().as_str());
+    option.hide(is_for_boards)
 }
 
 pub fn run(args: Args) -> Status {

@@ -84,12 +84,10 @@ impl GameReader<'_> {
         let name = input.name.clone();
         let detected = read::detect(&mut input, self.options, self.needs, self.engine.kernel);
         // A game of two bytes takes far more room in a batch than any board, so a worker takes less text at once.
-        let is_halved = self.options.reads_games() && self.engine.block_size.is_none();
-        let mut blocks = input.blocks(
-            self.engine.block_size() >> u8::from(is_halved),
-            self.engine.threads(),
-            self.engine.may_map,
-        );
+        let usual = self.engine.block_size();
+        let size =
+            self.engine.block_size.unwrap_or(if self.options.reads_games() { usual / 2 } else { usual });
+        let mut blocks = input.blocks(size, self.engine.threads(), self.engine.may_map);
         let result = detected.and_then(|Detected { format, description, options, doubts }| {
             self.observer.detected(&name, &description);
             // A worker keeps only a bit per Complete cell, so it can take more at once, and wait less often.

@@ -211,7 +211,11 @@ impl<E> Copier<'_, E> {
                 }
                 [b'{', .., b'}'] => &record[..record.len() - 1],
                 _ => {
-                    self.out.push("{\"board\":");
+                    self.out.push(if self.boards.lists.first.is_some() {
+                        "{\"moves\":"
+                    } else {
+                        "{\"board\":"
+                    });
                     record
                 }
             };

@@ -22,6 +22,9 @@ fn one_game_as_people_save_it() {
         ("--moves moves", "@relation t\n@attribute moves string\n@attribute z real\n@data\n'0,3,1,4,2',1\n"),
         ("--moves 2", "@ann\t0 3 1 4 2\n"),
         ("--moves m1..m7", "m1,m2,m3,m4,m5,m6,m7,z\n0.0,3.0,1.0,4.0,2.0,NaN,,1\n"),
+        ("--moves m1..m5", "m1,t1,m2,t2,m3,t3,m5,m4\n0,7,3,7,1,7,2,4\n"),
+        ("--moves 0..4", ",0,1,2,3,4\n7,0,3,1,4,2\n"),
+        ("--moves m1..m9", r#"{"m1":0,"m2":3,"m3":1,"m4":4,"m5":2}"#),
         ("--moves 5,4,3,2,1", "2 4 1 3 0\n"),
         ("--moves game.log", "[\n {\"game\": {\"log\": [\n  0, 3, 1, 4, 2\n ]}}\n]\n"),
         ("--moves log", r#"{"log": "[\"a3\", \"a2\", \"b3\", \"b2\", \"c3\"]"}"#),
@@ -59,6 +62,19 @@ fn a_fault_has_its_place_the_moves_number_and_its_text() {
 }
 
 #[test]
+fn padding_may_stand_first() {
+    xojudge("--input-format moves", ",(0,0),(1,1)\n").exits(2).complains("found `(0,0)` as move 1");
+}
+
+#[test]
+fn a_json_array_of_lists_is_labelled_under_moves() {
+    let run = xojudge("--moves 1 --output-format append", "[[4,0],[]]").succeeds();
+    run.prints_exactly(
+        "{\"moves\":[4,0],\"verdict\":\"not-over\"}\n{\"moves\":[],\"verdict\":\"not-over\"}\n",
+    );
+}
+
+#[test]
 fn json_needs_a_list_or_a_string_under_the_key() {
     let text = "{\"m\":\"40\"}\n{\"m\":40}\n{\"m\":null}\n{\"n\":[4]}\n{\"m\":[4,\n{\"m\":[]}\n";
     let run = xojudge("--moves m --keep-going", text)
@@ -83,6 +99,8 @@ fn what_could_be_a_game_is_not_passed_over_in_silence() {
         ("--moves 1-2", "4,0\n,\n"),
         ("--moves 2", "ann,4 0\n\"bob,4 8\neve\",4 1\n"),
         ("--input-format moves", "4 0\n# 4 8\n"),
+        ("--moves m1..m2", "m1,m2,m3\n4,0,8\n"),
+        ("--moves m1..m2", "{\"m1\":4,\"m2\":0}\n{\"m1\":4,\"m2\":0,\"m3\":8}\n"),
     ] {
         xojudge(options, text).exits(0).complains("warning");
     }
@@ -100,7 +118,9 @@ fn a_hint_names_the_option_that_cures_the_game() {
         xojudge(&format!("--input-format moves {options}"), list).exits(2).complains(hint);
     }
     xojudge("audit --input-format moves", "5 1 9").exits(1).prints("pass --first-cell 1");
-    assert!(!xojudge("--input-format moves", "5 5 9").stderr.contains("hint"));
+    for list in ["5 5 9", "4 -2 0"] {
+        assert!(!xojudge("--input-format moves", list).exits(2).stderr.contains("hint"));
+    }
 }
 
 #[test]

@@ -82,7 +82,10 @@ impl Rules {
         let at = dice.within(0..=moves.len());
         match dice.below(4) {
             0 if at > 0 => moves.insert(at, moves[dice.below(at)]),
-            1 => moves.insert(at, [self.side + dice.pick(&[0, 0, 1, 100, 256]), dice.below(self.side)]),
+            // Alone on a small board, its digits would be a list.
+            1 if !moves.is_empty() => {
+                moves.insert(at, [self.side + dice.pick(&[0, 0, 1, 100, 256]), dice.below(self.side)])
+            }
             _ => moves.extend((0..dice.within(1..=3)).map(|_| [(); 2].map(|()| dice.below(self.side)))),
         }
     }

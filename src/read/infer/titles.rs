@@ -1,9 +1,12 @@
 //! The titles of a dataset's columns, and the columns that an option names by them.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::names::{Families, families, is_turned_or_mirrored, position};
+use super::sheet::MAX_COLUMNS;
 use crate::read::dataset::{Columns, side_for};
+use crate::read::moves::{counted_from, stem_and_counter};
 use crate::text::quoted;
 
 pub struct Titles {
@@ -18,6 +21,18 @@ pub struct Titles {
 
 /// Why a name gives no columns: a message and a hint.
 pub type Unknown = (String, String);
+
+/// The titles that a range such as `m1..m9` counts through. `1..9` is columns' numbers, but `0..8` cannot be.
+pub fn counted_range(names: &str) -> Option<Vec<String>> {
+    let (first, last) = names
+        .split_once("..")
+        .filter(|(first, _)| first.parse::<u32>().ok().is_none_or(|number| number == 0))?;
+    let [(stem, from), (other_stem, to)] = [first, last].map(stem_and_counter);
+    let steps = to.parse::<usize>().ok()?.checked_sub(from.parse().ok()?)?;
+    (stem == other_stem && steps < MAX_COLUMNS)
+        .then(|| counted_from(first).take(steps + 1).collect())
+        .filter(|run: &Vec<_>| !run.is_empty())
+}
 
 impl Titles {
     pub fn new(list: Vec<String>) -> Self {
@@ -120,6 +135,12 @@ impl Titles {
 
     /// The columns that `--moves` names, in the order of play. There are `width` in all.
     pub fn run(&self, names: &str, width: usize) -> Result<Columns, Unknown> {
+        if let Some(titles) = counted_range(names) {
+            let columns: HashMap<_, _> = self.list.iter().zip(0..).collect();
+            if let Some(run) = titles.iter().map(|title| columns.get(title).copied()).collect() {
+                return Ok(run);
+            }
+        }
         let items =
             || names.split(',').map(|item| self.item(item).map(|item| item.0)).collect::<Result<Vec<_>, _>>();
         let columns = self.item(names).or_else(|_| items().map(|items| Columns(items.concat())))?;

@@ -1,11 +1,11 @@
-//! Says what is wrong with a game. A hint names an option only if the game is legal under it.
+//! Says what is wrong with a game. A hint names an option only if that would cure the fault.
 
-use super::{Cause, MoveFields, MoveReader, Spelling, Stumble};
+use super::{Cause, Move, MoveFields, MoveReader, Spelling, Stumble};
 use crate::error::Fault;
 use crate::missing::is_missing;
 use crate::options::Notation;
 use crate::read::dataset::with_hidden_cause;
-use crate::rules::{Illegal, Replay};
+use crate::rules::{Illegal, MAX_SIDE, Replay};
 use crate::text::quoted;
 
 impl MoveReader {
@@ -32,7 +32,7 @@ impl MoveReader {
             }
         };
         let hint = match cause {
-            Cause::Illegal(reason) => self.cure_for_illegal(*reason, fields, game),
+            Cause::Illegal(reason) => self.cure_for_illegal((*reason, found), fields, game),
             Cause::AfterPadding => None,
             Cause::NoMove if is_missing(found) => Some("a game with no moves is written `[]`".into()),
             Cause::NoMove => self.other_notation(fields, game),
@@ -43,26 +43,27 @@ impl MoveReader {
         )
     }
 
+    /// `text` is the illegal move's.
     fn cure_for_illegal<'a>(
         &self,
-        reason: Illegal,
+        (reason, text): (Illegal, &[u8]),
         fields: impl MoveFields<'a>,
         game: &mut Replay,
     ) -> Option<String> {
         let first_cell = 1 - self.spelling.first_cell;
         let renumbered = Self { spelling: Spelling { first_cell, ..self.spelling }, ..*self };
         let exact = Self { variant: self.variant.with_overlines(false), ..*self };
-        // Renumbering also cures many a game that goes on after its end, but only by luck.
-        if reason == Illegal::OffBoard && renumbered.replay(fields.clone(), game).is_ok() {
+        let is_cured_by_exact_runs =
+            || exact.replay(fields.clone(), &mut Replay::new(exact.variant, self.first)).is_ok();
+        let is_on_larger_board =
+            Spelling { side: MAX_SIDE, ..self.spelling }.parse(text) != Some(Move::OffBoard);
+        if reason == Illegal::GameOver && exact.variant != self.variant && is_cured_by_exact_runs() {
+            Some("an overline ended this game; if only an exact run wins, pass --no-overlines".into())
+        } else if renumbered.replay(fields, game).is_ok() {
             Some(format!("if cells are numbered from {first_cell}, pass --first-cell {first_cell}"))
-        } else if reason == Illegal::OffBoard {
-            Some("if the board is larger, name its side with --size".into())
         } else {
-            let is_cured = reason == Illegal::GameOver
-                && exact.variant != self.variant
-                && exact.replay(fields, &mut Replay::new(exact.variant, self.first)).is_ok();
-            is_cured
-                .then(|| "an overline ended this game; if only an exact run wins, pass --no-overlines".into())
+            (reason == Illegal::OffBoard && is_on_larger_board)
+                .then(|| "if the board is larger, name its side with --size".into())
         }
     }
 

@@ -98,13 +98,13 @@ fn word_length(text: &[u8]) -> usize {
 }
 
 /// A list less the brackets round all of it, and less a wrapper such as `array(...)` round those.
-fn without_brackets(mut list: Field<'_>) -> Field<'_> {
-    for _ in 0..if list.text.first().is_some_and(u8::is_ascii_alphabetic) { 2 } else { 1 } {
-        if let Some((inner, _)) = in_brackets(list.text).filter(|&(_, length)| length == list.text.len()) {
-            list = list.part(inner).trimmed();
-        }
+fn without_brackets(list: Field<'_>) -> Field<'_> {
+    fn inside(list: Field<'_>) -> Field<'_> {
+        let brackets = in_brackets(list.text).filter(|&(_, length)| length == list.text.len());
+        brackets.map_or(list, |(inner, _)| list.part(inner).trimmed())
     }
-    list
+    let has_wrapper = list.text.first().is_some_and(u8::is_ascii_alphabetic);
+    inside(if has_wrapper { inside(list) } else { list })
 }
 
 /// Turns CSV's `""`, Python's `'` and the `\"` of JSON inside a string into `"`, and a written line end or tab
@@ -165,8 +165,14 @@ mod tests {
             &["array([0, 4, 2], dtype=int8)", "c(0, 4, 2)", "['0', '4', '2']"],
             "042",
         );
-        let pairs =
-            ["0,0 1,1 0,2", "0-0,1-1,0-2", "0,0;1,1;0,2", "(0,0)(1,1)(0,2)", "[[0 0]\n [1 1]\n [0 2]]"];
+        let pairs = [
+            "0,0 1,1 0,2",
+            "0-0,1-1,0-2",
+            "0,0;1,1;0,2",
+            "0, 0; 1, 1; 0, 2",
+            "(0,0)(1,1)(0,2)",
+            "[[0 0]\n [1 1]\n [0 2]]",
+        ];
         assert_items(Notation::RowCol, &pairs, "042");
         assert_items(Notation::RowCol, &["[{'row': 0, 'col': 0}, {'row': 1, 'col': 1}]"], "04");
         assert_items(

@@ -4,12 +4,14 @@ mod faults;
 mod lines;
 mod list;
 mod spelling;
+mod titles;
 
 use std::ops::Range;
 
 pub use lines::MoveLines;
 pub use list::MoveFields;
 pub use spelling::{Move, Spelling};
+pub use titles::{counted_from, cut_short, stem_and_counter};
 
 use super::dataset::Reading;
 use super::part::Part;
@@ -25,6 +27,25 @@ pub struct MoveReader {
     pub first: Player,
     /// Each move has a field of its own.
     pub is_run: bool,
+}
+
+/// What some fields start with.
+#[derive(Clone, Copy)]
+pub struct Glance {
+    /// Legal or not.
+    pub moves: usize,
+    /// Nothing but padding stands beside them.
+    pub is_list: bool,
+}
+
+impl Glance {
+    pub fn is_list_of(self, least: usize) -> bool {
+        self.is_list && self.moves >= least
+    }
+
+    pub fn is_other_text(self) -> bool {
+        !self.is_list && self.moves == 0
+    }
 }
 
 /// The first thing that is wrong with a game, and where it stands in the record.
@@ -70,16 +91,16 @@ impl MoveReader {
         })
     }
 
-    /// How many moves the fields start with, legal or not; as an error if other text follows those. It serves to tell
-    /// lists from other text, for which the start of a long one is enough.
-    pub fn count<'a>(&self, fields: impl MoveFields<'a>) -> Result<usize, usize> {
+    /// Tells a list from other text, for which the start of a long one is enough.
+    pub fn glance<'a>(&self, fields: impl MoveFields<'a>) -> Glance {
         const ENOUGH: usize = 1000;
-        let mut moves = 0;
-        let result = self.spelling.each_item(fields, self.is_run, |(found, _)| {
-            moves += usize::from(found.ok_or(Err(moves))? != Move::Padding);
-            if moves < ENOUGH { Ok(()) } else { Err(Ok(moves)) }
+        let mut glance = Glance { moves: 0, is_list: true };
+        _ = self.spelling.each_item(fields, self.is_run, |(found, _)| {
+            glance.is_list = found.is_some();
+            glance.moves += usize::from(found.is_some_and(|found| found != Move::Padding));
+            if glance.is_list && glance.moves < ENOUGH { Ok(()) } else { Err(()) }
         });
-        result.err().unwrap_or(Ok(moves))
+        glance
     }
 
     /// Adds the game, be it legal or not, whose `record` begins at `start` in the text. `finish` may amend a fault.

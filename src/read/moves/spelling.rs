@@ -102,10 +102,16 @@ impl Spelling {
         bracketed.and_then(|(inner, length)| Some((self.parse(&text[inner])?, length))).or_else(|| {
             let (first, end) = number(text)?;
             let divider = *text.get(end).filter(|byte| b",-".contains(byte))?;
-            let (second, length) = number(&text[end + 1..])?;
-            // `0,0,1,1` does not show where its pairs end.
-            let goes_on = matches!(text[end + 1 + length..], [next, b'0'..=b'9', ..] if next == divider);
-            (!goes_on).then(|| (self.paired(first, second), end + 1 + length))
+            let rest = text[end + 1..].trim_ascii_start();
+            let (second, length) = number(rest)?;
+            let is_spaced = end + 1 + rest.len() < text.len();
+            // `0,0,1,1` and `0, 0, 1, 1` do not show where their pairs end, but `0, 0; 1, 1` does.
+            let is_clear = match rest[length..] {
+                [] | [b';', ..] => true,
+                [next, b'0'..=b'9', ..] if next == divider => false,
+                _ => !is_spaced,
+            };
+            is_clear.then(|| (self.paired(first, second), text.len() - rest.len() + length))
         })
     }
 

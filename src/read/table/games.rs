@@ -37,8 +37,7 @@ impl GameRows {
 
     /// Whether a line has the table's width, and moves in their place.
     pub fn is_whole_row(&self, line: &[u8]) -> bool {
-        self.dialect.split(line).count() == self.width
-            && self.reader.count(self.fields(line)).is_ok_and(|moves| moves > 0)
+        self.dialect.split(line).count() == self.width && self.reader.glance(self.fields(line)).is_list_of(1)
     }
 
     /// Adds a record's game, and gives what is known of its row; or `None` if it is no game.
@@ -94,7 +93,7 @@ impl GameRows {
         let needed = if self.reader.is_run { self.width } else { end };
         let next = || self.dialect.split(record).nth(end).filter(|_| filled > self.width);
         let holds_moves =
-            |field| MoveReader { is_run: false, ..self.reader }.count([field].into_iter()) != Err(0);
+            |field| !MoveReader { is_run: false, ..self.reader }.glance([field].into_iter()).is_other_text();
         if let Some(offset) = open_quote {
             Some(at(offset, "expected a closing quote, found the end of the line"))
         } else if width < needed && !may_be_short {

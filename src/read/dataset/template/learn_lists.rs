@@ -31,9 +31,13 @@ impl ListExample {
         }
         let (mut moves, mut padding) = (Vec::new(), Vec::new());
         let sort = |(found, text): (Option<Move>, _)| {
-            found
-                .map(|found| if found == Move::Padding { padding.push(text) } else { moves.push(text) })
-                .ok_or(())
+            match found {
+                Some(Move::Padding) => Some(&mut padding),
+                Some(_) if padding.is_empty() => Some(&mut moves),
+                _ => None,
+            }
+            .map(|items| items.push(text))
+            .ok_or(())
         };
         reader.spelling.each_item(fields, reader.is_run, sort).ok()?;
         let numbers = |text: &Range<usize>| {
@@ -53,16 +57,20 @@ impl ListExample {
             [one, two] => (Head::Number(two.start - one.end), one.end..two.start),
             _ => return None,
         };
-        // Each item ends with as many bytes of brackets or quotes.
-        let (end, closing) = (last.last()?.end, moves.last()?.end - last.last()?.end);
-        let [first_end, last_end] =
-            [padding.first(), padding.last()].map(|item| item.map(|item| item.end - closing));
-        let (items, moves, padding) =
-            (moves.len() + padding.len(), start..last_end.unwrap_or(end), first_end.map(|first| end..first));
-        let is_in_order = gap.start <= gap.end
-            && moves.end >= end
-            && padding.as_ref().is_none_or(|padding| !padding.is_empty());
-        is_in_order.then_some(Self { moves, head, middle, gap, padding, items })
+        // The padding is taken to end in the same brackets or quotes as a move. Those belong to the text after it.
+        let last_digit = last.last()?.end;
+        let closing = &record[last_digit..moves.last()?.end];
+        let bare_end =
+            |item: &Range<usize>| record[item.clone()].ends_with(closing).then(|| item.end - closing.len());
+        let ends = padding.iter().map(bare_end).collect::<Option<Vec<_>>>()?;
+        (gap.start <= gap.end).then(|| Self {
+            items: moves.len() + padding.len(),
+            moves: start..ends.last().copied().unwrap_or(last_digit),
+            padding: ends.first().map(|&end| last_digit..end).filter(|padding| !padding.is_empty()),
+            head,
+            middle,
+            gap,
+        })
     }
 }
 

@@ -13,15 +13,17 @@ use super::hints::at_start;
 use super::json;
 use super::request::{Fit, Inferred, Refusal, Request};
 use super::sample::{Sample, fault_at};
-use super::titles::{Titles, Unknown};
+use super::sheet::MAX_KEYS;
+use super::titles::{Titles, Unknown, counted_range};
 use super::unread::game_records;
 use crate::batch::{Shape, Structure};
 use crate::error::Fault;
 use crate::input::Peek;
 use crate::options::{InputFormat, Notation, Options};
-use crate::read::dataset::{Columns, Container, Field, Layout, Reading};
+use crate::read::dataset::{Columns, Container, Field, Layout, Reading, trim};
 use crate::read::json::{as_move_field, unescaped};
 use crate::read::moves::{MoveFields, MoveLines, MoveReader, Spelling};
+use crate::read::numbers::integer;
 use crate::rules::{Player, Variant};
 use crate::text::quoted;
 
@@ -65,27 +67,32 @@ fn reader(options: &Options, is_run: bool) -> MoveReader {
 
 /// The notation that most `lists` are in; or if none is whole, the one that reads furthest.
 fn vote<'a>(reader: MoveReader, lists: impl Iterator<Item = impl MoveFields<'a>> + Clone) -> MoveReader {
-    let [cells, pairs, letters] = Notation::INFERRED.map(|notation| reader.in_notation(notation));
-    let mut votes = [(0, 0); 3];
+    let readers = Notation::INFERRED.map(|notation| reader.in_notation(notation));
+    let (mut whole_lists, mut moves_in_broken_lists) = ([0; 3], [0; 3]);
     for list in lists {
-        let mut counts = [cells, pairs, letters].map(|reader| reader.count(list.clone()));
-        match counts {
-            // `0,2` could be either, but `0,2 1,1` is no way to write four numbers.
-            [Ok(_), Ok(0 | 1), _] => continue,
-            [Ok(_), Ok(_), _] => counts[0] = Err(0),
-            _ => {}
+        let glances @ [cells, pairs, _] = readers.map(|reader| reader.glance(list.clone()));
+        // `0,2` could be either, but `0,2 1,1` is no way to write four numbers.
+        if cells.is_list && pairs.is_list {
+            whole_lists[Notation::RowCol as usize] += usize::from(pairs.moves > 1);
+            continue;
         }
-        for ((whole, begun), count) in votes.iter_mut().zip(counts) {
-            *whole += usize::from(count.is_ok());
-            *begun += count.err().unwrap_or(0);
+        for (index, glance) in glances.into_iter().enumerate() {
+            whole_lists[index] += usize::from(glance.is_list);
+            moves_in_broken_lists[index] += if glance.is_list { 0 } else { glance.moves };
         }
     }
     // The last of the best is taken, so a tie goes to cells' numbers.
-    [letters, pairs, cells]
+    readers[(0..3).rev().max_by_key(|&index| (whole_lists[index], moves_in_broken_lists[index])).unwrap_or(0)]
+}
+
+/// Whether `texts` are `0,1,2` or `m1,m2,m3` and so on, which are titles as well as moves.
+fn counts_up<'a>(texts: impl Iterator<Item = &'a [u8]> + Clone) -> bool {
+    let counters = texts.map(|text| {
+        integer(&trim(text)[trim(text).iter().take_while(|byte| byte.is_ascii_alphabetic()).count()..])
+    });
+    [0, 1]
         .into_iter()
-        .zip(votes.into_iter().rev())
-        .max_by_key(|&(_, votes)| votes)
-        .map_or(reader, |(best, _)| best)
+        .any(|first| counters.clone().zip(first..).all(|(counter, number)| counter == Some(number)))
 }
 
 /// The same, unless the options name a notation.
@@ -171,8 +178,13 @@ fn keys(start: &mut Peek<'_>, names: &str, request: &Request<'_>) -> Result<Infe
     let first = start.skip_blank(0).ok_or(Refusal::NoBoard)?;
     let container = container(start, first, request);
     let records = json::records(start, container, first)?;
-    let (keys, rows) = json::tabulate(records.iter().map(|record| &start.held()[record.clone()]));
+    let (mut keys, rows) = json::tabulate(records.iter().map(|record| &start.held()[record.clone()]));
     let first = records.first().filter(|_| !rows.is_empty()).ok_or(Refusal::NoBoard)?.start;
+    // A key is left out where its move is padding, so the last of a run may not be among the sample's.
+    let run = counted_range(names)
+        .filter(|run| run.len() <= MAX_KEYS && keys.contains(&run[0]))
+        .unwrap_or_default();
+    keys.extend(run.into_iter().filter(|key| !keys.contains(key)).collect::<Vec<_>>());
     let (at, width, titles) = (&|message| fault_at(start, first, message), keys.len(), Titles::new(keys));
     let columns = titles.run(names, width).map_err(|unknown| unknown_column(unknown, at))?;
     let lists =

@@ -1,6 +1,6 @@
 //! Works out the separator and the header of a table of games: each separator gives one candidate.
 
-use super::{Found, reader, reader_for, unknown_column};
+use super::{Found, counts_up, reader, reader_for, unknown_column};
 use crate::batch::Structure;
 use crate::error::Fault;
 use crate::missing::is_missing;
@@ -15,6 +15,7 @@ use crate::read::infer::sample::{Record, Sample, is_bare};
 use crate::read::infer::sheet::MAX_COLUMNS;
 use crate::read::infer::table::style;
 use crate::read::infer::titles::{Titles, Unknown};
+use crate::read::moves::{counted_from, cut_short, stem_and_counter};
 use crate::read::numbers::integer;
 use crate::read::table::GameRows;
 use crate::rules::Replay;
@@ -25,6 +26,20 @@ const HEADER_LINES: usize = 32;
 
 /// How many rows each separator is tried on.
 const TRIED_ROWS: usize = 100;
+
+/// `0,1,2,3,4,5,6` is a whole game of tic-tac-toe. A longer row that counts up is far more likely a header.
+const LONGEST_COUNTING_GAME: usize = 7;
+
+/// How well a separator fits, the weightiest sign first. One damaged row changes none of them by much.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Rank {
+    /// The lists' own divider would leave a single move in each field.
+    has_several_moves: bool,
+    fits_most_rows: bool,
+    /// With no separator, `0 3 1,1` would be four moves.
+    is_visible: bool,
+    moves: usize,
+}
 
 struct Candidate<'a> {
     parser: GameRows,
@@ -67,6 +82,11 @@ fn records<'a>(sample: &Sample<'a, '_>, dialect: Dialect) -> impl Iterator<Item 
     sample.records(dialect, None).filter(|record| !is_bare(record.text) && !record.text.starts_with(b"```"))
 }
 
+/// Whether `--moves` gives its columns by their numbers, and so needs no header.
+fn are_numbers(names: &str) -> bool {
+    Titles::new(Vec::new()).run(names, MAX_COLUMNS).is_ok()
+}
+
 fn titles_in(header: Record<'_>, sample: &Sample<'_, '_>, dialect: Dialect) -> Vec<String> {
     if dialect.is_arff {
         return arff_titles(&sample.text[..header.offset]);
@@ -88,7 +108,7 @@ impl<'a> Candidate<'a> {
         let first = records(sample, dialect).find(|line| !sample.is_comment(line.text));
         if known.header.is_some() || options.header.is_some() {
             under(known.header)
-        } else if has_names(Vec::new()) {
+        } else if are_numbers(names) {
             under(None).and_then(|bare| if bare.starts_with_header() { under(first) } else { Ok(bare) })
         } else {
             // If no line has the titles, those of the first are listed in the refusal.
@@ -133,13 +153,18 @@ impl<'a> Candidate<'a> {
         Ok(Self { parser, header, rule, titles, rows })
     }
 
-    /// Whether the first row has titles in the moves' place, and no number that would make it a damaged game.
+    /// Whether the first row has titles in the moves' place, and no other field that makes it a damaged game.
     fn starts_with_header(&self) -> bool {
-        let (Some(row), parser) = (self.rows.first(), &self.parser) else { return false };
-        if self.counts_columns(row.text) {
-            let mut game = Replay::new(parser.reader.variant, parser.reader.first);
-            return parser.columns.len() > 7
-                || parser.reader.replay(parser.fields(row.text), &mut game).is_err();
+        let (Some(first), parser) = (self.rows.first(), &self.parser) else { return false };
+        if self.counts_columns(first.text) {
+            let is_legal = parser
+                .reader
+                .replay(
+                    parser.fields(first.text),
+                    &mut Replay::new(parser.reader.variant, parser.reader.first),
+                )
+                .is_ok();
+            return !is_legal || !(2..=LONGEST_COUNTING_GAME).contains(&parser.columns.len());
         }
         let is_title = |(field, _): (Field<'_>, _)| {
             let has_digit_inside = trim(field.text)
@@ -151,37 +176,48 @@ impl<'a> Candidate<'a> {
                 && !is_missing(field.text)
                 && !has_digit_inside
         };
-        let has_number = parser.dialect.split(row.text).any(|(field, _)| integer(trim(field.text)).is_some());
-        parser.reader.count(parser.fields(row.text)) == Err(0)
-            && parser.fields(row.text).all(is_title)
-            && !has_number
-    }
-
-    /// Whether the moves' fields are `0,1,2` or `m1,m2,m3` and so on, which are titles as well as moves.
-    fn counts_columns(&self, row: &[u8]) -> bool {
-        let number = |(field, _): (Field<'_>, _)| {
-            str::from_utf8(field.text)
-                .ok()?
-                .trim()
-                .trim_start_matches(char::is_alphabetic)
-                .parse::<usize>()
-                .ok()
+        // `7`, or `g1` above `g2`.
+        let is_value = |((field, _), (below, _)): ((Field<'_>, _), (Field<'_>, _))| {
+            let [text, below] = [field, below].map(|field| String::from_utf8_lossy(trim(field.text)));
+            let (stem, counter) = stem_and_counter(&text);
+            !counter.is_empty()
+                && (stem.is_empty() || self.rows.len() > 1 && stem == stem_and_counter(&below).0)
         };
-        let (numbers, count) = (self.parser.fields(row).map(number), self.parser.columns.len());
-        count > 2 && [0, 1].into_iter().any(|first| numbers.clone().eq((first..first + count).map(Some)))
+        let second = self.rows.get(1).unwrap_or(first);
+        parser.reader.glance(parser.fields(first.text)).is_other_text()
+            && parser.fields(first.text).all(is_title)
+            && !parser.dialect.split(first.text).zip(parser.dialect.split(second.text)).any(is_value)
     }
 
-    /// Most rows with moves; then lists and not single moves; then a separator that is written out.
-    fn rank(&self) -> (usize, bool, bool, usize) {
+    /// Whether a row's fields count up over the run of moves; or beside a list, from 0 over the whole row, as pandas
+    /// writes them for columns that have no names.
+    fn counts_columns(&self, row: &[u8]) -> bool {
+        let GameRows { dialect, ref columns, .. } = self.parser;
+        if columns.len() > 1 {
+            let texts = self.parser.fields(row).map(|(field, _)| field.text);
+            return columns.len() > 2 && texts.clone().count() == columns.len() && counts_up(texts);
+        }
+        let texts = dialect.split(row).map(|(field, _)| field.text).skip_while(|text| text.is_empty());
+        texts.clone().next() == Some(b"0")
+            && texts.clone().all(|text| text.len() == 1)
+            && counts_up(texts)
+            && self.rows.len() + self.header.iter().count() > 1
+    }
+
+    fn rank(&self) -> Rank {
         let GameRows { dialect, width, reader, .. } = self.parser;
-        let rows = self
-            .rows
-            .iter()
-            .take(TRIED_ROWS)
-            .filter(|row| reader.is_run || dialect.split(row.text).count() == width);
-        let counts: Vec<_> = rows.filter_map(|row| reader.count(self.parser.fields(row.text)).ok()).collect();
-        let is_written = matches!(dialect.separator, Separator::Byte(_));
-        (counts.len(), counts.iter().any(|&moves| moves > 1), is_written, counts.iter().sum())
+        let tried = &self.rows[..self.rows.len().min(TRIED_ROWS)];
+        let rows = tried.iter().filter(|row| reader.is_run || dialect.split(row.text).count() == width);
+        let lists: Vec<_> = rows
+            .map(|row| reader.glance(self.parser.fields(row.text)))
+            .filter(|glance| glance.is_list)
+            .collect();
+        Rank {
+            has_several_moves: lists.iter().any(|list| list.moves > 1),
+            fits_most_rows: 2 * lists.len() >= tried.len(),
+            is_visible: matches!(dialect.separator, Separator::Byte(_)),
+            moves: lists.iter().map(|list| list.moves).sum(),
+        }
     }
 
     /// A line above the header is a title, unless it holds a game.
@@ -205,9 +241,11 @@ impl<'a> Candidate<'a> {
 
     fn into_reading(self, sample: &Sample<'a, '_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
         let first = *self.rows.first().ok_or(Refusal::NoBoard)?;
-        let doubt = self
-            .doubt_about_header(self.header.unwrap_or(first), sample)
-            .filter(|_| request.options.header.is_none());
+        let is_header_guessed =
+            request.options.header.is_none() && request.options.moves.as_deref().is_some_and(are_numbers);
+        let doubt =
+            self.doubt_about_header(self.header.unwrap_or(first), sample).filter(|_| is_header_guessed);
+        let doubts = doubt.into_iter().chain(self.doubt_about_run(first, sample));
         let top = self.top(sample, request.header_line().is_some());
         let Self { parser: GameRows { dialect, columns, width, reader }, titles, rows, .. } = self;
         let layout = Layout::Table(TableLayout {
@@ -228,8 +266,19 @@ impl<'a> Candidate<'a> {
                 &|column| rows.iter().map(|row| text(row, column)).collect(),
                 &|message| sample.fault(first.offset, message),
             )?;
-        inferred.doubts.extend(doubt);
+        inferred.doubts.extend(doubts);
         Ok(inferred)
+    }
+
+    /// Whether a column is titled like the next of the run, as `m5` is beside `--moves m1..m4`.
+    fn doubt_about_run(&self, first: Record<'_>, sample: &Sample<'_, '_>) -> Option<Fault> {
+        let last =
+            self.titles.get(self.parser.columns.iter().last().filter(|_| self.parser.reader.is_run)?)?;
+        // In a header of numbers, the next may be any column.
+        let next = counted_from(last)
+            .nth(1)
+            .filter(|next| self.titles.contains(next) && !stem_and_counter(next).0.is_empty())?;
+        Some(cut_short(&next, |message| sample.fault(self.header.unwrap_or(first).offset, message)))
     }
 
     fn doubt_about_header(&self, line: Record<'_>, sample: &Sample<'_, '_>) -> Option<Fault> {
@@ -267,6 +316,9 @@ mod tests {
         assert_moves("2", "1;0,3,1\n", "--separator ; ");
         assert_moves("1", "4,0,8\n", "--separator none ");
         assert_moves("1", "0 3 1\n", "--separator none ");
+        assert_moves("2", "g1,0 3 1 4 2,x\ng2,0 3 q 4 2,x\n", "--separator , ");
+        assert_moves("2", "1;0,3,1,4,2\n2;0,3,1,q,2\n", "--separator ; ");
+        assert_moves("1", "0 3 1,1\n4,1\n4 0 8\n", "--separator , ");
         assert_moves("moves", "id moves\n1 b2a1\n", "--separator space ");
     }
 
@@ -277,6 +329,7 @@ mod tests {
         {
             assert_moves("2", &format!("{first}\n1,4 0\n"), &format!("--header {header} "));
         }
+        assert_moves("2", "g1,ERROR\ng2,4 0\n", "--header none ");
         assert_moves("1-3", "m1,m2,m3\n4,0,8\n", "--header 1 --moves 1-3 --notation cell.");
     }
 
@@ -284,6 +337,7 @@ mod tests {
     fn counts_columns_is_doubted_either_way() {
         assert_moves("1-9", "0,1,2,3,4,5,6,7,8\n4,0,8,,,,,,\n", "doubt: this line is taken for the header");
         assert_moves("1-3", "0,1,2\n4,0,8\n", "doubt: this line is taken for a game");
+        assert_moves("2", ",0\n0,\"[4, 0]\"\n", "doubt: this line is taken for the header");
     }
 
     #[test]
