@@ -66,7 +66,8 @@ BESIDE_WC = [
     ),
     beside_wc("Games of 15×15, pairs in JSON Lines", "15-pairs", f"--moves moves {GOMOKU}"),
     beside_wc("Games of 15×15, letters", "15-letters", f"--input-format moves {GOMOKU}"),
-    beside_wc("Games of 15×15, a column for each move", "15-move-columns", f"--moves 1-100 {GOMOKU}"),
+    beside_wc("Games of 15×15, a column for each move", "15-move-columns", f"--moves 1-225 {GOMOKU}"),
+    beside_wc("Games of 15×15, numbers such as `4.0`", "15-floats", f"--moves moves {GOMOKU}"),
     beside_wc("Scaleable, n 3 to 12", "mix"),
     beside_wc("Scaleable, CRLF", "mix-crlf"),
     beside_wc("Scaleable, lower case with dots", "mix-dots"),
@@ -93,6 +94,11 @@ OTHERS = [
     ),
     Row("`stats` ÷ `judge`, Scaleable", "xojudge stats -j 2 @mix", f"{XO} @mix"),
     Row("`gen scaleable` ÷ `judge`", "xojudge gen scaleable --games 4M -j 2", f"{XO} @mix"),
+    Row(
+        "Games of 3×3: `audit` of a label ÷ `judge`",
+        "xojudge audit -j 2 --moves moves --label result @3-games",
+        f"{XO} --moves moves @3-games",
+    ),
     Row("Games of 3×3: `gen play` ÷ `wc -l` on that", "xojudge gen play --games 6700k -j 2", "wc -l @3-games"),
     Row(
         "Games of 15×15: `gen play` ÷ `wc -l` on that",
@@ -178,7 +184,7 @@ def seconds(command: str, repeats: int = 1) -> float:
     for _ in range(repeats):
         status = os.waitpid(os.posix_spawn(program, words, os.environ, file_actions=to_null), 0)[1]
         # Status 1 is a finished run that found something wrong, which two rows are meant to.
-        if os.waitstatus_to_exitcode(status) != ("--keep-going" in command or " audit " in command):
+        if os.waitstatus_to_exitcode(status) != ("--keep-going" in command or "--move 10" in command):
             raise SystemExit(f"failed: {command}")
     return (time.perf_counter() - start) / repeats
 

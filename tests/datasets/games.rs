@@ -67,7 +67,13 @@ fn padding_may_stand_first() {
 }
 
 #[test]
-fn a_json_array_of_lists_is_labelled_under_moves() {
+fn append_puts_each_verdict_under_its_title() {
+    for (table, labelled) in [
+        ("m\n4,0\n", "moves,verdict\n\"4,0\",not-over\n"),
+        ("id,m\n1,4 0,\n", "id,m,,verdict\n1,4 0,,not-over\n"),
+    ] {
+        xojudge("--moves m --output-format append", table).succeeds().prints_exactly(labelled);
+    }
     let run = xojudge("--moves 1 --output-format append", "[[4,0],[]]").succeeds();
     run.prints_exactly(
         "{\"moves\":[4,0],\"verdict\":\"not-over\"}\n{\"moves\":[],\"verdict\":\"not-over\"}\n",
@@ -96,9 +102,13 @@ fn a_short_row_is_a_short_game_only_if_its_moves_come_last() {
 fn what_could_be_a_game_is_not_passed_over_in_silence() {
     for (options, text) in [
         ("--moves 2", "1,4 0\n#2,4 8\n"),
+        ("--moves m", "1,4 0 oops\nid,m\n2,4 0\n"),
         ("--moves 1-2", "4,0\n,\n"),
         ("--moves 2", "ann,4 0\n\"bob,4 8\neve\",4 1\n"),
         ("--input-format moves", "4 0\n# 4 8\n"),
+        ("--moves m1..m9", r#"{"m0":4,"m1":0,"m2":8}"#),
+        ("--moves 2-3", "move1_at,move2_at,move3_at\n4,0,8\n"),
+        ("--moves 2", "1,0,3,1,4,2\n2,4,0,1,2,7\n"),
         ("--moves m1..m2", "m1,m2,m3\n4,0,8\n"),
         ("--moves m1..m2", "{\"m1\":4,\"m2\":0}\n{\"m1\":4,\"m2\":0,\"m3\":8}\n"),
     ] {
@@ -140,6 +150,8 @@ fn options_that_fit_no_input_are_refused() {
     ] {
         xojudge(command, "XO.......,4\n").exits(2).complains(message);
     }
+    xojudge("--moves 0..4", "0,3,1,4,2\n4,0,8,1,2\n").exits(2).complains("count from 1");
+    xojudge("--moves 3", "id,moves\n1,\"[4, 0, 8]\"\n").exits(2).complains("found 2 columns");
     xojudge("--moves moves", "id,moves\n").exits(2).complains("only a header");
     xojudge("--no-overlines", "4 3\nXXXX\n\n\n\n").exits(0).complains("does nothing").prints(X_WINS);
 }

@@ -137,7 +137,14 @@ impl Titles {
     pub fn run(&self, names: &str, width: usize) -> Result<Columns, Unknown> {
         if let Some(titles) = counted_range(names) {
             let columns: HashMap<_, _> = self.list.iter().zip(0..).collect();
-            if let Some(run) = titles.iter().map(|title| columns.get(title).copied()).collect() {
+            // The numbers from 0 up are also a game, unless they stand in order.
+            let is_header = |run: &Columns| titles[0] != "0" || run.0.len() == 1;
+            if let Some(run) = titles
+                .iter()
+                .map(|title| columns.get(title).copied())
+                .collect::<Option<_>>()
+                .filter(is_header)
+            {
                 return Ok(run);
             }
         }

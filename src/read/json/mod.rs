@@ -16,7 +16,7 @@ pub use members::{as_field, entries, members, unescaped};
 use super::dataset::{
     BoardReader, Container, Field, Quoting, Reading, RecordParser, Rest, Stage, with_hidden_cause,
 };
-use super::moves::{MoveFields, MoveReader, counted_from, cut_short};
+use super::moves::{MoveFields, MoveReader, are_named_alike, left_out};
 use super::part::Part;
 use crate::batch::{Edit, EditKind, PlaneBoards, Span};
 use crate::error::Fault;
@@ -32,8 +32,6 @@ pub struct Json {
     games: Option<MoveReader>,
     /// The key of the board or the list; or one for each cell, numbered in the sample's order; or one for each move.
     keys: BTreeMap<String, usize>,
-    /// The key that would continue a run of moves, as `m5` does `m1..m4`.
-    next_key: Option<String>,
     wanted: Vec<String>,
     /// The byte that the sample's records start with.
     opening: u8,
@@ -110,17 +108,20 @@ impl RecordParser for Json {
 
         let (span, fields) = (start..start + record.len(), out.boards.fields.len());
         out.boards.fields.resize(fields + self.wanted.len(), Span::default());
-        let mut next_move = None;
+        let run_key = self.keys.keys().next().filter(|_| self.games.is_some_and(|games| games.is_run));
+        let mut stray_move = None;
         let values = self.values(record, |key, value| {
-            next_move = next_move.or((self.next_key.as_deref() == Some(key)).then_some(value.offset));
+            if stray_move.is_none() && run_key.is_some_and(|run_key| are_named_alike(run_key, key)) {
+                stray_move = Some((key.to_owned(), value.offset));
+            }
             let slots = out.boards.fields[fields..].iter_mut().zip(&self.wanted);
             slots
                 .filter(|(slot, wanted)| *wanted == key && slot.end == 0)
                 .for_each(|(slot, _)| *slot = Span::new(start + value.offset..start + value.inner().end));
         });
-        if let Some((key, offset)) = self.next_key.as_ref().zip(next_move) {
+        if let Some((key, offset)) = stray_move {
             let warning =
-                cut_short(key, |message| placed(Fault::in_record(line as u64, record, offset, message)));
+                left_out(&key, |message| placed(Fault::in_record(line as u64, record, offset, message)));
             out.notes.warn(out.len(), warning.message(), |_| warning.clone());
         }
         let result = values.and_then(|values| match self.games {
@@ -165,9 +166,6 @@ impl Json {
         Self {
             container,
             games,
-            next_key: games
-                .filter(|games| games.is_run)
-                .and_then(|_| counted_from(&key(columns.iter().last()?)).nth(1)),
             side: reading.variant.side(),
             keys,
             wanted: reading.wanted.iter().copied().map(key).collect(),

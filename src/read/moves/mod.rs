@@ -11,7 +11,7 @@ use std::ops::Range;
 pub use lines::MoveLines;
 pub use list::MoveFields;
 pub use spelling::{Move, Spelling};
-pub use titles::{counted_from, cut_short, stem_and_counter};
+pub use titles::{are_named_alike, counted_from, left_out, stem_and_counter};
 
 use super::dataset::Reading;
 use super::part::Part;

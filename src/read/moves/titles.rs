@@ -15,9 +15,17 @@ pub fn counted_from(first: &str) -> impl Iterator<Item = String> {
     counters.map(move |number| format!("{stem}{number:0width$}", width = counter.len()))
 }
 
-/// The warning for a run that the title `next` would continue. `at` makes a fault from its message.
-pub fn cut_short(next: &str, at: impl FnOnce(String) -> Fault) -> Fault {
-    at(format!("{} is named like a move, but is not among --moves", quoted(next.as_bytes()))).with_hint(
-        "games that are longer than the run are cut short; let it end at the last move that any has",
-    )
+/// Whether two titles differ only in their digits, as `m5` and `m10` or `move1_pos` and `move2_pos` do.
+pub fn are_named_alike(one: &str, other: &str) -> bool {
+    fn words(title: &str) -> impl Iterator<Item = &str> {
+        title.split(|character: char| character.is_ascii_digit()).filter(|word| !word.is_empty())
+    }
+    let is_counted = |title: &str| words(title).next().is_some_and(|word| word.len() < title.len());
+    is_counted(one) && is_counted(other) && words(one).eq(words(other))
+}
+
+/// The warning for a `title` that is named like those of the run. `at` makes a fault from its message.
+pub fn left_out(title: &str, at: impl FnOnce(String) -> Fault) -> Fault {
+    at(format!("{} is named like a move, but is not among --moves", quoted(title.as_bytes())))
+        .with_hint("let the run go from the first move to the last that any game has")
 }

@@ -32,12 +32,11 @@ impl ListExample {
         let (mut moves, mut padding) = (Vec::new(), Vec::new());
         let sort = |(found, text): (Option<Move>, _)| {
             match found {
-                Some(Move::Padding) => Some(&mut padding),
-                Some(_) if padding.is_empty() => Some(&mut moves),
-                _ => None,
+                Some(Move::Padding) => padding.push(text),
+                Some(_) if padding.is_empty() => moves.push(text),
+                _ => return Err(()),
             }
-            .map(|items| items.push(text))
-            .ok_or(())
+            Ok(())
         };
         reader.spelling.each_item(fields, reader.is_run, sort).ok()?;
         let numbers = |text: &Range<usize>| {

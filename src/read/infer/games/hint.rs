@@ -87,7 +87,12 @@ fn in_columns(titles: &[String], rows: &[Vec<String>]) -> Vec<Place> {
     let columns: Vec<_> = (0..titles.len().min(COLUMNS)).collect();
     let is_next =
         |&left: &usize, &right: &usize| counted_from(&titles[left]).nth(1).as_ref() == Some(&titles[right]);
-    let runs = columns.chunk_by(is_next);
+    let mut by_counter = columns.clone();
+    by_counter.sort_by_key(|&column| {
+        let (stem, counter) = stem_and_counter(&titles[column]);
+        (stem, counter.len(), counter)
+    });
+    let runs = by_counter.chunk_by(is_next);
     let place = |run: &[usize]| {
         // A title that is a number would be taken for a column's.
         let has_name = !stem_and_counter(&titles[run[0]]).0.is_empty();
@@ -150,6 +155,7 @@ mod tests {
         assert_infers("{\"id\":1,\"game\":{\"log\":[4,0,8]}}\n", "(pass --moves game.log)");
         assert_infers("id,play\n1,5 1 9\n", "(pass --moves play --first-cell 1)");
         assert_infers("id,m1,m2,m3\n1,4,0,8\n", "(pass --moves m1..m3)");
+        assert_infers(r#"{"m10":3,"m11":1,"m8":4,"m9":0,"t8":2.5}"#, "(pass --moves m8..m11)");
         assert_infers(",0,1,2,3\n0,4,0,8,\n", "(pass --moves 2-5)");
         assert_infers("0 4 1 5 2\n15 3 14 0 13\n", "(pass --input-format moves --size 4 --win-length 3\n");
         assert_infers("1;0-0 1-1 0-1\n2;1-1 0-0 2-2\n", "(pass --moves 2)");

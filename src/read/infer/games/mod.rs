@@ -1,6 +1,7 @@
 //! Works out the reading of a dataset of games. The user says where the moves are, so little is left:
 //! how the records are held, and the notation.
 
+mod header;
 mod hint;
 mod table;
 
@@ -9,22 +10,22 @@ use std::ops::Range;
 pub use hint::moves_hint;
 
 use super::evidence::doubt_about_adding;
-use super::hints::at_start;
+use super::hints::{at_start, glance};
 use super::json;
 use super::request::{Fit, Inferred, Refusal, Request};
 use super::sample::{Sample, fault_at};
 use super::sheet::MAX_KEYS;
 use super::titles::{Titles, Unknown, counted_range};
-use super::unread::game_records;
+use super::unread::{game_records, in_lines};
 use crate::batch::{Shape, Structure};
 use crate::error::Fault;
 use crate::input::Peek;
 use crate::options::{InputFormat, Notation, Options};
-use crate::read::dataset::{Columns, Container, Field, Layout, Reading, trim};
+use crate::read::dataset::{Columns, Container, Field, Layout, Quoting, Reading, trim};
 use crate::read::json::{as_move_field, unescaped};
 use crate::read::moves::{MoveFields, MoveLines, MoveReader, Spelling};
 use crate::read::numbers::integer;
-use crate::rules::{Player, Variant};
+use crate::rules::{Player, Replay, Variant};
 use crate::text::quoted;
 
 pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
@@ -40,13 +41,19 @@ pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Re
             result => return result,
         }
     }
-    match table::infer(&Sample::gather(start, b"#%@", request.header_line())?, names, request) {
+    let result = match table::infer(&Sample::gather(start, b"#%@", request.header_line())?, names, request) {
         // If all rows start with a comment sign, they are no comments.
         Err(Refusal::NoBoard) => {
             table::infer(&Sample::gather(start, b"", request.header_line())?, names, request)
         }
         result => result,
-    }
+    };
+    let text = glance(start);
+    let has_objects = text.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"{"));
+    result.map_err(|refusal| match in_lines(&text).filter(|_| has_objects) {
+        Some(named) => at_start(start, "games", named).into(),
+        None => refusal,
+    })
 }
 
 /// The reader that the options describe, with any notation where they name none.
@@ -136,7 +143,16 @@ impl Found {
         };
         let wanted = request.needs.columns.iter().map(beside_moves).collect::<Result<Vec<_>, _>>()?;
         let added = request.needs.added.iter();
-        let doubts = added.filter_map(|name| doubt_about_adding(name, &titles, &structure, at)).collect();
+        let mut doubts: Vec<_> =
+            added.filter_map(|name| doubt_about_adding(name, &titles, &structure, at)).collect();
+        if request.options.moves.as_deref().and_then(counted_range).is_some()
+            && skips_moves(&columns, reader, texts)
+        {
+            let hint = "if each player has columns of their own, list them all in the order of play, as in --moves x1,o1,x2";
+            doubts.push(
+                at("the columns between those in --moves seem to hold moves too".into()).with_hint(hint),
+            );
+        }
         let sampled = wanted.first().map(|&column| texts(column)).unwrap_or_default();
         let shape = Shape { structure, wanted: wanted.len(), sampled };
         let (alphabet, moves) = (request.alphabet.clone(), Some((reader.spelling, reader.first)));
@@ -151,6 +167,23 @@ impl Found {
         };
         Ok(Inferred { reading, shape, doubts, records, fit: Fit::default(), other_rows: 0 })
     }
+}
+
+/// Whether a run passes over columns, with which its games would be longer and most of them still legal.
+fn skips_moves(columns: &Columns, reader: MoveReader, texts: &dyn Fn(usize) -> Vec<Vec<u8>>) -> bool {
+    let all = columns.0[0].start..columns.end();
+    if all.len() <= columns.len() || all.len() > MAX_KEYS {
+        return false;
+    }
+    let (by_column, mut game) =
+        (Vec::from_iter(all.clone().map(texts)), Replay::new(reader.variant, reader.first));
+    let is_longer_game = |&row: &usize| {
+        let fields = by_column.iter().map(|texts| (Field::bare(&texts[row], 0), Quoting::Single));
+        let own = fields.clone().zip(all.clone()).filter(|&(_, column)| columns.contains(column));
+        reader.replay(fields, &mut game).is_ok()
+            && game.moves().len() > reader.glance(own.map(|(field, _)| field)).moves
+    };
+    2 * (0..by_column[0].len()).filter(is_longer_game).count() > by_column[0].len()
 }
 
 fn unknown_column((message, hint): Unknown, at: &dyn Fn(String) -> Fault) -> Fault {
@@ -253,5 +286,16 @@ pub mod tests {
             ["[[4,0,8],[0],[]]", "[4,0,8]", "[[1,1],[0,0]]\n[[1,1]]\n", "[4 0 8]\n[0 1]\n"].map(games),
             [3, 1, 2, 2]
         );
+    }
+
+    #[test]
+    fn skips_moves_where_each_player_has_columns_but_not_past_times() {
+        assert_moves("x1..x3", "x1,o1,x2,o2,x3\n0,3,1,4,2\n", "doubt: the columns between");
+        assert_moves("m1..m3", "m1,t1,m2,t2,m3\n0,2.5,1,12,2\n", "--notation cell.");
+    }
+
+    #[test]
+    fn json_that_is_not_read_as_such_is_named() {
+        assert_moves("m", "// seed 7\n{\"m\":[4,0]}\n", "JSON below other lines");
     }
 }

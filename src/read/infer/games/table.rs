@@ -1,13 +1,11 @@
-//! Works out the separator and the header of a table of games: each separator gives one candidate.
+//! Works out the reading of a table of games: each separator gives one candidate, and the best is taken.
 
-use super::{Found, counts_up, reader, reader_for, unknown_column};
+use super::header::lacks_first_title;
+use super::{Found, reader, reader_for, unknown_column};
 use crate::batch::Structure;
 use crate::error::Fault;
-use crate::missing::is_missing;
 use crate::options::{Options, Separator};
-use crate::read::dataset::{
-    Dialect, Field, Habits, Layout, SEPARATORS, TableLayout, Top, TopLine, is_rule, trim,
-};
+use crate::read::dataset::{Dialect, Habits, Layout, SEPARATORS, TableLayout, is_rule, trim};
 use crate::read::infer::habits::middle;
 use crate::read::infer::header::{Known, arff_titles, titles_of};
 use crate::read::infer::request::{Inferred, Refusal, Request};
@@ -15,10 +13,8 @@ use crate::read::infer::sample::{Record, Sample, is_bare};
 use crate::read::infer::sheet::MAX_COLUMNS;
 use crate::read::infer::table::style;
 use crate::read::infer::titles::{Titles, Unknown};
-use crate::read::moves::{counted_from, cut_short, stem_and_counter};
-use crate::read::numbers::integer;
+use crate::read::moves::{are_named_alike, left_out};
 use crate::read::table::GameRows;
-use crate::rules::Replay;
 use crate::text::plural;
 
 /// How many lines are searched for the titles that `--moves` names.
@@ -26,9 +22,6 @@ const HEADER_LINES: usize = 32;
 
 /// How many rows each separator is tried on.
 const TRIED_ROWS: usize = 100;
-
-/// `0,1,2,3,4,5,6` is a whole game of tic-tac-toe. A longer row that counts up is far more likely a header.
-const LONGEST_COUNTING_GAME: usize = 7;
 
 /// How well a separator fits, the weightiest sign first. One damaged row changes none of them by much.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -41,14 +34,14 @@ struct Rank {
     moves: usize,
 }
 
-struct Candidate<'a> {
-    parser: GameRows,
-    header: Option<Record<'a>>,
+pub struct Candidate<'a> {
+    pub parser: GameRows,
+    pub header: Option<Record<'a>>,
     /// The line of dashes under the header.
-    rule: Option<Record<'a>>,
-    titles: Vec<String>,
+    pub rule: Option<Record<'a>>,
+    pub titles: Vec<String>,
     /// The records below those, but for comments and empty rows.
-    rows: Vec<Record<'a>>,
+    pub rows: Vec<Record<'a>>,
 }
 
 pub fn infer(sample: &Sample<'_, '_>, names: &str, request: &Request<'_>) -> Result<Inferred, Refusal> {
@@ -68,7 +61,11 @@ pub fn infer(sample: &Sample<'_, '_>, names: &str, request: &Request<'_>) -> Res
             Err(error) => unknown = unknown.or(Some(error)),
         }
     }
-    match (best, unknown) {
+    // Another separator may give as many columns as are asked for, with no lists in them.
+    let is_chance = |(best, rank): &(Candidate<'_>, Rank)| {
+        unknown.is_some() && best.parser.dialect.separator == Separator::Spaces && !rank.has_several_moves
+    };
+    match (best.filter(|best| !is_chance(best)), unknown) {
         (Some((best, _)), _) => best.into_reading(sample, request),
         (None, Some(unknown)) => {
             Err(unknown_column(unknown, &|message| sample.fault(sample.from, message)).into())
@@ -78,13 +75,17 @@ pub fn infer(sample: &Sample<'_, '_>, names: &str, request: &Request<'_>) -> Res
 }
 
 /// The sample's records, less empty rows and code fences.
-fn records<'a>(sample: &Sample<'a, '_>, dialect: Dialect) -> impl Iterator<Item = Record<'a>> {
+pub fn records<'a>(sample: &Sample<'a, '_>, dialect: Dialect) -> impl Iterator<Item = Record<'a>> {
     sample.records(dialect, None).filter(|record| !is_bare(record.text) && !record.text.starts_with(b"```"))
 }
 
 /// Whether `--moves` gives its columns by their numbers, and so needs no header.
 fn are_numbers(names: &str) -> bool {
     Titles::new(Vec::new()).run(names, MAX_COLUMNS).is_ok()
+}
+
+fn usual_width(dialect: Dialect, rows: &[Record<'_>]) -> usize {
+    middle(rows.iter().map(|row| dialect.split(row.text).count())).map_or(0, |[_, wide]| wide)
 }
 
 fn titles_in(header: Record<'_>, sample: &Sample<'_, '_>, dialect: Dialect) -> Vec<String> {
@@ -133,75 +134,24 @@ impl<'a> Candidate<'a> {
             && rows.first().is_some_and(|row| is_rule(row.text) && !row.text.contains(&b','));
         let rule = has_rule.then(|| rows.remove(0));
         let mut titles = header.map(|header| titles_in(header, sample, dialect)).unwrap_or_default();
-        titles.splice(0..0, lacks_first_title(dialect, titles.len(), &rows).then(String::new));
+        titles.splice(0..0, lacks_first_title(dialect, &titles, &rows).then(String::new));
 
         let columns = Titles::new(titles.clone()).run(names, MAX_COLUMNS)?;
-        let widths = rows.iter().map(|row| dialect.split(row.text).count());
         // Games of different lengths may make rows of different lengths, and none need fill the run.
-        let (needed, widest) = (columns.0[0].start + 1, widths.clone().fold(titles.len(), usize::max));
+        let needed = columns.0[0].start + 1;
+        let widest = rows.iter().map(|row| dialect.split(row.text).count()).fold(titles.len(), usize::max);
         if needed > widest && widest > 0 {
             return Err((
                 format!("expected moves in column {needed}, found {}", plural(widest as u64, "column")),
                 "columns count from 1".into(),
             ));
         }
-        let usual = if header.is_some() { titles.len() } else { middle(widths).map_or(0, |[_, wide]| wide) };
+        let usual = if header.is_some() { titles.len() } else { usual_width(dialect, &rows) };
         let mut parser =
             GameRows { dialect, width: usual.max(columns.end()), columns, reader: reader(options, false) };
         parser.reader =
             reader_for(options, parser.columns.len() > 1, rows.iter().map(|row| parser.fields(row.text)));
         Ok(Self { parser, header, rule, titles, rows })
-    }
-
-    /// Whether the first row has titles in the moves' place, and no other field that makes it a damaged game.
-    fn starts_with_header(&self) -> bool {
-        let (Some(first), parser) = (self.rows.first(), &self.parser) else { return false };
-        if self.counts_columns(first.text) {
-            let is_legal = parser
-                .reader
-                .replay(
-                    parser.fields(first.text),
-                    &mut Replay::new(parser.reader.variant, parser.reader.first),
-                )
-                .is_ok();
-            return !is_legal || !(2..=LONGEST_COUNTING_GAME).contains(&parser.columns.len());
-        }
-        let is_title = |(field, _): (Field<'_>, _)| {
-            let has_digit_inside = trim(field.text)
-                .iter()
-                .rev()
-                .skip_while(|byte| !byte.is_ascii_alphabetic())
-                .any(u8::is_ascii_digit);
-            trim(field.text).first().is_some_and(|first| !first.is_ascii_digit())
-                && !is_missing(field.text)
-                && !has_digit_inside
-        };
-        // `7`, or `g1` above `g2`.
-        let is_value = |((field, _), (below, _)): ((Field<'_>, _), (Field<'_>, _))| {
-            let [text, below] = [field, below].map(|field| String::from_utf8_lossy(trim(field.text)));
-            let (stem, counter) = stem_and_counter(&text);
-            !counter.is_empty()
-                && (stem.is_empty() || self.rows.len() > 1 && stem == stem_and_counter(&below).0)
-        };
-        let second = self.rows.get(1).unwrap_or(first);
-        parser.reader.glance(parser.fields(first.text)).is_other_text()
-            && parser.fields(first.text).all(is_title)
-            && !parser.dialect.split(first.text).zip(parser.dialect.split(second.text)).any(is_value)
-    }
-
-    /// Whether a row's fields count up over the run of moves; or beside a list, from 0 over the whole row, as pandas
-    /// writes them for columns that have no names.
-    fn counts_columns(&self, row: &[u8]) -> bool {
-        let GameRows { dialect, ref columns, .. } = self.parser;
-        if columns.len() > 1 {
-            let texts = self.parser.fields(row).map(|(field, _)| field.text);
-            return columns.len() > 2 && texts.clone().count() == columns.len() && counts_up(texts);
-        }
-        let texts = dialect.split(row).map(|(field, _)| field.text).skip_while(|text| text.is_empty());
-        texts.clone().next() == Some(b"0")
-            && texts.clone().all(|text| text.len() == 1)
-            && counts_up(texts)
-            && self.rows.len() + self.header.iter().count() > 1
     }
 
     fn rank(&self) -> Rank {
@@ -220,42 +170,34 @@ impl<'a> Candidate<'a> {
         }
     }
 
-    /// A line above the header is a title, unless it holds a game.
-    fn top(&self, sample: &Sample<'a, '_>, is_named: bool) -> Top {
-        let Some(header) = self.header else { return Top::default() };
-        let above = records(sample, self.parser.dialect).take_while(|line| line.offset < header.offset);
-        let (games, titles): (Vec<_>, Vec<_>) = above.partition(|line| self.parser.is_whole_row(line.text));
-        let lines = titles.into_iter().map(|line| (line, TopLine::Title)).chain([(header, TopLine::Header)]);
-        let lines = lines.chain(self.rule.map(|rule| (rule, TopLine::Rule)));
-        Top {
-            lines: sample
-                .line_numbers(lines.clone().map(|(line, _)| line.offset))
-                .zip(lines.map(|(_, role)| role))
-                .collect(),
-            header: Some((sample.line_number(header.offset), header.text.to_vec())),
-            header_width: self.titles.len(),
-            is_named,
-            has_game_above_header: !games.is_empty(),
-        }
-    }
-
     fn into_reading(self, sample: &Sample<'a, '_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
         let first = *self.rows.first().ok_or(Refusal::NoBoard)?;
         let is_header_guessed =
             request.options.header.is_none() && request.options.moves.as_deref().is_some_and(are_numbers);
         let doubt =
             self.doubt_about_header(self.header.unwrap_or(first), sample).filter(|_| is_header_guessed);
-        let doubts = doubt.into_iter().chain(self.doubt_about_run(first, sample));
+        let doubts = doubt.into_iter().chain(self.doubt_about_columns(first, sample));
         let top = self.top(sample, request.header_line().is_some());
         let Self { parser: GameRows { dialect, columns, width, reader }, titles, rows, .. } = self;
         let layout = Layout::Table(TableLayout {
             dialect,
             comment_signs: sample.comment_signs.to_vec(),
             has_named_columns: true,
-            habits: Habits { width, padded_width: width, ..Habits::default() },
+            habits: Habits {
+                width,
+                padded_width: width.max(usual_width(dialect, &rows)),
+                ..Habits::default()
+            },
             top,
         });
-        let structure = Structure::Table { style: style(dialect, &rows), titles: titles.clone() };
+        // `append` could add no field to a line such as `4,0,8`.
+        let has_bare_commas = dialect.separator == Separator::None
+            && rows.iter().any(|row| row.text.contains(&b',') && row.text[0] != b'"');
+        let structure = if has_bare_commas {
+            Structure::MoveLines
+        } else {
+            Structure::Table { style: style(dialect, &rows), titles: titles.clone() }
+        };
         let (titles, records) = (Titles::new(titles), rows.iter().map(Record::range).collect());
         let text = |row: &Record<'_>, column| {
             dialect.split(row.text).nth(column).map_or(Vec::new(), |(field, _)| field.text.to_vec())
@@ -270,40 +212,21 @@ impl<'a> Candidate<'a> {
         Ok(inferred)
     }
 
-    /// Whether a column is titled like the next of the run, as `m5` is beside `--moves m1..m4`.
-    fn doubt_about_run(&self, first: Record<'_>, sample: &Sample<'_, '_>) -> Option<Fault> {
-        let last =
-            self.titles.get(self.parser.columns.iter().last().filter(|_| self.parser.reader.is_run)?)?;
-        // In a header of numbers, the next may be any column.
-        let next = counted_from(last)
-            .nth(1)
-            .filter(|next| self.titles.contains(next) && !stem_and_counter(next).0.is_empty())?;
-        Some(cut_short(&next, |message| sample.fault(self.header.unwrap_or(first).offset, message)))
+    /// Whether moves seem to be left out: in a column that is titled like the moves' own, as `m5` is beside
+    /// `--moves m1..m4`; or in the fields after a list, if no list has two moves.
+    fn doubt_about_columns(&self, first: Record<'_>, sample: &Sample<'_, '_>) -> Option<Fault> {
+        let (GameRows { columns, width, reader, .. }, at) =
+            (&self.parser, |message| sample.fault(first.offset, message));
+        if !reader.is_run {
+            let is_cut = columns.end() < *width
+                && self.rows.iter().all(|row| reader.glance(self.parser.fields(row.text)).moves < 2);
+            let hint = "a list that holds the separator needs quotes; for a column for each move, name them all, as in --moves 2-10";
+            return is_cut.then(|| at("no game has more than one move".into()).with_hint(hint));
+        }
+        let own = self.titles.get(columns.0[0].start)?;
+        let mut others = self.titles.iter().enumerate().filter(|&(column, _)| !columns.contains(column));
+        others.find(|(_, title)| are_named_alike(own, title)).map(|(_, title)| left_out(title, at))
     }
-
-    fn doubt_about_header(&self, line: Record<'_>, sample: &Sample<'_, '_>) -> Option<Fault> {
-        let is_unclear = self.counts_columns(line.text) && self.parser.is_whole_row(line.text);
-        let (taken, other) =
-            if self.header.is_some() { ("the header", "a game") } else { ("a game", "the header") };
-        let hint = format!("say which with --header {} or --header none", sample.line_number(line.offset));
-        is_unclear.then(|| {
-            sample
-                .fault(line.offset, format!("this line is taken for {taken}, but could be {other}"))
-                .with_hint(&*hint)
-        })
-    }
-}
-
-/// Whether all rows start with a number that has no title, as R and pandas write them. One or two rows that
-/// are not in R's quotes could as well hold a list that lacks its own.
-fn lacks_first_title(dialect: Dialect, titles: usize, rows: &[Record<'_>]) -> bool {
-    let is_numbered = |(row, number): (&Record<'_>, u128)| {
-        let fields: Vec<_> =
-            dialect.split(row.text).take(titles + 2).map(|(field, _)| trim(field.text)).collect();
-        fields.len() == titles + 1 && integer(fields[0]) == Some(number) && !fields[titles].is_empty()
-    };
-    let is_sure = rows.len() > 2 || rows.first().is_some_and(|row| row.text.starts_with(b"\""));
-    titles > 0 && is_sure && [0, 1].into_iter().any(|first| rows.iter().zip(first..).all(is_numbered))
 }
 
 #[cfg(test)]
@@ -323,35 +246,9 @@ mod tests {
     }
 
     #[test]
-    fn starts_with_header_but_not_with_a_damaged_game() {
-        for (first, header) in
-            [("id,moves", "1"), ("7,oops", "none"), ("ann,NA", "none"), ("ann,x4 y0", "none")]
-        {
-            assert_moves("2", &format!("{first}\n1,4 0\n"), &format!("--header {header} "));
-        }
-        assert_moves("2", "g1,ERROR\ng2,4 0\n", "--header none ");
-        assert_moves("1-3", "m1,m2,m3\n4,0,8\n", "--header 1 --moves 1-3 --notation cell.");
-    }
-
-    #[test]
-    fn counts_columns_is_doubted_either_way() {
-        assert_moves("1-9", "0,1,2,3,4,5,6,7,8\n4,0,8,,,,,,\n", "doubt: this line is taken for the header");
-        assert_moves("1-3", "0,1,2\n4,0,8\n", "doubt: this line is taken for a game");
-        assert_moves("2", ",0\n0,\"[4, 0]\"\n", "doubt: this line is taken for the header");
-    }
-
-    #[test]
     fn titles_are_looked_for_below_captions_and_in_comments() {
         assert_moves("moves", "Week 3\nid,moves\n1,4 0\n", "--header 2 ");
         assert_moves("m1..m2", "# m1 m2\n4 0\n", "--separator space --header 1 ");
         assert_moves("mvs", "id,moves\n1,4 0\n", "the columns are `id`, `moves`");
-    }
-
-    #[test]
-    fn lacks_first_title_as_r_writes_it() {
-        let options = crate::Options { moves: Some("moves".into()), ..Default::default() };
-        let mut output = Vec::new();
-        crate::judge(&b"\"moves\"\n\"1\" \"0 3 1 4 2\"\n"[..], &mut output, &options).unwrap();
-        assert_eq!(output, b"The winner is X.\n");
     }
 }
