@@ -83,10 +83,9 @@ impl GameReader<'_> {
         let mut input = input.decompressed()?.decoded();
         let name = input.name.clone();
         let detected = read::detect(&mut input, self.options, self.needs, self.engine.kernel);
-        // A game of two bytes takes far more room in a batch than any board, so a worker takes less text at once.
-        let usual = self.engine.block_size();
+        // A game of two bytes takes far more room in a batch than any board, so all workers together hold less text.
         let size =
-            self.engine.block_size.unwrap_or(if self.options.reads_games() { usual / 2 } else { usual });
+            if self.options.reads_games() { self.engine.share_of(1 << 20) } else { self.engine.block_size() };
         let mut blocks = input.blocks(size, self.engine.threads(), self.engine.may_map);
         let result = detected.and_then(|Detected { format, description, options, doubts }| {
             self.observer.detected(&name, &description);

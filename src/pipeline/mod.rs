@@ -62,8 +62,13 @@ impl Engine {
 
     /// Small enough to stay in a core's cache between steps, and for all threads to fit in memory.
     pub fn block_size(&self) -> usize {
+        self.share_of(2 << 20)
+    }
+
+    /// The size of a block if all threads' blocks together should have about `total` bytes.
+    fn share_of(&self, total: usize) -> usize {
         self.block_size.unwrap_or_else(|| {
-            ((2 << 20) / self.threads().next_power_of_two()).clamp(Self::SMALLEST_BLOCK, 512 << 10)
+            (total / self.threads().next_power_of_two()).clamp(Self::SMALLEST_BLOCK, 512 << 10)
         })
     }
 

@@ -15,6 +15,7 @@
 //! The boards of a group of games stand side by side. A vector is one row of them all, and each game has a
 //! *lane* of it with a clear bit at its end. So the cells below a cell are in the same place of the next vectors.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -119,13 +120,18 @@ impl GameSearch {
     #[inline(always)]
     fn mark_all_but_last(&self, moves: &[u16], rows: &mut Rows, lane: usize) {
         let [earlier @ .., _] = moves else { return };
-        for &[own, other] in earlier.as_rchunks().1 {
+        if earlier.is_empty() {
+            return;
+        }
+        // The length of a short game cannot be predicted. So eight moves are marked whatever it is, and the first two
+        // stand in for those that it lacks. The second may be the last move, which alone can make no path.
+        let lanes = [lane + OTHER * (earlier.len() % 2), lane + OTHER * (moves.len() % 2)];
+        for ply in 0..8 {
+            self.mark(moves[select_unpredictable(ply < earlier.len(), ply, ply % 2)], rows, lanes[ply % 2]);
+        }
+        for &[own, other] in earlier.get(7..).unwrap_or_default().as_rchunks().1 {
             self.mark(own, rows, lane);
             self.mark(other, rows, lane + OTHER);
-        }
-        // The first move may be left over. Marking it twice costs less than a branch that cannot be predicted.
-        if let Some(&first) = earlier.first() {
-            self.mark(first, rows, lane + OTHER * (earlier.len() % 2));
         }
     }
 

@@ -29,12 +29,12 @@ const STREAMS: &[(&str, usize, u32)] = &[
     ("play", 45_092, 0x83548e6d),
     ("play --games 20k --seed 1 --skip 5000000G", 901_896, 0x587b0903),
     ("play --all", 11_775_456, 0x7a51deb6),
-    ("play --size 3 --win-length 2", 36_118, 0x2e6eccd2),
-    ("play --size 15 --win-length 5 --games 5k", 1_123_557, 0xc7257196),
-    ("play --size 15 --win-length 5 --no-overlines --games 2k --seed 2", 470_111, 0x8825e5a0),
-    ("play --size 28 --win-length 7 --games 200", 152_644, 0x9177d929),
-    ("play --size 29 --win-length 7 --games 200", 147_403, 0x4bcc3a90),
-    ("play --size 1024 --win-length 5 --games 20", 7_230, 0xa1917b60),
+    ("play --size 3 --win-length 2", 36_152, 0xbafa443f),
+    ("play --size 15 --win-length 5 --games 5k", 1_114_858, 0xa5591155),
+    ("play --size 15 --win-length 5 --no-overlines --games 2k --seed 2", 468_576, 0x11944cfd),
+    ("play --size 28 --win-length 7 --games 200", 158_402, 0x12b9a68a),
+    ("play --size 29 --win-length 7 --games 200", 157_150, 0x98b0cbd6),
+    ("play --size 1024 --win-length 5 --games 20", 7_716, 0x537b5448),
 ];
 
 fn crc32(bytes: &[u8]) -> u32 {

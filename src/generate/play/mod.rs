@@ -26,9 +26,8 @@ pub fn write_random_games(
     output: &mut Output<'_>,
     progress: impl Fn(u64) + Sync,
 ) -> Result<(), Error> {
-    // Roughly the bytes of a game that fills the board, as few do.
-    let longest_game = 4 * variant.cells() + 32;
-    write_chunks((numbers, CHUNK_BYTES / longest_game), engine, output, progress, |numbers, out| {
+    // A game takes up to four bytes or so for each cell, and mostly far fewer.
+    write_chunks((numbers, CHUNK_BYTES / (variant.cells() + 32)), engine, output, progress, |numbers, out| {
         let dice = numbers.map(|number| Dice::new(seed, number));
         if variant == Variant::TIC_TAC_TOE {
             for dice in dice {

@@ -38,6 +38,8 @@ pub struct LargeBoard {
     choices: Vec<u32>,
     /// For each place; or `None` if a line of the board, with its walls, has more places than a word has bits.
     crossings: Option<Box<[Crossing; 32 * 32]>>,
+    /// Added to a byte that counts a line's stones, it sets the top bit if the line is crowded. There are four of them.
+    crowding: u32,
     /// For each player and line, a bit for each stone.
     lines: [[u32; 256]; 2],
     /// For each player, the places that have been seen to win.
@@ -66,6 +68,7 @@ impl LargeBoard {
             area: square(side.min(win_length + ROOM)).map(|place| place as u32).collect(),
             choices: Vec::new(),
             crossings: (stride <= 32).then(|| Box::new(std::array::from_fn(crossing))),
+            crowding: 129_usize.saturating_sub(win_length) as u32 * 0x0101_0101,
             lines: [[0; _]; _],
             threats: Default::default(),
             moves: Vec::new(),
@@ -78,14 +81,16 @@ impl LargeBoard {
         if dice.below(CROSS_ODDS) == 0 && self.play_cross(&mut dice) {
             return self.finish(won_after(self.moves.len()));
         }
-        while self.moves.len() < self.variant.cells() {
-            let (player, random) = (self.moves.len() % 2, dice.bits());
-            let place = match self.urgent(player, random.is_multiple_of(LAPSE_ODDS as u64)) {
+        let mut random = dice.bits();
+        for ply in 0..self.variant.cells() {
+            // A step of Knuth's MMIX generator costs a fraction of the dice, and its high bits are random enough.
+            random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            let place = match self.urgent(ply % 2, (random >> 32).is_multiple_of(LAPSE_ODDS as u64)) {
                 Some(place) => place,
                 None => self.draw((random >> 32) as u32),
             };
-            if self.put(place, player) {
-                return self.finish(won_after(self.moves.len()));
+            if self.put(place, ply % 2) {
+                return self.finish(won_after(ply + 1));
             }
         }
         self.finish(Verdict::Draw)

@@ -49,8 +49,7 @@ impl LargeBoard {
             *stones |= bits[direction.min(1)];
             crowds |= (*stones & within_reach[direction.min(1)]).count_ones() << (8 * direction);
         }
-        // Each direction's byte gets its top bit if its line is crowded.
-        let mut crowded = (crowds + (129 - self.variant.win_length() as u32) * 0x0101_0101) & 0x8080_8080;
+        let mut crowded = (crowds + self.crowding) & 0x8080_8080;
         let mut wins = false;
         while crowded != 0 {
             wins |= self.search_line(place, player, crowded.trailing_zeros() as usize / 8);

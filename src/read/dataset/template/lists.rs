@@ -16,7 +16,8 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64, u16x32, u64x8};
 
-use super::masks::{Mask, Masks, word};
+use super::masks::{Mask, Masks, window, word};
+use super::steps::WINDOW;
 use crate::search::Flags;
 use crate::search::games::GameSearch;
 use crate::simd::{below, extract_bits, keep_numbers, load_words, positions, shifted_words, store_words};
@@ -251,14 +252,13 @@ impl Lists {
     /// The moves of the list at `at`, and where it ends. That is `failed`, the chunk's end, if there is no list.
     #[inline(always)]
     pub fn list_at(&self, at: usize, failed: usize) -> (Range<u32>, usize) {
-        let mut index = at / 64;
-        let mut stops = word(&self.stops, 8 * below::<1024>(index)) & u64::MAX << (at % 64);
-        while stops == 0 && index < failed / 64 {
-            index += 1;
-            stops = word(&self.stops, 8 * below::<1024>(index));
+        // A short list ends within the first window, wherever it starts.
+        let mut from = at;
+        while window(&self.stops, from) == 0 && from < failed {
+            from += WINDOW;
         }
-        let end = 64 * index + stops.trailing_zeros() as usize + 1;
-        if end >= failed || self.starts[below::<{ 1 << 16 }>(at) / 8] >> (at % 8) & 1 == 0 {
+        let end = from + window(&self.stops, from).trailing_zeros() as usize + 1;
+        if end >= failed || window(&self.starts, at) & 1 == 0 {
             return (0..0, failed);
         }
         (self.moves_before(at)..self.moves_before(end), end)
