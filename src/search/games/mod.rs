@@ -15,7 +15,8 @@
 //! The boards of a group of games stand side by side. A vector is one row of them all, and each game has a
 //! *lane* of it with a clear bit at its end. So the cells below a cell are in the same place of the next vectors.
 
-use std::hint::select_unpredictable;
+mod tiny;
+
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -45,6 +46,16 @@ pub struct GameSearch {
     marks: Box<[(u16, u8); 1024]>,
 }
 
+/// What the two boards of a game show.
+struct Ending {
+    /// The cells that have a mark at the end.
+    marks: usize,
+    /// The game may have ended before its last move.
+    is_doubtful: bool,
+    /// The last mover has a path.
+    has_won: bool,
+}
+
 impl GameSearch {
     /// `None` if the board is too large.
     pub fn new(variant: Variant, first: Player) -> Option<Self> {
@@ -55,14 +66,21 @@ impl GameSearch {
         Some(Self { variant, first, lane: (side / 8 + 1).next_power_of_two(), marks })
     }
 
-    /// Sets `out` to the flags of each game, which is a stretch of `cells`. No cell may be above 1023. The flags are
-    /// [`Flags::INVALID`] unless the game is sure to be legal, and has a move.
+    /// Sets `out` to the flags of each game, which is a stretch of `cells`. Eight more cells must follow each, and
+    /// one off the board must be the cell after the last. The flags are [`Flags::INVALID`] unless the game is sure to be
+    /// legal, and has a move.
     #[inline(always)]
     pub fn judge<S: Simd>(&self, simd: S, cells: &[u16], games: &[Range<u32>], out: &mut Vec<Flags>) {
         let (side, win_length) = (self.variant.side(), self.variant.win_length());
+        out.resize(games.len(), Flags::INVALID);
+        if self.variant == Variant::TIC_TAC_TOE {
+            for (flags, game) in out.iter_mut().zip(games) {
+                *flags = self.flags(game.len(), tiny::ending(simd, cells, game));
+            }
+            return;
+        }
         let mut rows: Rows = [0; _];
-        out.clear();
-        for group in games.chunks(64 / self.lane) {
+        for (group, flags) in games.chunks(64 / self.lane).zip(out.chunks_mut(64 / self.lane)) {
             rows[..ROW * side].fill(0);
             for (index, game) in group.iter().enumerate() {
                 self.mark_all_but_last(
@@ -83,10 +101,8 @@ impl GameSearch {
             store_words(doubtful, &mut doubts, 0);
             store_words(paths(simd, &rows, 0, side, win_length), &mut wins, 0);
             count_marks(simd, &rows, side).store_slice(&mut counts[..64]);
-            let start = out.len();
-            out.resize(start + group.len(), Flags::INVALID);
-            for (index, (flags, game)) in out[start..].iter_mut().zip(group).enumerate() {
-                *flags = self.flags(game.len(), [&doubts, &wins, &counts], index * self.lane);
+            for (index, (flags, game)) in flags.iter_mut().zip(group).enumerate() {
+                *flags = self.flags(game.len(), self.ending([&doubts, &wins, &counts], index * self.lane));
             }
         }
         if !self.variant.overlines_win() {
@@ -120,32 +136,35 @@ impl GameSearch {
     #[inline(always)]
     fn mark_all_but_last(&self, moves: &[u16], rows: &mut Rows, lane: usize) {
         let [earlier @ .., _] = moves else { return };
-        if earlier.is_empty() {
-            return;
-        }
-        // The length of a short game cannot be predicted. So eight moves are marked whatever it is, and the first two
-        // stand in for those that it lacks. The second may be the last move, which alone can make no path.
-        let lanes = [lane + OTHER * (earlier.len() % 2), lane + OTHER * (moves.len() % 2)];
-        for ply in 0..8 {
-            self.mark(moves[select_unpredictable(ply < earlier.len(), ply, ply % 2)], rows, lanes[ply % 2]);
-        }
-        for &[own, other] in earlier.get(7..).unwrap_or_default().as_rchunks().1 {
+        for &[own, other] in earlier.as_rchunks().1 {
             self.mark(own, rows, lane);
             self.mark(other, rows, lane + OTHER);
         }
+        // The first move may be left over. Marking it twice costs less than a branch that cannot be predicted.
+        if let Some(&first) = earlier.first() {
+            self.mark(first, rows, lane + OTHER * (earlier.len() % 2));
+        }
     }
 
-    /// The flags of a game of so many `moves`, from its lane of each result.
+    /// Reads a game's lane of each result.
     #[inline(always)]
-    fn flags(&self, moves: usize, [doubts, wins, counts]: [&[u8; 68]; 3], lane: usize) -> Flags {
+    fn ending(&self, [doubts, wins, counts]: [&[u8; 68]; 3], lane: usize) -> Ending {
         let own = |bytes: &[u8; 68]| {
             let bytes = bytes[below::<64>(lane)..].first_chunk().expect("there is room after the lanes");
             u32::from_le_bytes(*bytes) & u32::MAX >> (32 - 8 * self.lane)
         };
         let halves = (own(counts) & 0x00ff_00ff) + (own(counts) >> 8 & 0x00ff_00ff);
-        let is_doubtful =
-            (own(doubts) != 0) | (((halves & 0xffff) + (halves >> 16)) as usize != moves) | (moves == 0);
-        let (has_won, is_x_last) = (own(wins) != 0, (moves + self.first as usize) % 2 == 1);
+        Ending {
+            marks: ((halves & 0xffff) + (halves >> 16)) as usize,
+            is_doubtful: own(doubts) != 0,
+            has_won: own(wins) != 0,
+        }
+    }
+
+    #[inline(always)]
+    fn flags(&self, moves: usize, Ending { marks, is_doubtful, has_won }: Ending) -> Flags {
+        let is_doubtful = is_doubtful | (marks != moves) | (moves == 0);
+        let is_x_last = (moves + self.first as usize) % 2 == 1;
         // Paths for both players make a game invalid.
         Flags::new(
             has_won & is_x_last | is_doubtful,
