@@ -29,12 +29,12 @@ const STREAMS: &[(&str, usize, u32)] = &[
     ("play", 45_092, 0x83548e6d),
     ("play --games 20k --seed 1 --skip 5000000G", 901_896, 0x587b0903),
     ("play --all", 11_775_456, 0x7a51deb6),
-    ("play --size 3 --win-length 2", 36_152, 0xbafa443f),
-    ("play --size 15 --win-length 5 --games 5k", 1_114_858, 0xa5591155),
-    ("play --size 15 --win-length 5 --no-overlines --games 2k --seed 2", 468_576, 0x11944cfd),
-    ("play --size 28 --win-length 7 --games 200", 158_402, 0x12b9a68a),
-    ("play --size 29 --win-length 7 --games 200", 157_150, 0x98b0cbd6),
-    ("play --size 1024 --win-length 5 --games 20", 7_716, 0x537b5448),
+    ("play --size 3 --win-length 2", 36_128, 0x231ad5b0),
+    ("play --size 15 --win-length 5 --games 5k", 1_127_886, 0xa141c1ad),
+    ("play --size 15 --win-length 5 --no-overlines --games 2k --seed 2", 464_037, 0xda2942c3),
+    ("play --size 28 --win-length 7 --games 200", 137_933, 0x20f8a108),
+    ("play --size 29 --win-length 7 --games 200", 143_634, 0x8e2c1649),
+    ("play --size 1024 --win-length 5 --games 20", 7_540, 0x1129aa9e),
 ];
 
 fn crc32(bytes: &[u8]) -> u32 {

@@ -2,20 +2,22 @@
 
 mod threats;
 
-use std::hint::select_unpredictable;
-
 use super::{LAPSE_ODDS, won_after};
 use crate::generate::dice::Dice;
 use crate::rules::{Direction, Variant, Verdict};
-use threats::{Crossing, Threats};
+use threats::{NEIGHBOURHOODS, Threats, crowded_neighbourhoods};
 
 /// What a place holds. A player's stone is `STONE` plus the player's number.
 const FREE: u8 = 0;
 const WALL: u8 = 1;
 const STONE: u8 = 2;
 
-/// How thick the wall round the board is. A search looks one place past the end of a run, and at the next.
-const MARGIN: usize = 2;
+/// How thick the wall round the board is, and how far from a new stone a line is looked at first. The wall before
+/// a row is also the wall after the row above.
+const MARGIN: usize = 4;
+
+/// The bits of a word. If a line of the board and its wall fit one, a row has this many places.
+const WORD: usize = 32;
 
 /// How much wider than a path the area is.
 const ROOM: usize = 6;
@@ -36,12 +38,9 @@ pub struct LargeBoard {
     area: Vec<u32>,
     /// The places that a move is drawn from. An urgent move may have taken some.
     choices: Vec<u32>,
-    /// For each place; or `None` if a line of the board, with its walls, has more places than a word has bits.
-    crossings: Option<Box<[Crossing; 32 * 32]>>,
-    /// Added to a byte that counts a line's stones, it sets the top bit if the line is crowded. There are four of them.
-    crowding: u32,
+    is_crowded: [u8; NEIGHBOURHOODS],
     /// For each player and line, a bit for each stone.
-    lines: [[u32; 256]; 2],
+    lines: [[u32; 6 * WORD]; 2],
     /// For each player, the places that have been seen to win.
     threats: [Threats; 2],
     /// The stones' places while a game is played, and then their cells' numbers.
@@ -50,15 +49,17 @@ pub struct LargeBoard {
 
 impl LargeBoard {
     pub fn new(variant: Variant) -> Self {
+        Self::with_stride(variant, (variant.side() + MARGIN).next_power_of_two().max(WORD))
+    }
+
+    fn with_stride(variant: Variant, stride: usize) -> Self {
         let (side, win_length) = (variant.side(), variant.win_length());
-        let stride = (side + 2 * MARGIN).next_power_of_two();
         let square = |width: usize| {
             (0..width)
                 .flat_map(move |row| (0..width).map(move |column| (MARGIN + row) * stride + MARGIN + column))
         };
         let mut empty_board = vec![WALL; stride * (side + 2 * MARGIN)];
         square(side).for_each(|place| empty_board[place] = FREE);
-        let crossing = |place: usize| Crossing::new(place / stride % 32, place % stride, win_length);
         Self {
             variant,
             column_bits: stride.ilog2(),
@@ -67,8 +68,7 @@ impl LargeBoard {
             distances: Direction::ALL.map(|direction| direction.distance(stride) as isize),
             area: square(side.min(win_length + ROOM)).map(|place| place as u32).collect(),
             choices: Vec::new(),
-            crossings: (stride <= 32).then(|| Box::new(std::array::from_fn(crossing))),
-            crowding: 129_usize.saturating_sub(win_length) as u32 * 0x0101_0101,
+            is_crowded: crowded_neighbourhoods(win_length),
             lines: [[0; _]; _],
             threats: Default::default(),
             moves: Vec::new(),
@@ -82,18 +82,29 @@ impl LargeBoard {
             return self.finish(won_after(self.moves.len()));
         }
         let mut random = dice.bits();
-        for ply in 0..self.variant.cells() {
-            // A step of Knuth's MMIX generator costs a fraction of the dice, and its high bits are random enough.
-            random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-            let place = match self.urgent(ply % 2, (random >> 32).is_multiple_of(LAPSE_ODDS as u64)) {
-                Some(place) => place,
-                None => self.draw((random >> 32) as u32),
-            };
-            if self.put(place, ply % 2) {
-                return self.finish(won_after(ply + 1));
+        let cells = self.variant.cells();
+        for _ in 0..cells / 2 {
+            if self.take_turn(0, &mut random) {
+                return self.finish(Verdict::XWins);
+            } else if self.take_turn(1, &mut random) {
+                return self.finish(Verdict::OWins);
             }
         }
-        self.finish(Verdict::Draw)
+        let wins = cells % 2 == 1 && self.take_turn(0, &mut random);
+        self.finish(if wins { Verdict::XWins } else { Verdict::Draw })
+    }
+
+    /// Says whether the move wins.
+    #[inline(always)]
+    fn take_turn(&mut self, player: usize, random: &mut u64) -> bool {
+        // A step of Knuth's MMIX generator costs a fraction of the dice, and its high bits are random enough.
+        *random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        let random = (*random >> 32) as u32;
+        let place = match self.urgent(player, random.is_multiple_of(LAPSE_ODDS as u32)) {
+            Some(place) => place,
+            None => self.draw(random),
+        };
+        self.put(place, player)
     }
 
     /// Empties the board, and places the area. It lies against an edge more often than chance would have it.
@@ -103,7 +114,6 @@ impl LargeBoard {
         self.lines = [[0; _]; _];
         self.threats = Default::default();
         self.moves.clear();
-        self.choices.clear();
         let slack = self.slack();
         self.place_area([(); 2].map(|()| dice.within(0..=slack + slack / 2).saturating_sub(slack / 4)));
     }
@@ -117,7 +127,9 @@ impl LargeBoard {
     #[inline(always)]
     fn place_area(&mut self, corner: [usize; 2]) {
         let [down, right] = corner.map(|steps| steps.min(self.slack()) as u32);
-        self.choices.extend(self.area.iter().map(|place| place + (down << self.column_bits) + right));
+        let shift = (down << self.column_bits) + right;
+        self.choices.clone_from(&self.area);
+        self.choices.iter_mut().for_each(|place| *place += shift);
     }
 
     #[inline(always)]
@@ -132,9 +144,7 @@ impl LargeBoard {
     /// The player's own win, or else a block; unless the player overlooks them.
     #[inline(always)]
     fn urgent(&mut self, player: usize, is_lapse: bool) -> Option<usize> {
-        // A lapse cannot be predicted, so it has no branch of its own.
-        let overlooked = select_unpredictable(is_lapse, usize::MAX, 0);
-        while self.threats[0].count + self.threats[1].count > overlooked {
+        while self.threats[0].count | self.threats[1].count != 0 && !is_lapse {
             let threats = &mut self.threats[player ^ usize::from(self.threats[player].count == 0)];
             threats.count -= 1;
             let place = threats.places[threats.count % 16] as usize;
@@ -197,5 +207,26 @@ impl LargeBoard {
             let place = cross.pop_if(|_| ply % 2 == crosser).unwrap_or_else(|| self.draw(dice.bits() as u32));
             self.put(place, ply % 2)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bits_of_lines_give_the_same_games_as_the_places() {
+        for (side, win_length) in [(3, 2), (4, 3), (7, 4), (15, 5), (12, 6), (28, 7)] {
+            for overlines_win in [false, true] {
+                let variant = Variant::new(side, win_length).unwrap().with_overlines(overlines_win);
+                let mut boards = [WORD, 2 * WORD].map(|stride| LargeBoard::with_stride(variant, stride));
+                for number in 0..200 {
+                    let [by_bits, by_places] = boards
+                        .each_mut()
+                        .map(|board| (board.play(Dice::new(0, number)), board.moves.clone()));
+                    assert_eq!(by_bits, by_places, "game {number} of {side}×{side}");
+                }
+            }
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! Puts a stone on the board, and finds the win or the threats that it makes.
 //!
 //! Each line of the board keeps a word with a bit for each of a player's stones. A line is searched for a win or a
-//! threat only if it is *crowded*: it has `g - 1` of them within reach of the new one.
+//! threat only if it is *crowded*: the new stone is among four of them in five places, or the like for a shorter path.
 
-use super::{FREE, LargeBoard, STONE};
+use super::{FREE, LargeBoard, MARGIN, STONE, WORD};
 
 /// A stack of places that is pushed to without a branch. If it is full, the oldest is forgotten.
 #[derive(Default)]
@@ -12,28 +12,23 @@ pub struct Threats {
     pub count: usize,
 }
 
-/// The lines through a place, in the order of `Direction::ALL`.
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-pub struct Crossing {
-    lines: [u8; 4],
-    /// The place's bit in its row, and in each of the other three lines.
-    bits: [u32; 2],
-    /// The same for the places that could share a path with it.
-    within_reach: [u32; 2],
+/// The bits of a stone and of the `MARGIN` places on each side of it.
+pub const NEIGHBOURHOODS: usize = 1 << (2 * MARGIN + 1);
+
+/// For each neighbourhood, 1 if it is crowded.
+pub fn crowded_neighbourhoods(win_length: usize) -> [u8; NEIGHBOURHOODS] {
+    let length = win_length.min(MARGIN + 1);
+    std::array::from_fn(|bits| {
+        let stones = |before: usize| (bits >> (MARGIN - before)) % (1 << length);
+        (0..length).any(|before| stones(before).count_ones() as usize + 1 >= length).into()
+    })
 }
 
-impl Crossing {
-    pub fn new(row: usize, column: usize, win_length: usize) -> Self {
-        let within_reach = |along: usize| {
-            (1_u64 << (along + win_length).min(32)) - (1 << (along + 1).saturating_sub(win_length))
-        };
-        Self {
-            lines: [row, 32 + column, 96 + row - column, 128 + row + column].map(|line| line as u8),
-            bits: [1 << column, 1 << row],
-            within_reach: [column, row].map(|along| within_reach(along) as u32),
-        }
-    }
+/// The lines through a place, in the order of `Direction::ALL`, and the place's bit in each.
+#[inline(always)]
+fn lines_through(place: usize) -> [(usize, usize); 4] {
+    let (row, column) = (place / WORD % WORD, place % WORD);
+    [(row, column), (WORD + column, row), (3 * WORD + row - column, row), (4 * WORD + row + column, row)]
 }
 
 impl LargeBoard {
@@ -42,17 +37,19 @@ impl LargeBoard {
     pub(super) fn put(&mut self, place: usize, player: usize) -> bool {
         self.places[place] = STONE + player as u8;
         self.moves.push(place as u32);
-        let Some(crossings) = &self.crossings else { return self.search_places(place, player) };
-        let (Crossing { lines, bits, within_reach }, mut crowds) = (&crossings[place % (32 * 32)], 0);
-        for (direction, &line) in lines.iter().enumerate() {
-            let stones = &mut self.lines[player][usize::from(line)];
-            *stones |= bits[direction.min(1)];
-            crowds |= (*stones & within_reach[direction.min(1)]).count_ones() << (8 * direction);
+        if self.column_bits != WORD.ilog2() {
+            return self.search_places(place, player);
         }
-        let mut crowded = (crowds + self.crowding) & 0x8080_8080;
+        let mut crowded = 0;
+        for (line, along) in lines_through(place).into_iter().rev() {
+            let stones = &mut self.lines[player][line];
+            *stones |= 1 << along;
+            let near = stones.wrapping_shr((along as u32).wrapping_sub(MARGIN as u32));
+            crowded = 2 * crowded + u32::from(self.is_crowded[near as usize % NEIGHBOURHOODS]);
+        }
         let mut wins = false;
         while crowded != 0 {
-            wins |= self.search_line(place, player, crowded.trailing_zeros() as usize / 8);
+            wins |= self.search_line(place, player, crowded.trailing_zeros() as usize % 4);
             crowded &= crowded - 1;
         }
         wins
@@ -61,11 +58,9 @@ impl LargeBoard {
     /// Finds the runs on each side of a stone from its line's bits.
     #[inline(always)]
     fn search_line(&mut self, place: usize, player: usize, direction: usize) -> bool {
-        let Some(crossings) = &self.crossings else { return false };
-        let Crossing { lines, bits, .. } = &crossings[place % (32 * 32)];
-        let (stones, along) =
-            (self.lines[player][usize::from(lines[direction])], bits[direction.min(1)].trailing_zeros());
-        let (after, before) = (stones >> (along + 1), stones << (32 - along));
+        let (line, along) = lines_through(place)[direction];
+        let stones = self.lines[player][line];
+        let (after, before) = (stones >> along >> 1, stones << (WORD - along));
         let (next, last) = (after.trailing_ones(), before.leading_ones());
         let sides =
             [[next, (after >> (next + 1)).trailing_ones()], [last, (before << (last + 1)).leading_ones()]];
