@@ -50,6 +50,8 @@ impl Spelling {
         }
         let list = without_brackets(field);
         let (text, mut at, mut has_item) = (list.text, 0, false);
+        // NumPy prints `[4. 0.]`. Without the brackets such a number counts the turns, as in `1. 4 0 2. 8`.
+        let counts_turns = |item: &[u8]| item.ends_with(b".") && text.len() == field.text.len();
         while at < text.len() {
             match text[at..] {
                 [b',' | b';', ..] if has_item => (at, has_item) = (at + 1, false),
@@ -62,7 +64,9 @@ impl Spelling {
                 [byte, ..] if byte.is_ascii_whitespace() => at += 1,
                 _ => {
                     let rest = &text[at..];
-                    let found = self.leading(rest).filter(|&(_, length)| self.may_end(rest, length));
+                    let found = self
+                        .leading(rest)
+                        .filter(|&(_, length)| self.may_end(rest, length) && !counts_turns(&rest[..length]));
                     let length = found.map_or_else(|| word_length(rest), |(_, length)| length);
                     visit((found.map(|(found, _)| found), list.part(at..at + length).inner()))?;
                     (at, has_item) = (at + length, true);
@@ -203,5 +207,8 @@ mod tests {
         assert_items(Notation::Cell, &["[4, [1, 2], 0]"], "4`[1, 2]`");
         assert_items(Notation::Cell, &["[4, 0"], "`[4`");
         assert_items(Notation::Cell, &["NA"], "`NA`");
+        assert_items(Notation::Cell, &["Error(5)"], "`Error(5)`");
+        assert_items(Notation::Cell, &["integer(0)"], "`integer(0)`");
+        assert_items(Notation::Cell, &["1. 4 0 2. 8"], "`1.`");
     }
 }

@@ -193,9 +193,9 @@ fn in_quotes(text: &[u8]) -> Option<(&[u8], usize)> {
 /// The same for brackets, which may follow a name, as in `np.int64(4)` and `array([1, 1], dtype=int8)`.
 pub fn in_brackets(text: &[u8]) -> Option<(std::ops::Range<usize>, usize)> {
     let name = text.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"._".contains(byte)).count();
-    let is_call = text.first()?.is_ascii_alphabetic() && text.get(name) == Some(&b'(');
+    let is_call = text.get(name) == Some(&b'(') && is_wrapper(&text[..name]);
     let opening = if is_call { name } else { 0 };
-    let closer = b"])}"[b"[({".iter().position(|&bracket| bracket == text[opening])?];
+    let closer = b"])}"[b"[({".iter().position(|bracket| Some(bracket) == text.get(opening))?];
     let mut depth = 0;
     let closing = memchr::memchr2_iter(text[opening], closer, text).find(|&at| {
         depth += if text[at] == closer { -1 } else { 1 };
@@ -204,6 +204,14 @@ pub fn in_brackets(text: &[u8]) -> Option<(std::ops::Range<usize>, usize)> {
     let keywords = is_call.then(|| memchr::memchr(b'=', &text[..closing])).flatten();
     let end = keywords.and_then(|first| memchr::memrchr(b',', &text[..first])).unwrap_or(closing);
     Some((opening + 1..end, closing + 1))
+}
+
+/// The names that Python and R print round numbers. `Error(5)` is no move, and R's `integer(0)` is none either.
+fn is_wrapper(name: &[u8]) -> bool {
+    name.starts_with(b"np.")
+        || [&b"array"[..], b"tensor", b"deque", b"list", b"c"]
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(name))
 }
 
 #[cfg(test)]

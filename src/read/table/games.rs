@@ -40,6 +40,11 @@ impl GameRows {
         self.dialect.split(line).count() == self.width && self.reader.glance(self.fields(line)).is_list_of(1)
     }
 
+    /// The same, or the start of a game in a line that is short or damaged.
+    fn holds_game(&self, line: &[u8]) -> bool {
+        self.is_whole_row(line) || self.reader.glance(self.fields(line)).moves > 1
+    }
+
     /// Adds a record's game, and gives what is known of its row; or `None` if it is no game.
     pub fn push(
         &self,
@@ -56,7 +61,7 @@ impl GameRows {
         // pandas writes `""` for a missing value in a table of one column.
         let is_empty = filled == 0 && !record.starts_with(b"\"");
         let passed_over = match () {
-            () if is_comment => Some(self.is_whole_row(&record[1..]).then_some(COMMENTED_GAME)),
+            () if is_comment => Some(self.holds_game(&record[1..]).then_some(COMMENTED_GAME)),
             () if is_empty => Some((width > 1).then_some(ONLY_SEPARATORS)),
             () if is_footer(record) => Some(Some(FOOTER)),
             () => (record.starts_with(b"```") && !self.is_whole_row(record)).then_some(None),

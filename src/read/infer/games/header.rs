@@ -1,5 +1,7 @@
 //! Tells the header of a table of games from its first game, and the lines above the header from games.
 
+use std::collections::HashSet;
+
 use super::counts_up;
 use super::table::{Candidate, records};
 use crate::error::Fault;
@@ -14,6 +16,10 @@ use crate::rules::Replay;
 /// `0,1,2,3,4,5,6` is a whole game of tic-tac-toe. A longer row that counts up is far more likely a header.
 const LONGEST_COUNTING_GAME: usize = 7;
 
+/// A header of games nearly always has one of these in a title.
+const TITLE_WORDS: [&str; 10] =
+    ["move", "action", "game", "history", "sequence", "record", "result", "winner", "label", "outcome"];
+
 impl<'a> Candidate<'a> {
     /// Whether the first row has titles in the moves' place, and no other field that makes it a damaged game.
     pub fn starts_with_header(&self) -> bool {
@@ -21,10 +27,13 @@ impl<'a> Candidate<'a> {
         if self.counts_columns(first.text) {
             let mut game = Replay::new(parser.reader.variant, parser.reader.first);
             let is_legal = parser.reader.replay(parser.fields(first.text), &mut game).is_ok();
-            return !is_legal || !(2..=LONGEST_COUNTING_GAME).contains(&parser.columns.len());
+            let has_index =
+                parser.dialect.split(first.text).next().is_some_and(|(field, _)| field.text.is_empty());
+            return !is_legal || has_index || !(2..=LONGEST_COUNTING_GAME).contains(&parser.columns.len());
         }
         let is_title = |(field, _): (Field<'_>, _)| {
-            trim(field.text).first().is_some_and(|first| !first.is_ascii_digit()) && !is_missing(field.text)
+            trim(field.text).first().is_some_and(|first| !b"0123456789[({".contains(first))
+                && !is_missing(field.text)
         };
         // `7` and `a3f9c2`; `g1` above `g2`; and `ann` above `ann`.
         let is_value = |((field, _), (below, _)): ((Field<'_>, _), (Field<'_>, _))| {
@@ -85,7 +94,15 @@ impl<'a> Candidate<'a> {
 
     /// For the first `line`, whichever it is taken for.
     pub fn doubt_about_header(&self, line: Record<'_>, sample: &Sample<'_, '_>) -> Option<Fault> {
-        let is_unclear = self.counts_columns(line.text) && self.parser.is_whole_row(line.text);
+        // `ann,timeout` may be a game that was never played.
+        let names_nothing = self.header.is_some()
+            && !self.parser.reader.is_run
+            && !self
+                .titles
+                .iter()
+                .any(|title| TITLE_WORDS.iter().any(|word| title.to_lowercase().contains(word)));
+        let is_unclear =
+            names_nothing || self.counts_columns(line.text) && self.parser.is_whole_row(line.text);
         let (taken, other) =
             if self.header.is_some() { ("the header", "a game") } else { ("a game", "the header") };
         let hint = format!("say which with --header {} or --header none", sample.line_number(line.offset));
@@ -97,31 +114,42 @@ impl<'a> Candidate<'a> {
     }
 }
 
-/// Whether all rows start with a number that has no title, as R and pandas write them. One or two rows that
-/// are not in R's quotes could as well hold a list that lacks its own.
-pub fn lacks_first_title(dialect: Dialect, titles: &[String], rows: &[Record<'_>]) -> bool {
-    if titles.first().is_none_or(|first| first.to_lowercase().ends_with("id")) {
-        return false;
-    }
-    let titles = titles.len();
-    let is_numbered = |(row, number): (&Record<'_>, u128)| {
+/// Whether the rows start with a name that has no title, as R and pandas write them. R quotes the names and the
+/// titles. With no quotes it takes three rows or more, as fewer could as well hold a list that lacks its own.
+pub fn lacks_first_title(
+    dialect: Dialect,
+    header: Record<'_>,
+    titles: &[String],
+    rows: &[Record<'_>],
+) -> bool {
+    let ends = |row: &Record<'_>| {
         let fields: Vec<_> =
-            dialect.split(row.text).take(titles + 2).map(|(field, _)| trim(field.text)).collect();
-        fields.len() == titles + 1 && integer(fields[0]) == Some(number) && !fields[titles].is_empty()
+            dialect.split(row.text).take(titles.len() + 2).map(|(field, _)| trim(field.text)).collect();
+        (fields.len() == titles.len() + 1).then(|| (fields[0].to_vec(), !fields[titles.len()].is_empty()))
     };
-    let is_sure = rows.len() > 2 || rows.first().is_some_and(|row| row.text.starts_with(b"\""));
-    is_sure && [0, 1].into_iter().any(|first| rows.iter().zip(first..).all(is_numbered))
+    let (names, has_last): (Vec<_>, Vec<_>) = rows.iter().filter_map(ends).unzip();
+    let is_quoted = |line: &Record<'_>| line.text.starts_with(b"\"");
+    let are_numbered = names.len() > 2
+        && names.iter().all(|name| integer(name).is_some())
+        && titles.first().is_some_and(|first| !first.to_lowercase().ends_with("id"));
+    2 * HashSet::<&Vec<u8>>::from_iter(&names).len() > rows.len()
+        && has_last.contains(&true)
+        && (are_numbered || is_quoted(&header) && rows.iter().all(is_quoted))
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::read::infer::games::tests::assert_moves;
+    use crate::read::infer::games::tests::{assert_aligned, assert_moves};
 
     #[test]
     fn starts_with_header_but_not_with_a_damaged_game() {
-        for (first, header) in
-            [("id,moves", "1"), ("7,oops", "none"), ("ann,NA", "none"), ("ann,x4 y0", "none")]
-        {
+        for (first, header) in [
+            ("id,moves", "1"),
+            ("7,oops", "none"),
+            ("ann,NA", "none"),
+            ("ann,x4 y0", "none"),
+            ("ann,[pass]", "none"),
+        ] {
             assert_moves("2", &format!("{first}\n1,4 0\n"), &format!("--header {header} "));
         }
         for rows in [
@@ -140,14 +168,21 @@ mod tests {
     fn counts_columns_is_doubted_either_way() {
         assert_moves("1-9", "0,1,2,3,4,5,6,7,8\n4,0,8,,,,,,\n", "doubt: this line is taken for the header");
         assert_moves("1-3", "0,1,2\n4,0,8\n", "doubt: this line is taken for a game");
+        assert_moves("2-4", ",0,1,2\n0,4,0,8\n", "doubt: this line is taken for the header");
         assert_moves("2", ",0\n0,\"[4, 0]\"\n", "doubt: this line is taken for the header");
     }
 
     #[test]
-    fn lacks_first_title_as_r_writes_it() {
-        let options = crate::Options { moves: Some("moves".into()), ..Default::default() };
-        let mut output = Vec::new();
-        crate::judge(&b"\"moves\"\n\"1\" \"0 3 1 4 2\"\n"[..], &mut output, &options).unwrap();
-        assert_eq!(output, b"The winner is X.\n");
+    fn lacks_first_title_as_r_and_pandas_write_it_whatever_rows_were_dropped() {
+        assert_aligned("moves", "\"moves\"\n\"1\" \"0 3 1 4 2\"\n");
+        assert_aligned("moves", "\"id\" \"moves\"\n\"a\" 7 \"0 3 1 4 2\"\n");
+        assert_aligned("m1..m5", "m1,m2,m3,m4,m5\n7,0,3,1,4,2\n2,0,3,1,4,2\n5,0,3,1,4,2\n");
+        assert_aligned("moves", "game,moves\n1,0 3 1 4 2,\n2,0 3 1 4 2,\n3,0 3 1 4 2,\n");
+    }
+
+    #[test]
+    fn a_header_with_no_known_word_is_doubted() {
+        assert_moves("2", "ann,timeout\nbob,4 0\n", "doubt: this line is taken for the header");
+        assert_moves("2", "Player,Moves\nbob,4 0\n", "--notation cell.");
     }
 }

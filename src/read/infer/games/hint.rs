@@ -30,7 +30,9 @@ pub fn moves_hint(start: &mut Peek<'_>, lines: &[u8], request: &Request<'_>) -> 
     let mut places = in_json(start, request).unwrap_or_default();
     places.extend(SEPARATORS.into_iter().flat_map(|separator| in_table(&lines, Dialect::csv(separator))));
     let first = lines.first()?.as_bytes();
-    if !SEPARATORS.into_iter().any(|separator| is_header(&titles_of(Dialect::csv(separator), first))) {
+    if !has_titles(&lines)
+        && !SEPARATORS.into_iter().any(|separator| is_header(&titles_of(Dialect::csv(separator), first)))
+    {
         places.push(("--input-format moves".into(), lines.into_iter().map(String::from).collect()));
     }
     let tried = places.iter().filter_map(|(option, lists)| Some((option, likeliest_rules(lists)?)));
@@ -70,6 +72,12 @@ fn is_header(titles: &[String]) -> bool {
     titles.iter().any(is_word) || named.clone().count() > 2 && counts_up(named)
 }
 
+/// Whether letters stand above numbers, as `x1,o1` may.
+fn has_titles(lines: &[&str]) -> bool {
+    let starts = |line: usize| lines.get(line).and_then(|line| line.bytes().next());
+    matches!([0, 1].map(starts), [Some(b'A'..=b'Z' | b'a'..=b'z'), Some(b'0'..=b'9')])
+}
+
 /// The first line is left out, as it may be the header.
 fn in_table(lines: &[&str], dialect: Dialect) -> Vec<Place> {
     let rows: Vec<_> = lines.iter().map(|line| titles_of(dialect, line.as_bytes())).collect();
@@ -77,12 +85,12 @@ fn in_table(lines: &[&str], dialect: Dialect) -> Vec<Place> {
     match &first[..] {
         // Another separator divides this line, or it is a list itself.
         [only] if !is_header(first) || only.contains([',', ';', '\t', '|']) => Vec::new(),
-        _ if is_header(first) => in_columns(first, rows),
+        _ if is_header(first) || has_titles(lines) => in_columns(first, rows),
         _ => in_columns(&vec![String::new(); first.len()], rows),
     }
 }
 
-/// Each column, and each run of columns with titles such as `m1` to `m9`.
+/// Each column; each run of columns with titles such as `m1` to `m9`; and all that have a counter, as `x1,o1,x2` do.
 fn in_columns(titles: &[String], rows: &[Vec<String>]) -> Vec<Place> {
     let columns: Vec<_> = (0..titles.len().min(COLUMNS)).collect();
     let is_next =
@@ -92,10 +100,13 @@ fn in_columns(titles: &[String], rows: &[Vec<String>]) -> Vec<Place> {
         let (stem, counter) = stem_and_counter(&titles[column]);
         (stem, counter.len(), counter)
     });
-    let runs = by_counter.chunk_by(is_next);
+    let counted = Vec::from_iter(
+        columns.iter().copied().filter(|&column| !stem_and_counter(&titles[column]).1.is_empty()),
+    );
+    let runs = [&counted[..]].into_iter().chain(by_counter.chunk_by(is_next));
     let place = |run: &[usize]| {
         // A title that is a number would be taken for a column's.
-        let has_name = !stem_and_counter(&titles[run[0]]).0.is_empty();
+        let has_name = !stem_and_counter(&titles[run[0]]).0.is_empty() && run.is_sorted_by(is_next);
         let name = match (run, has_name) {
             (&[first, .., last], true) => format!("{}..{}", titles[first], titles[last]),
             (_, true) => titles[run[0]].clone(),
@@ -156,6 +167,7 @@ mod tests {
         assert_infers("id,play\n1,5 1 9\n", "(pass --moves play --first-cell 1)");
         assert_infers("id,m1,m2,m3\n1,4,0,8\n", "(pass --moves m1..m3)");
         assert_infers(r#"{"m10":3,"m11":1,"m8":4,"m9":0,"t8":2.5}"#, "(pass --moves m8..m11)");
+        assert_infers("x1,o1,x2,o2,x3\n0,3,1,4,2\n4,0,8,,\n", "(pass --moves 1-5)");
         assert_infers(",0,1,2,3\n0,4,0,8,\n", "(pass --moves 2-5)");
         assert_infers("0 4 1 5 2\n15 3 14 0 13\n", "(pass --input-format moves --size 4 --win-length 3\n");
         assert_infers("1;0-0 1-1 0-1\n2;1-1 0-0 2-2\n", "(pass --moves 2)");

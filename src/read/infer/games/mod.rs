@@ -22,11 +22,11 @@ use crate::error::Fault;
 use crate::input::Peek;
 use crate::options::{InputFormat, Notation, Options};
 use crate::read::dataset::{Columns, Container, Field, Layout, Quoting, Reading, trim};
-use crate::read::json::{as_move_field, unescaped};
+use crate::read::json::{Extent, as_move_field, extent, unescaped};
 use crate::read::moves::{MoveFields, MoveLines, MoveReader, Spelling};
 use crate::read::numbers::integer;
 use crate::rules::{Player, Replay, Variant};
-use crate::text::quoted;
+use crate::text::{plural, quoted};
 
 pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refusal> {
     let first_line = start.skip_blank(0).and_then(|first| start.line(first, 1024)).unwrap_or_default();
@@ -34,7 +34,9 @@ pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Re
         return Err(at_start(start, "lists of moves", named).into());
     }
     let Some(names) = &request.options.moves else { return lines(start, request) };
-    if json::is_expected(start, request) {
+    if json::is_expected(start, request)
+        && (request.options.input_format.is_some() || !starts_with_row(start))
+    {
         // NumPy prints `[4 0 8]`, which only starts like JSON.
         match keys(start, names, request) {
             Err(Refusal::NoBoard) if request.options.input_format != Some(InputFormat::Json) => {}
@@ -54,6 +56,13 @@ pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Re
         Some(named) => at_start(start, "games", named).into(),
         None => refusal,
     })
+}
+
+/// Whether a separator follows the first list, as in `[4, 0];X`.
+fn starts_with_row(start: &mut Peek<'_>) -> bool {
+    let line = start.skip_blank(0).and_then(|first| start.line(first, 1 << 16)).unwrap_or_default();
+    let line = &start.held()[line];
+    matches!((line, extent(line)), ([b'[', ..], Extent::Length(end)) if matches!(line.get(end), Some(b'\t' | b';' | b'|')))
 }
 
 /// The reader that the options describe, with any notation where they name none.
@@ -112,6 +121,13 @@ fn reader_for<'a>(
     if options.notation.is_some() { reader } else { vote(reader, lists) }
 }
 
+/// The moves in each of several `lists`, if that is always one or always two.
+fn few_moves<'a>(reader: MoveReader, lists: impl Iterator<Item = impl MoveFields<'a>>) -> Option<usize> {
+    let mut counts = lists.map(|list| reader.glance(list).moves).filter(|&moves| moves > 0);
+    let (first, second) = (counts.next()?, counts.next()?);
+    (first <= 2 && second == first && counts.all(|moves| moves == first)).then_some(first)
+}
+
 /// Where a format's inference has found the games.
 struct Found {
     layout: Layout,
@@ -121,6 +137,7 @@ struct Found {
     /// How many columns there are.
     width: usize,
     reader: MoveReader,
+    few_moves: Option<usize>,
     records: Vec<Range<usize>>,
 }
 
@@ -132,7 +149,7 @@ impl Found {
         texts: &dyn Fn(usize) -> Vec<Vec<u8>>,
         at: &dyn Fn(String) -> Fault,
     ) -> Result<Inferred, Refusal> {
-        let Self { layout, structure, titles, columns, width, reader, records } = self;
+        let Self { layout, structure, titles, columns, width, reader, few_moves, records } = self;
         let beside_moves = |name: &String| match titles.column(name) {
             Ok(column) if column < width && !columns.contains(column) => Ok(column),
             Ok(_) => Err(at(format!(
@@ -152,6 +169,11 @@ impl Found {
             doubts.push(
                 at("the columns between those in --moves seem to hold moves too".into()).with_hint(hint),
             );
+        }
+        if let Some(moves) = few_moves {
+            let hint = "a record is a whole game: group a log that has one for each move, quote a list that holds the separator, or name all of the moves' columns, as in --moves 2-10";
+            doubts
+                .push(at(format!("no game has more than {}", plural(moves as u64, "move"))).with_hint(hint));
         }
         let sampled = wanted.first().map(|&column| texts(column)).unwrap_or_default();
         let shape = Shape { structure, wanted: wanted.len(), sampled };
@@ -195,13 +217,16 @@ fn lines(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Refusa
     let lines =
         sample.lines().filter(|line| !sample.is_comment(line.text) && !line.text.trim_ascii().is_empty());
     let first = lines.clone().next().ok_or(Refusal::NoBoard)?;
+    let lists = lines.clone().map(|line| MoveLines::fields(line.text));
+    let reader = reader_for(request.options, false, lists.clone());
     let found = Found {
         layout: Layout::MoveLines,
         structure: Structure::MoveLines,
         titles: Titles::new(Vec::new()),
         columns: Columns::from_iter([0]),
         width: 1,
-        reader: reader_for(request.options, false, lines.clone().map(|line| MoveLines::fields(line.text))),
+        reader,
+        few_moves: few_moves(reader, lists),
         records: lines.map(|line| line.range()).collect(),
     };
     found.into_reading(request, &|_| Vec::new(), &|message| sample.fault(first.offset, message))
@@ -222,7 +247,8 @@ fn keys(start: &mut Peek<'_>, names: &str, request: &Request<'_>) -> Result<Infe
     let columns = titles.run(names, width).map_err(|unknown| unknown_column(unknown, at))?;
     let lists =
         rows.iter().map(|row| columns.iter().map(|column| as_move_field(row.get(column).copied().flatten())));
-    let reader = reader_for(request.options, columns.len() > 1, lists);
+    let reader = reader_for(request.options, columns.len() > 1, lists.clone());
+    let few_moves = few_moves(reader, lists);
     let text = |value: Option<&Option<Field<'_>>>| {
         value.copied().flatten().map_or(Vec::new(), |value| unescaped(value).into())
     };
@@ -233,6 +259,7 @@ fn keys(start: &mut Peek<'_>, names: &str, request: &Request<'_>) -> Result<Infe
         columns,
         width,
         reader,
+        few_moves,
         records,
     };
     found.into_reading(request, &|column| rows.iter().map(|row| text(row.get(column))).collect(), at)
@@ -262,6 +289,14 @@ pub mod tests {
         assert_with(&Options { moves: Some(names.into()), ..Options::default() }, text, part);
     }
 
+    /// `text` has the game `0 3 1 4 2` in each row, which X wins only if the right columns are read.
+    #[track_caller]
+    pub fn assert_aligned(names: &str, text: &str) {
+        let (options, mut output) = (Options { moves: Some(names.into()), ..Options::default() }, Vec::new());
+        crate::judge(text.as_bytes(), &mut output, &options).unwrap();
+        assert_eq!(String::from_utf8(output).unwrap(), "The winner is X.\n".repeat(text.lines().count() - 1));
+    }
+
     #[test]
     fn vote_takes_two_numbers_for_a_pair_only_beside_other_pairs() {
         let options = Options { input_format: Some(InputFormat::Moves), ..Options::default() };
@@ -272,7 +307,7 @@ pub mod tests {
             ("4 0 8\n4 0 1\n1,1 0,2\n", "cell"),
             ("b2 a1 oops\n", "a1-bottom"),
         ] {
-            assert_with(&options, text, &format!("--notation {notation}."));
+            assert_with(&options, text, &format!("--notation {notation}"));
         }
     }
 
@@ -297,5 +332,18 @@ pub mod tests {
     #[test]
     fn json_that_is_not_read_as_such_is_named() {
         assert_moves("m", "// seed 7\n{\"m\":[4,0]}\n", "JSON below other lines");
+    }
+
+    #[test]
+    fn few_moves_shows_a_record_for_each_move() {
+        assert_moves("move", "game,move\n1,4\n1,4\n", "doubt: no game has more than 1 move");
+        assert_moves("m", "{\"m\":\"b2\"}\n{\"m\":\"b2\"}\n", "doubt: no game has more than 1 move");
+        assert_moves("row,col", "row,col\n1,2\n0,2\n", "doubt: no game has more than 2 moves");
+        assert_moves("moves", "moves\n4\n4 0\n", "--notation cell.");
+    }
+
+    #[test]
+    fn starts_with_row_though_a_later_line_is_json() {
+        assert_moves("1", "[4, 0]\tX\n[1, 2, 3]\t\n", "--separator tab ");
     }
 }

@@ -1,11 +1,11 @@
 //! Works out the reading of a table of games: each separator gives one candidate, and the best is taken.
 
 use super::header::lacks_first_title;
-use super::{Found, reader, reader_for, unknown_column};
+use super::{Found, few_moves, reader, reader_for, unknown_column};
 use crate::batch::Structure;
 use crate::error::Fault;
 use crate::options::{Options, Separator};
-use crate::read::dataset::{Dialect, Habits, Layout, SEPARATORS, TableLayout, is_rule, trim};
+use crate::read::dataset::{Dialect, Habits, Layout, SEPARATORS, TableLayout, is_rule};
 use crate::read::infer::habits::middle;
 use crate::read::infer::header::{Known, arff_titles, titles_of};
 use crate::read::infer::request::{Inferred, Refusal, Request};
@@ -79,6 +79,11 @@ pub fn records<'a>(sample: &Sample<'a, '_>, dialect: Dialect) -> impl Iterator<I
     sample.records(dialect, None).filter(|record| !is_bare(record.text) && !record.text.starts_with(b"```"))
 }
 
+/// Excel may write `sep=;` above the header.
+fn may_be_row(line: &Record<'_>, sample: &Sample<'_, '_>) -> bool {
+    !sample.is_comment(line.text) && line.text.strip_prefix(b"sep=").is_none_or(|rest| rest.len() != 1)
+}
+
 /// Whether `--moves` gives its columns by their numbers, and so needs no header.
 fn are_numbers(names: &str) -> bool {
     Titles::new(Vec::new()).run(names, MAX_COLUMNS).is_ok()
@@ -92,7 +97,9 @@ fn titles_in(header: Record<'_>, sample: &Sample<'_, '_>, dialect: Dialect) -> V
     if dialect.is_arff {
         return arff_titles(&sample.text[..header.offset]);
     }
-    titles_of(dialect, trim(header.text.strip_prefix(b"#").unwrap_or(header.text)))
+    // A tab at the start stays: pandas leaves the title of its index blank.
+    let uncommented = header.text.strip_prefix(b"# ").or(header.text.strip_prefix(b"#"));
+    titles_of(dialect, uncommented.unwrap_or(header.text))
 }
 
 impl<'a> Candidate<'a> {
@@ -106,7 +113,7 @@ impl<'a> Candidate<'a> {
         let dialect = Dialect { separator, is_arff: known.is_arff };
         let under = |header| Self::under(header, dialect, sample, names, options);
         let has_names = |titles| Titles::new(titles).run(names, MAX_COLUMNS).is_ok();
-        let first = records(sample, dialect).find(|line| !sample.is_comment(line.text));
+        let first = records(sample, dialect).find(|line| may_be_row(line, sample));
         if known.header.is_some() || options.header.is_some() {
             under(known.header)
         } else if are_numbers(names) {
@@ -126,7 +133,7 @@ impl<'a> Candidate<'a> {
         options: &Options,
     ) -> Result<Self, Unknown> {
         let is_row = |row: &Record<'_>| {
-            !sample.is_comment(row.text) && header.is_none_or(|header| row.offset > header.offset)
+            may_be_row(row, sample) && header.is_none_or(|header| row.offset > header.offset)
         };
         let mut rows: Vec<_> = records(sample, dialect).filter(is_row).collect();
         // With commas, a row of dashes is a game that is all padding.
@@ -134,7 +141,8 @@ impl<'a> Candidate<'a> {
             && rows.first().is_some_and(|row| is_rule(row.text) && !row.text.contains(&b','));
         let rule = has_rule.then(|| rows.remove(0));
         let mut titles = header.map(|header| titles_in(header, sample, dialect)).unwrap_or_default();
-        titles.splice(0..0, lacks_first_title(dialect, &titles, &rows).then(String::new));
+        let has_row_names = header.is_some_and(|header| lacks_first_title(dialect, header, &titles, &rows));
+        titles.splice(0..0, has_row_names.then(String::new));
 
         let columns = Titles::new(titles.clone()).run(names, MAX_COLUMNS)?;
         // Games of different lengths may make rows of different lengths, and none need fill the run.
@@ -176,7 +184,9 @@ impl<'a> Candidate<'a> {
             request.options.header.is_none() && request.options.moves.as_deref().is_some_and(are_numbers);
         let doubt =
             self.doubt_about_header(self.header.unwrap_or(first), sample).filter(|_| is_header_guessed);
-        let doubts = doubt.into_iter().chain(self.doubt_about_columns(first, sample));
+        let doubts = doubt.into_iter().chain(self.doubt_about_run(first, sample));
+        let few_moves =
+            few_moves(self.parser.reader, self.rows.iter().map(|row| self.parser.fields(row.text)));
         let top = self.top(sample, request.header_line().is_some());
         let Self { parser: GameRows { dialect, columns, width, reader }, titles, rows, .. } = self;
         let layout = Layout::Table(TableLayout {
@@ -202,7 +212,7 @@ impl<'a> Candidate<'a> {
         let text = |row: &Record<'_>, column| {
             dialect.split(row.text).nth(column).map_or(Vec::new(), |(field, _)| field.text.to_vec())
         };
-        let mut inferred = Found { layout, structure, titles, columns, width, reader, records }
+        let mut inferred = Found { layout, structure, titles, columns, width, reader, few_moves, records }
             .into_reading(
                 request,
                 &|column| rows.iter().map(|row| text(row, column)).collect(),
@@ -212,26 +222,19 @@ impl<'a> Candidate<'a> {
         Ok(inferred)
     }
 
-    /// Whether moves seem to be left out: in a column that is titled like the moves' own, as `m5` is beside
-    /// `--moves m1..m4`; or in the fields after a list, if no list has two moves.
-    fn doubt_about_columns(&self, first: Record<'_>, sample: &Sample<'_, '_>) -> Option<Fault> {
-        let (GameRows { columns, width, reader, .. }, at) =
-            (&self.parser, |message| sample.fault(first.offset, message));
-        if !reader.is_run {
-            let is_cut = columns.end() < *width
-                && self.rows.iter().all(|row| reader.glance(self.parser.fields(row.text)).moves < 2);
-            let hint = "a list that holds the separator needs quotes; for a column for each move, name them all, as in --moves 2-10";
-            return is_cut.then(|| at("no game has more than one move".into()).with_hint(hint));
-        }
-        let own = self.titles.get(columns.0[0].start)?;
+    /// Whether a column that is left out is titled like the moves' own, as `m5` is beside `--moves m1..m4`.
+    fn doubt_about_run(&self, first: Record<'_>, sample: &Sample<'_, '_>) -> Option<Fault> {
+        let GameRows { columns, reader, .. } = &self.parser;
+        let own = self.titles.get(columns.0[0].start).filter(|_| reader.is_run)?;
         let mut others = self.titles.iter().enumerate().filter(|&(column, _)| !columns.contains(column));
-        others.find(|(_, title)| are_named_alike(own, title)).map(|(_, title)| left_out(title, at))
+        let (_, title) = others.find(|(_, title)| are_named_alike(own, title))?;
+        Some(left_out(title, |message| sample.fault(first.offset, message)))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::read::infer::games::tests::assert_moves;
+    use crate::read::infer::games::tests::{assert_aligned, assert_moves};
 
     #[test]
     fn rank_tells_the_tables_separator_from_the_lists() {
@@ -250,5 +253,16 @@ mod tests {
         assert_moves("moves", "Week 3\nid,moves\n1,4 0\n", "--header 2 ");
         assert_moves("m1..m2", "# m1 m2\n4 0\n", "--separator space --header 1 ");
         assert_moves("mvs", "id,moves\n1,4 0\n", "the columns are `id`, `moves`");
+    }
+
+    #[test]
+    fn titles_in_keeps_a_blank_first_title() {
+        assert_aligned("m1..m6", "\tm1\tm2\tm3\tm4\tm5\tm6\n7\t0\t3\t1\t4\t2\t\n");
+        assert_aligned("moves", "#\tmoves\n7\t0 3 1 4 2\n");
+    }
+
+    #[test]
+    fn may_be_row_but_not_excels_separator() {
+        assert_moves("2", "sep=;\nid;moves\n1;0,3,1\n", "--separator ; --header 2 ");
     }
 }
