@@ -2,6 +2,8 @@
 
 mod threats;
 
+use std::hint::select_unpredictable;
+
 use super::{LAPSE_ODDS, won_after};
 use crate::generate::dice::Dice;
 use crate::rules::{Direction, Variant, Verdict};
@@ -83,6 +85,7 @@ impl LargeBoard {
         }
         let mut random = dice.bits();
         let cells = self.variant.cells();
+        // Each player gets a copy of the code, in which the player is a constant.
         for _ in 0..cells / 2 {
             if self.take_turn(0, &mut random) {
                 return self.finish(Verdict::XWins);
@@ -97,7 +100,7 @@ impl LargeBoard {
     /// Says whether the move wins.
     #[inline(always)]
     fn take_turn(&mut self, player: usize, random: &mut u64) -> bool {
-        // A step of Knuth's MMIX generator costs a fraction of the dice, and its high bits are random enough.
+        // A step of a linear congruential generator costs a fraction of the dice, and its high bits are random enough.
         *random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         let random = (*random >> 32) as u32;
         let place = match self.urgent(player, random.is_multiple_of(LAPSE_ODDS as u32)) {
@@ -144,7 +147,9 @@ impl LargeBoard {
     /// The player's own win, or else a block; unless the player overlooks them.
     #[inline(always)]
     fn urgent(&mut self, player: usize, is_lapse: bool) -> Option<usize> {
-        while self.threats[0].count | self.threats[1].count != 0 && !is_lapse {
+        // A lapse cannot be predicted, so it has no branch of its own.
+        let overlooked = select_unpredictable(is_lapse, usize::MAX, 0);
+        while self.threats[0].count + self.threats[1].count > overlooked {
             let threats = &mut self.threats[player ^ usize::from(self.threats[player].count == 0)];
             threats.count -= 1;
             let place = threats.places[threats.count % 16] as usize;
