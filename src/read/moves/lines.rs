@@ -65,7 +65,7 @@ impl RecordParser for MoveLines {
             self.0.push(Self::fields(line), (line, rest.before.len()), out, |fault| fault);
             return Some(length);
         }
-        if self.0.glance(Self::fields(&line[1..])).moves > 1 {
+        if self.0.glance(Self::fields(&line[1..])).is_list_of(2) {
             let (message, number) =
                 ("a line that holds moves is skipped as a comment, here and below", out.line);
             out.notes.warn(out.len(), message, |message| Fault::in_record(number as u64, line, 0, message));

@@ -125,7 +125,10 @@ pub fn lacks_first_title(
     let ends = |row: &Record<'_>| {
         let fields: Vec<_> =
             dialect.split(row.text).take(titles.len() + 2).map(|(field, _)| trim(field.text)).collect();
-        (fields.len() == titles.len() + 1).then(|| (fields[0].to_vec(), !fields[titles.len()].is_empty()))
+        // Between spaces, blank fields vanish: pandas' first title, and the padding of short games.
+        let fewest = if header.text.starts_with(b" ") { 1 } else { titles.len() + 1 };
+        let has_last = fields.get(titles.len()).is_some_and(|last| !last.is_empty());
+        (fewest..=titles.len() + 1).contains(&fields.len()).then(|| (fields[0].to_vec(), has_last))
     };
     let (names, has_last): (Vec<_>, Vec<_>) = rows.iter().filter_map(ends).unzip();
     let is_quoted = |line: &Record<'_>| line.text.starts_with(b"\"");
@@ -177,6 +180,7 @@ mod tests {
         assert_aligned("moves", "\"moves\"\n\"1\" \"0 3 1 4 2\"\n");
         assert_aligned("moves", "\"id\" \"moves\"\n\"a\" 7 \"0 3 1 4 2\"\n");
         assert_aligned("m1..m5", "m1,m2,m3,m4,m5\n7,0,3,1,4,2\n2,0,3,1,4,2\n5,0,3,1,4,2\n");
+        assert_aligned("m1..m6", " m1 m2 m3 m4 m5 m6\n7 0 3 1 4 2 \n8 0 3 1 4 2 \n9 0 3 1 4 2 NA\n");
         assert_aligned("moves", "game,moves\n1,0 3 1 4 2,\n2,0 3 1 4 2,\n3,0 3 1 4 2,\n");
     }
 
