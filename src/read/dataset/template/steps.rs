@@ -318,8 +318,10 @@ fn skip_fields<S: Simd>(
         Syntax::Measured(length) => {
             for cursor in cursors {
                 let start = *cursor as usize + fixed.length;
-                let length = short_string(simd, &text[start..]).or_else(|| length(text.get(start..failed)?));
-                let end = length.map_or(failed, |length| start + length);
+                let end = match short_string(simd, &text[start..]) {
+                    Some(length) => start + length,
+                    None => text.get(start..failed).and_then(length).map_or(failed, |length| start + length),
+                };
                 *cursor = moved(fixed.mismatch(text, *cursor as usize), end, failed);
             }
             return;
