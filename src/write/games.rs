@@ -7,14 +7,14 @@ use crate::rules::{Player, Verdict};
 
 pub const POSITIONS_HEADER: &str = "game,ply,board,player,move,result\n";
 
-/// Each number below 1000 with a comma after it, and in the last byte their length.
-static ITEMS: [[u8; 8]; 1000] = {
-    let (mut items, mut number) = ([[0; 8]; 1000], 0);
+/// Each number below 1000 with a comma after it, and in the highest byte their length. A word is read in one step,
+/// where an array of bytes would be read in pieces.
+static ITEMS: [u64; 1000] = {
+    let (mut items, mut number) = ([0; 1000], 0);
     while number < items.len() {
         let [hundreds, tens, ones, digits] = DIGITS[number];
-        items[number] = (u64::from_le_bytes([hundreds, tens, ones, b',', 0, 0, 0, 0]) >> (8 * (3 - digits)))
-            .to_le_bytes();
-        items[number][7] = digits + 1;
+        let text = u32::from_le_bytes([hundreds, tens, ones, b',']) >> (8 * (3 - digits));
+        items[number] = text as u64 | (digits as u64 + 1) << 56;
         number += 1;
     }
     items
@@ -27,7 +27,7 @@ pub fn write_game(moves: &[u32], verdict: Verdict, out: &mut Buffer) {
     pen.text(r#"{"moves":["#);
     for &cell in moves {
         match ITEMS.get(cell as usize) {
-            Some(&item) => pen.put(item, item[7].into()),
+            Some(&item) => pen.put(item.to_le_bytes(), (item >> 56) as usize),
             None => [itoa::Buffer::new().format(cell), ","].into_iter().for_each(|text| pen.text(text)),
         }
     }

@@ -2,8 +2,6 @@
 
 mod threats;
 
-use std::hint::select_unpredictable;
-
 use super::{LAPSE_ODDS, won_after};
 use crate::generate::dice::Dice;
 use crate::rules::{Direction, Variant, Verdict};
@@ -103,7 +101,7 @@ impl LargeBoard {
         // A step of a linear congruential generator costs a fraction of the dice, and its high bits are random enough.
         *random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         let random = (*random >> 32) as u32;
-        let place = match self.urgent(player, random.is_multiple_of(LAPSE_ODDS as u32)) {
+        let place = match self.urgent(player, random as usize % LAPSE_ODDS) {
             Some(place) => place,
             None => self.draw(random),
         };
@@ -131,8 +129,8 @@ impl LargeBoard {
     fn place_area(&mut self, corner: [usize; 2]) {
         let [down, right] = corner.map(|steps| steps.min(self.slack()) as u32);
         let shift = (down << self.column_bits) + right;
-        self.choices.clone_from(&self.area);
-        self.choices.iter_mut().for_each(|place| *place += shift);
+        self.choices.clear();
+        self.choices.extend(self.area.iter().map(|place| place + shift));
     }
 
     #[inline(always)]
@@ -144,12 +142,11 @@ impl LargeBoard {
         verdict
     }
 
-    /// The player's own win, or else a block; unless the player overlooks them.
+    /// The player's own win, or else a block. A player whose `attention` is 0 overlooks them.
     #[inline(always)]
-    fn urgent(&mut self, player: usize, is_lapse: bool) -> Option<usize> {
+    fn urgent(&mut self, player: usize, attention: usize) -> Option<usize> {
         // A lapse cannot be predicted, so it has no branch of its own.
-        let overlooked = select_unpredictable(is_lapse, usize::MAX, 0);
-        while self.threats[0].count + self.threats[1].count > overlooked {
+        while (self.threats[0].count | self.threats[1].count) * attention != 0 {
             let threats = &mut self.threats[player ^ usize::from(self.threats[player].count == 0)];
             threats.count -= 1;
             let place = threats.places[threats.count % 16] as usize;

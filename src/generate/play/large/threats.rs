@@ -40,16 +40,20 @@ impl LargeBoard {
         if self.column_bits != WORD.ilog2() {
             return self.search_places(place, player);
         }
-        let mut crowded = 0;
-        for (line, along) in lines_through(place).into_iter().rev() {
+        let mut crowded = [0; 4];
+        for (direction, (line, along)) in lines_through(place).into_iter().enumerate() {
             let stones = &mut self.lines[player][line];
             *stones |= 1 << along;
             let near = stones.wrapping_shr((along as u32).wrapping_sub(MARGIN as u32));
-            crowded = 2 * crowded + u32::from(self.is_crowded[near as usize % NEIGHBOURHOODS]);
+            crowded[direction] = self.is_crowded[near as usize % NEIGHBOURHOODS];
         }
-        let mut wins = false;
+        // Most moves end here, before the cost of packing the four into a word.
+        if crowded[0] | crowded[1] | crowded[2] | crowded[3] == 0 {
+            return false;
+        }
+        let (mut crowded, mut wins) = (u32::from_le_bytes(crowded), false);
         while crowded != 0 {
-            wins |= self.search_line(place, player, crowded.trailing_zeros() as usize % 4);
+            wins |= self.search_line(place, player, crowded.trailing_zeros() as usize / 8 % 4);
             crowded &= crowded - 1;
         }
         wins
