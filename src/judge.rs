@@ -4,14 +4,15 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::batch::Structure;
-use crate::error::{Error, Fault};
+use crate::error::Error;
 use crate::input::Input;
 use crate::options::{Needs, Options, OutputFormat};
 use crate::output::{Buffer, Output};
 use crate::pipeline::{Engine, GameReader, Summary, Totals, summarise};
 use crate::simd::Kernel;
-use crate::write::{Appender, Facts, Records, added_titles, csv_header, write_answers};
+use crate::write::{
+    Copier, FactWriter, Facts, FieldStyle, Purpose, Records, csv_header, titles, write_answers,
+};
 
 /// Judges every game of a stream, as `xojudge judge` does, in parallel and in bounded memory.
 ///
@@ -62,16 +63,20 @@ pub fn judge_with(
 /// What a run keeps from one input to the next.
 pub struct Judging {
     facts: Option<Facts>,
-    first_structure: OnceLock<Structure>,
+    /// For `append`.
+    copier: Option<Copier>,
 }
 
 impl Judging {
     /// Writes what stands once in a run's output, however many inputs it has.
     pub fn start(options: &Options, facts: Option<Facts>, output: &mut Output<'_>) -> Result<Self, Error> {
+        let titles = titles(facts.as_ref());
         if options.output_format == OutputFormat::Csv {
-            output.write(csv_header(facts.is_some()).as_bytes())?;
+            output.write(csv_header(&titles).as_bytes())?;
         }
-        Ok(Self { facts, first_structure: OnceLock::new() })
+        let copier =
+            (options.output_format == OutputFormat::Append).then(|| Copier::new(Purpose::Append, titles));
+        Ok(Self { facts, copier })
     }
 
     /// Small files are judged side by side, each into memory, unless its output turns out to be large.
@@ -116,53 +121,45 @@ impl Judging {
     ) -> Result<Totals, Error> {
         let (format, name, facts) = (reader.options.output_format, input.name.clone(), self.facts.as_ref());
         let (limit, compression) = (reader.engine.output_limit(), output.compression());
-        let records = if format == OutputFormat::Csv {
-            Records::csv(&name, facts)
-        } else {
-            Records::json(&name, facts)
-        };
-        let appender = Appender { facts, first_structure: self.first_structure.get(), limit };
-        let added = added_titles(facts.is_some()).filter(|_| format == OutputFormat::Append).collect();
-        let needs = &Needs { added, skips_hints: reader.needs.skips_hints, ..Needs::NONE };
+        let records = if format == OutputFormat::Csv { Records::csv(&name) } else { Records::json(&name) };
+        let (copies, added) = (self.copier.is_some(), self.copier.iter().flat_map(Copier::titles).collect());
+        let needs = &Needs { copies, added, skips_hints: reader.needs.skips_hints, ..Needs::NONE };
         let (reader, structure) = (GameReader { needs, ..reader }, OnceLock::new());
-        let (totals, _) = reader.read(input, output, |out: &mut Buffer, batches, turn| {
-            let mut make_room =
-                |out: &mut Buffer| if out.len() < limit { Ok(()) } else { turn.hand_over(out, compression) };
-            for batch in batches {
-                if facts.is_some() {
-                    batch.refuse_complete("--analyse", &name)?;
+        let (totals, _) =
+            reader.read(input, output, |(out, writer): &mut (Buffer, FactWriter), batches, turn| {
+                let mut make_room = |out: &mut Buffer| {
+                    if out.len() < limit { Ok(()) } else { turn.hand_over(out, compression) }
+                };
+                for batch in batches {
+                    if facts.is_some() {
+                        batch.refuse_complete("--analyse", &name)?;
+                    }
+                    if let Some((copier, shape)) = self.copier.as_ref().zip(batch.shape) {
+                        let style = FieldStyle::of(structure.get_or_init(|| shape.structure.clone()));
+                        let additions = match facts {
+                            Some(facts) => writer.facts(batch, facts, (style, true)),
+                            None => writer.verdicts(batch, style),
+                        };
+                        copier.write(batch, additions, out, &mut make_room)?;
+                        continue;
+                    }
+                    let lines =
+                        matches!(format, OutputFormat::Jsonl | OutputFormat::Csv).then(|| batch.lines());
+                    let mut facts = facts.map(|facts| writer.facts(batch, facts, (records.style(), false)));
+                    let mut next = 0;
+                    while next < batch.len {
+                        next = match &lines {
+                            Some(lines) => records.write(batch, next, (lines, &mut facts), out, limit),
+                            None => write_answers(batch, next, format == OutputFormat::Judge, out, limit),
+                        };
+                        make_room(out)?;
+                    }
                 }
-                if format == OutputFormat::Append {
-                    batch.shape.map(|shape| structure.get_or_init(|| shape.structure.clone()));
-                    appender.write(batch, out, &mut make_room)?;
-                    continue;
-                }
-                let lines = matches!(format, OutputFormat::Jsonl | OutputFormat::Csv).then(|| batch.lines());
-                let mut next = 0;
-                while next < batch.len {
-                    next = match &lines {
-                        Some(lines) => records.write(batch, next, lines, out, limit),
-                        None => write_answers(batch, next, format == OutputFormat::Judge, out, limit),
-                    };
-                    make_room(out)?;
-                }
-            }
-            turn.hand_over(out, compression)
-        })?;
-
-        if let Some(structure) = structure.into_inner()
-            && *self.first_structure.get_or_init(|| structure.clone()) != structure
-        {
-            let warning = Fault::new(
-                1,
-                1,
-                "its header, separator or format differs from the first file's, so the output is not one table",
-            );
-            reader.warn(
-                warning
-                    .with_hint("label such files in separate runs, or use --output-format csv")
-                    .in_file(&name),
-            )?;
+                turn.hand_over(out, compression)
+            })?;
+        if let Some(warning) = self.copier.as_ref().and_then(|copier| copier.end_input(structure.get()?)) {
+            let hint = "label such files in separate runs, or use --output-format csv";
+            reader.warn(warning.with_hint(hint).in_file(&name))?;
         }
         Ok(totals)
     }

@@ -163,8 +163,10 @@ impl Notation {
 /// What a job needs of a dataset, whatever the user asked for.
 #[derive(Default)]
 pub struct Needs {
-    /// Other columns that it reads, by number or title. They are never part of the board.
-    pub columns: Vec<String>,
+    /// Other columns that it reads. They are never part of the board.
+    pub columns: Vec<NeededColumn>,
+    /// It copies the records, so it must know which lines are the header's, and which rows are short.
+    pub copies: bool,
     /// The titles of the fields that it adds to each record.
     pub added: Vec<&'static str>,
     /// It wants boards and no verdicts, so a missing win length is no fault.
@@ -174,8 +176,26 @@ pub struct Needs {
 }
 
 impl Needs {
-    pub const NONE: Self =
-        Self { columns: Vec::new(), added: Vec::new(), only_boards: false, skips_hints: false };
+    pub const NONE: Self = Self {
+        columns: Vec::new(),
+        copies: false,
+        added: Vec::new(),
+        only_boards: false,
+        skips_hints: false,
+    };
+
+    /// The name of the column that holds a move, if the job reads one.
+    pub fn move_column(&self) -> Option<&str> {
+        self.columns.iter().find(|column| column.holds_move).map(|column| &*column.name)
+    }
+}
+
+pub struct NeededColumn {
+    pub option: &'static str,
+    /// A number from 1, or a title.
+    pub name: String,
+    /// The name may then be that of two columns, as in `row,col`, or of a JSON object.
+    pub holds_move: bool,
 }
 
 /// A way of storing games.
@@ -225,8 +245,9 @@ pub enum OutputFormat {
 
 impl Options {
     /// A message for each option that is given, and that does nothing for an input of this format.
-    pub(crate) fn idle_for(&self, format: InputFormat) -> impl Iterator<Item = String> {
+    pub(crate) fn idle_for(&self, format: InputFormat, needs: &Needs) -> impl Iterator<Item = String> {
         let has_rules = self.has_named_rules || self.rules != Rules::default();
+        let reads_moves = self.reads_games() || needs.move_column().is_some();
         let idle = [
             (has_rules && format != InputFormat::Complete, "--rules", "Complete games"),
             (
@@ -236,7 +257,7 @@ impl Options {
             ),
             (self.header.is_some() && format != InputFormat::Table, "--header", "tables"),
             (self.no_overlines && !format.is_dataset(), "--no-overlines", "datasets"),
-            (self.notation.is_some() && !self.reads_games(), "--notation", "lists of moves"),
+            (self.notation.is_some() && !reads_moves, "--notation", "moves"),
         ];
         let message = |(_, option, formats)| {
             format!("{option} does nothing for this input, since it is only for {formats}")

@@ -60,6 +60,11 @@ pub fn judge_bytes(
     judge_with(&engine, input, output, options, &Needs { skips_hints, ..Needs::NONE })
 }
 
+/// What `xojudge audit ARGS` prints.
+pub fn audit(args: &[&str], kernel: Kernel, block_size: Option<usize>) -> Result<String, Error> {
+    crate::cli::audit_for_tests(args, |engine| (engine.kernel, engine.block_size) = (kernel, block_size))
+}
+
 /// The bytes of `text` that each fast path reads, as `--verbose` counts them.
 pub fn fast_bytes(text: &[u8], options: &Options, kernel: Kernel) -> Result<FastBytes, Error> {
     let (engine, counts) = (Engine::new(options.threads, kernel), Mutex::<FastBytes>::default());

@@ -102,6 +102,15 @@ pub fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
 }
 
+/// `12.5%`. Rounding never makes a few look like none, nor nearly all like all.
+pub fn share(count: u64, total: u64) -> String {
+    match format!("{:.1}%", 100.0 * count as f64 / total.max(1) as f64) {
+        share if share == "0.0%" && count > 0 => "<0.1%".into(),
+        share if share == "100.0%" && count < total => ">99.9%".into(),
+        share => share,
+    }
+}
+
 /// `1 game` or `3 games`.
 pub fn plural(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })

@@ -1,36 +1,70 @@
-//! Remembers what short fields mean, since a column of labels or moves repeats a few of them.
+//! Reads one of the columns that the audit wants. A column of labels or moves repeats a few short fields, so
+//! what each means is remembered, as a number of the check's choosing.
 
-use crate::batch::Span;
+use crate::batch::{Batch, Span};
 
 const SLOTS: usize = 1024;
 
 /// A field's bytes, padded with zeros, and its length in the last byte.
 type Key = u128;
 
-pub struct FieldMemo<T> {
-    slots: Box<[(Key, T); SLOTS]>,
+pub struct ColumnMemo {
+    /// The column's place among the wanted ones.
+    pub slot: usize,
+    known: Box<[(Key, u32); SLOTS]>,
+    meanings: Vec<u32>,
 }
 
-impl<T: Copy> FieldMemo<T> {
-    pub fn new(filler: T) -> Self {
-        Self { slots: Box::new([(Key::MAX, filler); SLOTS]) }
+impl ColumnMemo {
+    pub fn new(slot: usize) -> Self {
+        Self { slot, known: Box::new([(Key::MAX, 0); SLOTS]), meanings: Vec::new() }
     }
 
-    /// What `work_out` gives for the field, now or earlier.
-    #[inline(always)]
-    pub fn get(&mut self, text: &[u8], field: Span, work_out: impl FnOnce(&[u8]) -> T) -> T {
-        let length = field.range().len();
-        let Some(&bytes) = text[field.start as usize..].first_chunk::<16>().filter(|_| length < 16) else {
-            return work_out(&text[field.range()]);
-        };
-        let key = Key::from_le_bytes(bytes) & const { &masks() }[length] | (length as Key) << 120;
-        let hash = (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let slot = &mut self.slots[(hash >> (64 - SLOTS.ilog2())) as usize];
-        if slot.0 != key {
-            *slot = (key, work_out(&text[field.range()]));
+    /// For each game of a dataset, what `work_out` gives for the text of its field, now or earlier. It is never
+    /// asked about a game that could not be read, which gets any number.
+    pub fn read(&mut self, batch: &Batch<'_>, work_out: &mut dyn FnMut(&[u8]) -> u32) -> &[u32] {
+        let ((boards, _), shape) = batch.dataset().zip(batch.shape).expect("only a dataset has columns");
+        let (fields, known, text) =
+            (boards.fields.chunks_exact(shape.wanted.len()), &mut *self.known, batch.text);
+        self.meanings.resize(batch.len, 0);
+        for (index, (meaning, fields)) in self.meanings.iter_mut().zip(fields).enumerate() {
+            let key = key(text, fields[self.slot]);
+            *meaning = match key.map(|key| (key, &known[place(key)])) {
+                Some((key, &(other, meaning))) if key == other => meaning,
+                _ => learn((batch, index, self.slot), key.map(|key| (key, &mut known[place(key)])), work_out),
+            };
         }
-        slot.1
+        &self.meanings
     }
+}
+
+#[cold]
+#[inline(never)]
+fn learn(
+    (batch, index, slot): (&Batch<'_>, usize, usize),
+    entry: Option<(Key, &mut (Key, u32))>,
+    work_out: &mut dyn FnMut(&[u8]) -> u32,
+) -> u32 {
+    if batch.view(index).is_none() {
+        return 0;
+    }
+    let meaning = work_out(&batch.field(index, slot));
+    entry.into_iter().for_each(|(key, entry)| *entry = (key, meaning));
+    meaning
+}
+
+#[inline(always)]
+fn place(key: Key) -> usize {
+    let hash = (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (hash >> (64 - SLOTS.ilog2())) as usize
+}
+
+/// `None` for a long field, and for one at the very end of the text.
+#[inline(always)]
+fn key(text: &[u8], field: Span) -> Option<Key> {
+    let (start, length) = (field.start as usize, field.end.wrapping_sub(field.start) as usize);
+    let bytes: [u8; 16] = text.get(start..start + 16)?.try_into().ok()?;
+    Some(Key::from_le_bytes(bytes) & const { &masks() }.get(length)? | (length as Key) << 120)
 }
 
 /// For each length, the bits of that many bytes.

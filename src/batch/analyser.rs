@@ -1,43 +1,121 @@
 //! Reachability and perfect play for boards that are still in their store.
+//!
+//! There are few different analyses, so all are listed once, and a game only gets its place in that list.
 
 use std::sync::OnceLock;
 
-use super::{Cells, View};
+use super::{Batch, Cells, View};
 use crate::rules::perfect::Position;
 use crate::rules::turns::paths_share_a_cell;
-use crate::rules::{Analysis, Turns, Variant};
+use crate::rules::{Analysis, Player, Turns, Variant};
+use crate::search::planes::{PlaneSearch, Planes};
+use crate::search::{Flags, Survey};
+
+/// A place in [`Analyser::catalogue`]: that of a game that could not be read, then one for each [`Survey`], and
+/// then one for each board of 3×3 with three in a line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct AnalysisId(u16);
+
+impl AnalysisId {
+    pub const UNREADABLE: Self = Self(0);
+    pub const COUNT: usize = 1 + Survey::COUNT as usize + Position::COUNT;
+
+    #[inline(always)]
+    fn of_survey(survey: Survey) -> Self {
+        Self(1 + u16::from(survey.0))
+    }
+
+    #[inline(always)]
+    pub fn of_position(position: Position) -> Self {
+        Self(1 + u16::from(Survey::COUNT) + position.number() as u16)
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
 
 pub struct Analyser {
     pub turns: Turns,
-    /// The analysis of every 3×3 board by its number, made by the plain rules when it is first needed.
-    small: OnceLock<Vec<Analysis>>,
+    /// Made by the plain rules when it is first needed.
+    catalogue: OnceLock<Vec<Option<Analysis>>>,
 }
 
 impl Analyser {
     pub fn new(turns: Turns) -> Self {
-        Self { turns, small: OnceLock::new() }
+        Self { turns, catalogue: OnceLock::new() }
     }
 
+    /// The analysis for each [`AnalysisId`]. A game that could not be read has none.
     #[inline]
-    pub fn of_position(&self, position: Position) -> Analysis {
-        let analyse = |position: Position| {
+    pub fn catalogue(&self) -> &[Option<Analysis>] {
+        let of_survey = |survey: Survey| {
+            Analysis::new(survey.verdict(), survey.lead(), self.turns, |_| !survey.paths_lie_apart())
+        };
+        let of_position = |position: Position| {
             let [xs, os] = position.0.map(|cells| cells.count_ones() as isize);
             // Two paths that share no cell take six marks. A player who has as many has not taken turns.
             Analysis::new(position.verdict(), xs - os, self.turns, |_| true).with_perfect_play(position)
         };
-        self.small.get_or_init(|| Position::all().map(analyse).collect())[position.number()]
+        self.catalogue.get_or_init(|| {
+            let analyses =
+                (0..Survey::COUNT).map(Survey).map(of_survey).chain(Position::all().map(of_position));
+            [None].into_iter().chain(analyses.map(Some)).collect()
+        })
+    }
+
+    /// What `describe` gives for each [`AnalysisId`].
+    pub fn table<T>(&self, describe: impl Fn(Option<Analysis>) -> T) -> Vec<T> {
+        self.catalogue().iter().copied().map(describe).collect()
     }
 
     #[inline]
     pub fn analyse(&self, view: View<'_>) -> Analysis {
-        if let Some(position) = view.position() {
-            return self.of_position(position);
-        }
-        Analysis::new(view.verdict, view.cells.lead(), self.turns, |winner| {
-            // A game that has been replayed is known to have ended at its first path.
-            matches!(view.cells, Cells::Moves(_))
-                || paths_share_a_cell(&view.cells.to_board(), winner, view.variant)
+        let known =
+            view.position().and_then(|position| self.catalogue()[AnalysisId::of_position(position).index()]);
+        known.unwrap_or_else(|| {
+            Analysis::new(view.verdict, view.cells.lead(), self.turns, |_| view.paths_share_a_cell())
         })
+    }
+}
+
+impl Batch<'_> {
+    /// Fills `ids` with one for each game. `scratch` only saves an allocation.
+    pub fn analysis_ids(&self, scratch: &mut Vec<u8>, ids: &mut Vec<AnalysisId>) {
+        ids.clear();
+        let Some((boards, search)) = self.dataset().filter(|(boards, _)| boards.lists.first.is_none()) else {
+            let id = |index| self.view(index).map_or(AnalysisId::UNREADABLE, View::analysis_id);
+            return ids.extend((0..self.len).map(id));
+        };
+        while ids.len() < self.len {
+            match boards.planes_of(ids.len()..self.len, search.variant.side(), &mut Vec::new()) {
+                [] => ids.push(AnalysisId::UNREADABLE),
+                planes => AnalysisId::add_all(planes, search, scratch, ids),
+            }
+        }
+    }
+}
+
+impl AnalysisId {
+    /// Adds one to `ids` for each board in `planes`.
+    pub fn add_all(planes: &[u8], search: &PlaneSearch, scratch: &mut Vec<u8>, ids: &mut Vec<Self>) {
+        let variant = search.variant;
+        if search.kernel.is_plain() {
+            ids.extend(planes.chunks(search.board_size()).map(|both| {
+                let cells = Cells::Planes(Planes::new(variant.side(), both));
+                View { cells, variant, verdict: variant.judge(&cells.to_board()).verdict }.analysis_id()
+            }));
+        } else if variant == Variant::TIC_TAC_TOE {
+            ids.extend(
+                planes.as_chunks().0.iter().map(|&both| Self::of_position(Position::from_planes(both))),
+            );
+        } else {
+            let first = ids.len();
+            ids.resize(first + planes.len() / search.board_size(), Self::UNREADABLE);
+            let mut slots = ids[first..].iter_mut();
+            search.survey(planes, scratch, |survey| _ = slots.next().map(|id| *id = Self::of_survey(survey)));
+        }
     }
 }
 
@@ -53,5 +131,24 @@ impl View<'_> {
             Cells::Moves(moves) => Some(moves.to_position()),
             Cells::Full(_) | Cells::Rows(_) => Position::of(&self.cells.to_board(), self.variant),
         }
+    }
+
+    #[inline]
+    fn analysis_id(self) -> AnalysisId {
+        if let Some(position) = self.position() {
+            return AnalysisId::of_position(position);
+        }
+        let lead = self.cells.lead();
+        let lie_apart = lead.abs() < 2 && !self.paths_share_a_cell();
+        AnalysisId::of_survey(Survey::new(Flags::of(self.verdict), lead, lie_apart))
+    }
+
+    /// Whether one move can have made all of the winner's paths, if there is a winner.
+    #[inline]
+    fn paths_share_a_cell(self) -> bool {
+        // A game that has been replayed is known to have ended at its first path.
+        matches!(self.cells, Cells::Moves(_))
+            || Player::winner(self.verdict)
+                .is_none_or(|winner| paths_share_a_cell(&self.cells.to_board(), winner, self.variant))
     }
 }

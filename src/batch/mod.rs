@@ -17,7 +17,7 @@ mod text;
 
 use std::borrow::Cow;
 
-pub use analyser::Analyser;
+pub use analyser::{Analyser, AnalysisId};
 pub use full::{FullBoards, WINDOW, board_in};
 pub use game::Game;
 pub use groups::{ByGroup, Group};
@@ -25,15 +25,15 @@ pub use lists::{IllegalMove, MoveLists, Moves};
 pub use notes::{Account, FastBytes, FastPath, MAX_REPORTED, Note, Notes, Severity};
 pub use planes::{PlaneBoards, Span};
 pub use reorder::Reorder;
-pub use shape::{Edit, EditKind, Shape, Structure, TableStyle};
+pub use shape::{Edit, EditKind, SampleGames, Shape, Structure, TableStyle};
 pub use text::{Entry, Rows, TextBoards};
 
 use crate::error::{Error, Fault};
 use crate::options::InputFormat;
 use crate::rules::complete::{FullBoard, Rules, unpack};
 use crate::rules::scaleable::Outcome;
-use crate::rules::{Board, Cell, Path, Player, Variant, Verdict, turns};
-use crate::search::planes::{PlaneSearch, Planes};
+use crate::rules::{Board, Path, Player, Variant, Verdict, turns};
+use crate::search::planes::{PlaneSearch, Planes, count};
 use crate::simd::Kernel;
 
 /// A store that keeps each game's line, counted from the first line of its text.
@@ -102,22 +102,10 @@ impl Cells<'_> {
         }
     }
 
-    /// The cell at this place in reading order.
-    pub fn get(self, at: usize) -> Cell {
-        match self {
-            Self::Planes(planes) => planes.cell(at),
-            Self::Moves(moves) => {
-                moves.iter().find(|&(cell, _)| cell == at).map_or(Cell::Empty, |(_, player)| player.cell())
-            }
-            Self::Full(_) | Self::Rows(_) => self.to_board().cells()[at],
-        }
-    }
-
     /// How many marks X has more than O.
     pub fn lead(self) -> isize {
-        let marks = |plane: &[u8]| plane.iter().map(|bits| bits.count_ones() as isize).sum::<isize>();
         match self {
-            Self::Planes(planes) => marks(planes.xs) - marks(planes.os),
+            Self::Planes(planes) => count(planes.xs) as isize - count(planes.os) as isize,
             Self::Moves(moves) => {
                 (moves.cells.len() % 2) as isize * if moves.first == Player::X { 1 } else { -1 }
             }
@@ -135,7 +123,7 @@ impl Cells<'_> {
     }
 }
 
-impl Batch<'_> {
+impl<'a> Batch<'a> {
     /// Calls `add(n, g, verdict, games)` so that the calls add up to the batch's valid games.
     #[inline]
     pub fn count(&self, mut add: impl FnMut(usize, usize, Verdict, u64)) {
@@ -182,16 +170,36 @@ impl Batch<'_> {
         }
     }
 
-    /// The planes of each game, if all are 3×3 with three in a line and could be read. Else none.
-    pub fn positions(&self) -> &[[u8; 4]] {
-        match self.store {
-            Store::Planes(boards, PlaneSearch { variant: Variant::TIC_TAC_TOE, .. })
-                if boards.planes.len() == 4 * boards.len() =>
-            {
-                boards.planes.as_chunks().0
-            }
-            Store::Full(..) | Store::Text(_) | Store::Planes(..) => &[],
-        }
+    /// The store and the search of a dataset. The two puzzles have neither.
+    pub fn dataset(&self) -> Option<(&'a PlaneBoards, &'a PlaneSearch)> {
+        if let Store::Planes(boards, search) = self.store { Some((boards, search)) } else { None }
+    }
+
+    /// The first games of its dataset, if the job wants other columns. They are the same for all batches of
+    /// an input, so a job can choose by them. Only their boards and fields mean anything.
+    pub fn sample(&self) -> Self {
+        let Some(((_, search), Shape { sample, .. })) = self.dataset().zip(self.shape) else {
+            return Self { len: 0, ..*self };
+        };
+        let store = Store::Planes(&sample.boards, search);
+        Self { len: sample.boards.len(), store, text: &sample.text, ..*self }
+    }
+
+    /// `None` for the two puzzles, whose games each have their own.
+    pub fn variant(&self) -> Option<Variant> {
+        self.dataset().map(|(_, search)| search.variant)
+    }
+
+    /// Where the columns that `option` named are among those that the job wants.
+    pub fn slots(&self, option: &str) -> Vec<usize> {
+        let wanted = self.shape.map_or(&[][..], |shape| &shape.wanted);
+        (0..wanted.len()).filter(|&slot| wanted[slot] == option).collect()
+    }
+
+    /// The first illegal move of each game that has one.
+    pub fn illegal_moves(&self) -> impl Iterator<Item = &IllegalMove> {
+        let all = self.dataset().map_or(&[][..], |(boards, _)| &boards.lists.illegal);
+        all.iter().take_while(|illegal| (illegal.game as usize) < self.len)
     }
 
     /// The move that makes a game invalid, and the legal ones before it.
@@ -205,7 +213,7 @@ impl Batch<'_> {
     /// A game's text in one of the columns that the job wants.
     pub fn field(&self, index: usize, slot: usize) -> Cow<'_, [u8]> {
         let (Store::Planes(boards, _), Some(shape)) = (self.store, self.shape) else { return Cow::default() };
-        shape.text(&self.text[boards.fields[index * shape.wanted + slot].range()])
+        shape.text(&self.text[boards.fields[index * shape.wanted.len() + slot].range()])
     }
 
     /// For the jobs that need real games. `job` and the input's `name` are for the message.

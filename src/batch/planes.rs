@@ -185,6 +185,28 @@ impl PlaneBoards {
         Some(Cells::Planes(Planes::new(side, &self.planes[(index - unreadable_before) * size..][..size])))
     }
 
+    /// The planes of some of the `games`: from the first on, and up to one that could not be read.
+    /// A list of moves has no planes until they are drawn, in `room`.
+    pub fn planes_of<'a>(&'a self, games: Range<usize>, side: usize, room: &'a mut Vec<u8>) -> &'a [u8] {
+        const MOST_DRAWN: usize = 32 << 10;
+        let size = 2 * plane_size(side);
+        if self.lists.first.is_none() {
+            let before = self.unreadable.partition_point(|&index| (index as usize) < games.start);
+            let end = self.unreadable.get(before).map_or(games.end, |&next| games.end.min(next as usize));
+            return &self.planes[(games.start - before) * size..(end - before) * size];
+        }
+        room.clear();
+        for index in games.take(MOST_DRAWN.div_ceil(size)) {
+            let Some(Cells::Moves(moves)) = self.cells(index, side) else { break };
+            let start = room.len();
+            room.resize(start + size, 0);
+            for (cell, player) in moves.iter() {
+                room[start + size / 2 * player as usize + cell / 8] |= 1 << (cell % 8);
+            }
+        }
+        room
+    }
+
     #[inline]
     pub(super) fn view(&self, index: usize, search: &PlaneSearch) -> Option<View<'_>> {
         let cells = self.cells(index, search.variant.side())?;

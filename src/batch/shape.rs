@@ -2,15 +2,24 @@
 
 use std::borrow::Cow;
 
-use super::Span;
+use super::{PlaneBoards, Span};
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Shape {
     pub structure: Structure,
-    /// How many other columns the job wants.
-    pub wanted: usize,
-    /// The first of those, in each record of the sample.
-    pub sampled: Vec<Vec<u8>>,
+    /// Each record of JSON has a line to itself.
+    pub is_json_lines: bool,
+    /// For each of the other columns that the job wants, the option that named it.
+    pub wanted: Vec<&'static str>,
+    /// Some column is neither wanted nor part of the game.
+    pub has_unread_columns: bool,
+    pub sample: SampleGames,
+}
+
+#[derive(Default)]
+pub struct SampleGames {
+    pub text: Vec<u8>,
+    pub boards: PlaneBoards,
 }
 
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -25,6 +34,12 @@ pub enum Structure {
     Grid,
     /// Each line is a list of moves.
     MoveLines,
+}
+
+impl Structure {
+    pub fn has_fields(&self) -> bool {
+        matches!(self, Self::Table { .. } | Self::Json)
+    }
 }
 
 /// How a field is added to a table's row.

@@ -1,49 +1,55 @@
 //! `xojudge audit`.
 
-use std::path::PathBuf;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
-use super::options::{DatasetOptions, General, TurnOption};
+use super::options::{DatasetOptions, General, INPUT_FORMATS, TurnOption};
 use super::report::Reporting;
-use super::session::Session;
-use super::values::{self, choice};
+use super::session::{Session, is_stdout, open_output, refuse_shared_output};
+use super::values::{choice, choice_hiding};
 use super::{Status, short_help, terminal};
-use crate::audit::{Assessor, Audit, FindingKind, Meanings};
-use crate::options::{Needs, Options};
-use crate::pipeline::GameReader;
-use crate::rules::Verdict;
+use crate::audit::{Audit, CheckOptions, FindingKind, KINDS, Sorting};
+use crate::error::Error;
+use crate::options::Options;
+use crate::pipeline::Engine;
 
-/// Check a dataset's positions, labels and moves
+/// Check a dataset's positions, labels, values and moves
 ///
-/// Finds rows that cannot be read, positions that no game leads to, labels that do not fit their
-/// verdict, and moves that are illegal or, on 3×3 boards, worse than the best.
+/// Finds rows that cannot be read, positions that no game leads to, labels and values that do not fit
+/// their board, and moves that are illegal, miss a win or a block or, on 3×3 boards, are worse than the best.
+/// The report says what it checked, and what it left.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   xojudge audit games.csv                   Is every position reachable?
   xojudge audit --label class games.csv     A table of labels against verdicts
   xojudge audit --label class --means true=x-wins --means false=o-wins,draw games.csv
+  xojudge audit --value score games.csv     Is every value the result of perfect play?
   xojudge audit --move move games.jsonl     Is every move a best one?
-  xojudge audit --moves moves --label result games.jsonl    Is every game legal, and its result right?")]
+  xojudge audit --move move --tactics --win-length 5 gomoku.csv    Is any win or block missed?
+  xojudge audit --moves moves --passed good.jsonl games.jsonl      Keep the legal games")]
+// Complete games are not audited, but scripts may pass their options to every command.
+#[command(mut_arg("rules", |option| option.hide(true)), mut_arg("no_count", |option| option.hide(true)))]
+#[command(mut_arg("input_format", |option| option.value_parser(choice_hiding(INPUT_FORMATS, "complete"))))]
 pub struct Args {
     /// Datasets; none, or `-`, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// The column of outcome labels: a number from 1, a title or a JSON key
-    #[arg(long, value_name = "COLUMN")]
-    label: Option<String>,
+    /// Write the rows with no finding to FILE, as they are; a name ending in .gz or .zst is compressed
+    #[arg(long, value_name = "FILE")]
+    passed: Option<PathBuf>,
 
-    /// The verdicts that a label may go with, such as loss=o-wins,draw; repeat it for each label
-    #[arg(long, value_name = "LABEL=VERDICTS", requires = "label", allow_hyphen_values = true, value_parser = values::meaning)]
-    means: Vec<(String, Vec<Verdict>)>,
-
-    /// The column of moves, each a cell's number in reading order
-    #[arg(long = "move", value_name = "COLUMN")]
-    played: Option<String>,
+    /// Write the other rows to FILE, with a last column or key `finding`
+    #[arg(long, value_name = "FILE")]
+    failed: Option<PathBuf>,
 
     /// Count these kinds of finding, but do not fail on them or list them
-    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = choice(FindingKind::NAMED))]
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = choice(&KINDS.map(|kind| (kind.name, kind))))]
     allow: Vec<FindingKind>,
+
+    #[command(flatten)]
+    checks: CheckOptions,
 
     #[command(flatten)]
     reporting: Reporting,
@@ -59,22 +65,56 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Status {
+    // The report makes way for rows that go to standard output.
+    let prints_rows = args.passed.iter().chain(&args.failed).any(|path| is_stdout(path));
+    let print = |report: &str| {
+        if prints_rows { Ok(terminal::say(report)) } else { terminal::print_unless_closed(report) }
+    };
+    run_with(args, |_| (), print)
+}
+
+/// Tests `tune` the engine in ways that no option does.
+pub fn run_with(
+    args: Args,
+    tune: impl FnOnce(&mut Engine),
+    print: impl FnOnce(&str) -> Result<(), Error>,
+) -> Status {
     let Some(files) = terminal::files_or_stdin(args.files) else { return short_help("audit") };
     let options = Options { keep_going: true, ..args.reading.options() };
-    let audit = Audit {
-        reads_games: options.reads_games(),
-        label_slot: args.label.as_ref().map(|_| 0),
-        move_slot: args.played.as_ref().map(|_| args.label.iter().count()),
-        meanings: Meanings(args.means),
-        allowed: args.allow,
-        assessor: Assessor::new(args.turn.turns(&options), options.first_cell),
-        max_shown: args.reporting.max_shown(),
-    };
-    let needs = &Needs { columns: args.label.into_iter().chain(args.played).collect(), ..Needs::NONE };
-    let session = Session::new(&args.general, options, args.reading.source.handling, &files)?;
+    let audit = Audit::new(
+        args.checks,
+        (&options, args.turn.turns(&options)),
+        args.allow,
+        args.reporting.max_shown(),
+    )?;
+    let mut session = Session::new(&args.general, options, args.reading.source.handling, &files)?;
+    tune(&mut session.engine);
+
+    let copies = [("--passed", &args.passed), ("--failed", &args.failed)];
+    let copies: Vec<_> =
+        copies.into_iter().filter_map(|(option, path)| Some((option, path.as_deref()?))).collect();
+    let report = (!copies.iter().any(|(_, path)| is_stdout(path))).then_some(("the report", Path::new("-")));
+    for other in report.into_iter().chain(args.reporting.junit_path().map(|path| ("--junit", path))) {
+        refuse_shared_output(&[&copies[..], &[other]].concat())?;
+    }
+    refuse_shared_output(&copies)?;
+    let mut outputs =
+        copies.iter().map(|(_, path)| open_output(Some(path), &files)).collect::<Result<Vec<_>, _>>()?;
     let junit = args.reporting.open_junit(&files)?;
-    let progress = session.show_progress(&args.general, false);
-    let report = audit.run(GameReader { needs, ..session.reader() }, &files)?;
+
+    let progress = session.show_progress(&args.general, report.is_none());
+    let sorting = Sorting::new(args.passed.is_some(), args.failed.is_some());
+    let report = audit.run(session.reader(), &files, &sorting, &mut outputs).map_err(without_quiet_exit)?;
     drop(progress);
-    args.reporting.publish(&report, junit)
+    args.reporting.publish_with(&report, junit, outputs, print)
+}
+
+/// A closed pipe ends other commands with status 0, which here would pass the rows that were never looked at.
+fn without_quiet_exit(error: Error) -> Error {
+    match &error {
+        Error::Write { cause, .. } if cause.kind() == ErrorKind::BrokenPipe => {
+            Error::usage(error.to_string())
+        }
+        _ => error,
+    }
 }

@@ -50,6 +50,10 @@ pub struct Args {
     #[arg(long, alias = "analyze")]
     analyse: bool,
 
+    /// With --analyse, also add wins and blocks: the cells where the player to move, or the other, wins at once
+    #[arg(long, requires = "analyse")]
+    tactics: bool,
+
     #[command(flatten)]
     reading: DatasetOptions,
 
@@ -76,6 +80,7 @@ pub fn run(args: Args) -> Status {
     let facts = args.analyse.then(|| Facts {
         analyser: Analyser::new(args.turn.turns(&options)),
         first_cell: options.first_cell,
+        has_tactics: args.tactics,
     });
     let session = Session::new(&args.general, options, args.reading.source.handling, &files)?;
     let (reader, mut output) = (session.reader(), open_output(args.output.as_deref(), &files)?);

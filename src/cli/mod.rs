@@ -35,6 +35,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::error::Error;
+use crate::pipeline::Engine;
 use crate::simd::Kernel;
 use crate::text;
 use options::When;
@@ -125,6 +126,17 @@ pub fn run(args: Vec<OsString>) -> u8 {
     });
     let status = status.or_else(|error| terminal::ignore_closed_pipe(error).map(|()| SUCCESS));
     status.inspect_err(terminal::error).unwrap_or(TROUBLE)
+}
+
+/// Runs `xojudge audit ARGS` on an engine that a test has tuned, and gives what it would print.
+pub fn audit_for_tests(args: &[&str], tune: impl FnOnce(&mut Engine)) -> Result<String, Error> {
+    let Command::Audit(args) = parse(["xojudge", "audit"].iter().chain(args).map(OsString::from).collect())?
+    else {
+        unreachable!("the command is named");
+    };
+    let mut printed = String::new();
+    audit::run_with(args, tune, |report| Ok(printed += report))?;
+    Ok(printed)
 }
 
 /// `judge` is inserted when no command comes first. Were its options the top level's instead,

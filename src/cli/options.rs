@@ -74,7 +74,7 @@ impl RulesOption {
     }
 }
 
-const INPUT_FORMATS: &[(&str, Option<InputFormat>)] = &[
+pub const INPUT_FORMATS: &[(&str, Option<InputFormat>)] = &[
     ("auto", None),
     ("complete", Some(InputFormat::Complete)),
     ("scaleable", Some(InputFormat::Scaleable)),
@@ -189,7 +189,7 @@ struct Play {
     #[arg(long, value_name = "N")]
     size: Option<usize>,
 
-    /// How a list spells its moves: as numbers, pairs, or a letter and a number [default: inferred]
+    /// How moves are spelled: as numbers, pairs, or a letter and a number [default: inferred]
     #[arg(long, value_parser = choice(Notation::NAMED))]
     notation: Option<Notation>,
 

@@ -14,7 +14,7 @@ use crate::batch::MAX_REPORTED;
 use crate::codec::Packing;
 use crate::error::{Error, Fault};
 use crate::options::{Needs, Options};
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::pipeline::{Engine, GameReader, InputLog, Observer, Totals};
 use crate::text::{self, plural};
 use crate::{input, stdio};
@@ -132,10 +132,6 @@ pub fn watch_input(path: &Path) -> Option<u64> {
 
 /// The file at `path`, or standard output. Neither may be one of the `inputs`.
 pub fn open_output(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Output<'static>, Error> {
-    // Replacing the file behind /dev/stdout would lose what `>>` was keeping.
-    let is_stdout = |path: &Path| {
-        ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
-    };
     let Some(path) = path.filter(|path| !is_stdout(path)) else {
         refuse_input(Handle::stdout().ok(), terminal::STDOUT, inputs)?;
         input::widen_pipe(&io::stdout());
@@ -154,6 +150,33 @@ pub fn open_output(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Output<'st
     }
     signals::install();
     Output::file(path)
+}
+
+/// Replacing the file behind /dev/stdout would lose what `>>` was keeping.
+pub fn is_stdout(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
+}
+
+/// Refuses two `outputs` that are one file, of which only the last would stay. Each comes with what it is called.
+pub fn refuse_shared_output(outputs: &[(&str, &Path)]) -> Result<(), Error> {
+    let existing = |path: &Path| match () {
+        () if is_stdout(path) => Handle::stdout().ok().filter(|stdout| stdio::is_regular(stdout.as_file())),
+        () => path.is_file().then(|| Handle::from_path(path).ok()).flatten(),
+    };
+    let new = |path: &Path| (!is_stdout(path) && !path.exists()).then(|| output::place(path)).flatten();
+    let are_one = |left: &Path, right: &Path| {
+        is_stdout(left) && is_stdout(right)
+            || existing(left).is_some_and(|left| Some(left) == existing(right))
+            || new(left).is_some_and(|left| Some(left) == new(right))
+    };
+    for (at, &(second, path)) in outputs.iter().enumerate() {
+        if let Some((first, _)) = outputs[..at].iter().find(|(_, other)| are_one(other, path)) {
+            return Err(Error::usage(format!(
+                "{first} and {second} go to the same file\nhint: give each a file of its own"
+            )));
+        }
+    }
+    Ok(())
 }
 
 pub fn refuse_to_overwrite(path: &Path, inputs: &[PathBuf]) -> Result<(), Error> {

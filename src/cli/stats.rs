@@ -11,7 +11,7 @@ use super::{Status, short_help};
 use crate::options::Options;
 use crate::rules::Verdict;
 use crate::stats::{self, Counts, Tally};
-use crate::text::grouped;
+use crate::text::{grouped, share};
 
 const BAR_WIDTH: usize = 40;
 
@@ -96,15 +96,6 @@ fn verdict_table(tally: &Tally) -> String {
         );
     }
     table + &format!("{BOLD}{:11}  {:>width$}{BOLD:#}\n", "total", grouped(games))
-}
-
-/// Rounding never makes a few games look like none, nor nearly all like all.
-fn share(count: u64, games: u64) -> String {
-    match format!("{:.1}%", 100.0 * count as f64 / games as f64) {
-        share if share == "0.0%" => "<0.1%".into(),
-        share if share == "100.0%" && count < games => ">99.9%".into(),
-        share => share,
-    }
 }
 
 /// In eighths of a character, and never nothing.

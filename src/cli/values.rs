@@ -6,16 +6,25 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::options::{HeaderLine, Separator};
-use crate::rules::{MAX_SIDE, Puzzle, Verdict};
+use crate::rules::{MAX_SIDE, Puzzle};
 
 /// One of some named values. `scalable` is taken for `scaleable`, the puzzle's own spelling.
 pub fn choice<T: Copy + Send + Sync + 'static>(
-    choices: &'static [(&'static str, T)],
-) -> impl TypedValueParser<Value = T> {
-    let names = choices
-        .iter()
-        .map(|&(name, _)| PossibleValue::new(name).aliases((name == "scaleable").then_some("scalable")));
-    PossibleValuesParser::new(names).map(|given| {
+    choices: &[(&'static str, T)],
+) -> impl TypedValueParser<Value = T> + use<T> {
+    choice_hiding(choices, "")
+}
+
+/// The same, but the help does not list the `hidden` one.
+pub fn choice_hiding<T: Copy + Send + Sync + 'static>(
+    choices: &[(&'static str, T)],
+    hidden: &str,
+) -> impl TypedValueParser<Value = T> + use<T> {
+    let value = |name| {
+        PossibleValue::new(name).aliases((name == "scaleable").then_some("scalable")).hide(name == hidden)
+    };
+    let (names, choices) = (Vec::from_iter(choices.iter().map(|&(name, _)| value(name))), choices.to_vec());
+    PossibleValuesParser::new(names).map(move |given| {
         let given = if given == "scalable" { "scaleable" } else { &given };
         choices
             .iter()
@@ -91,18 +100,6 @@ pub fn sides(text: &str) -> Result<RangeInclusive<usize>, String> {
 pub fn symbols(text: &str) -> Result<[String; 3], String> {
     let symbols: Vec<_> = text.split(',').map(str::to_owned).collect();
     symbols.try_into().map_err(|_| "expected the symbols for X, O and an empty cell, such as 1,-1,0".into())
-}
-
-/// `LABEL=VERDICT[,VERDICT]...`. The label may hold `=` too.
-pub fn meaning(text: &str) -> Result<(String, Vec<Verdict>), String> {
-    use Verdict::{Draw, Invalid, NotOver, OWins, XWins};
-    let verdict = |name: &str| {
-        [XWins, OWins, Draw, NotOver, Invalid].into_iter().find(|verdict| verdict.name() == name.trim())
-    };
-    let meaning = text.rsplit_once('=').and_then(|(label, names)| {
-        Some((label.to_owned(), names.split(',').map(verdict).collect::<Option<_>>()?))
-    });
-    meaning.ok_or_else(|| "expected a label, `=`, and any of x-wins, o-wins, draw, not-over and invalid, with commas between".into())
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {

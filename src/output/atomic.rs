@@ -88,18 +88,34 @@ impl AtomicFile {
         self.file.write_all(bytes)
     }
 
-    pub fn commit(self) -> io::Result<()> {
+    /// Puts all `files` in their places, with no signal between them. A failure comes with its file's label.
+    pub fn commit_all<Label>(mut files: Vec<(Label, Self)>) -> Result<(), (Label, io::Error)> {
         let _no_signal_until_renamed = hold_signals();
-        let Self { mut file, temporary, target, may_rename } = self;
-        let mut unrenamed = temporary;
-        if may_rename {
-            let link =
-                || beside(&target, |path| unnamed::link(&file, path)).map(NamedTempFile::into_temp_path);
-            match unrenamed.map_or_else(link, Ok)?.persist(&target) {
-                Ok(()) => return Ok(()),
-                Err(refusal) if target.is_file() => unrenamed = Some(refusal.path),
-                Err(refusal) => return Err(refusal.error),
-            }
+        // The steps that need room on the disk come first, while the other old files are untouched.
+        if let Some((at, cause)) =
+            files.iter_mut().enumerate().find_map(|(at, (_, file))| Some((at, file.take_name().err()?)))
+        {
+            return Err((files.swap_remove(at).0, cause));
+        }
+        files.sort_by_key(|(_, file)| file.may_rename);
+        files.into_iter().try_for_each(|(label, file)| file.commit().map_err(|cause| (label, cause)))
+    }
+
+    fn take_name(&mut self) -> io::Result<()> {
+        if self.may_rename && self.temporary.is_none() {
+            self.temporary =
+                Some(beside(&self.target, |path| unnamed::link(&self.file, path))?.into_temp_path());
+        }
+        Ok(())
+    }
+
+    fn commit(self) -> io::Result<()> {
+        let Self { mut file, temporary: mut unrenamed, target, may_rename } = self;
+        match unrenamed.take_if(|_| may_rename).map(|temporary| temporary.persist(&target)) {
+            Some(Ok(())) => return Ok(()),
+            Some(Err(refusal)) if target.is_file() => unrenamed = Some(refusal.path),
+            Some(Err(refusal)) => return Err(refusal.error),
+            None => {}
         }
         // A file that is mounted by itself, or another user's in a sticky folder, can only be written over.
         let mut copy = || {
@@ -118,6 +134,12 @@ impl AtomicFile {
 /// Makes something under a fresh name in the target's folder, since a rename cannot cross disks.
 fn beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<NamedTempFile<T>> {
     tempfile::Builder::new().prefix(".xojudge-").make_in(folder(target), make)
+}
+
+/// The same for all names of a file that is to be written, be it there already or not.
+pub fn place(path: &Path) -> Option<PathBuf> {
+    let target = follow_links(path).ok()?;
+    Some(folder(&target).canonicalize().ok()?.join(target.file_name()?))
 }
 
 fn folder(path: &Path) -> &Path {

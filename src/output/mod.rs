@@ -9,9 +9,9 @@ use std::io::Write;
 use std::path::Path;
 
 use atomic::AtomicFile;
-pub use atomic::hold_signals;
 #[cfg_attr(not(unix), allow(unused_imports))]
 pub use atomic::{abandon_all, stop_committing};
+pub use atomic::{hold_signals, place};
 pub use buffer::{Buffer, Padded};
 
 use crate::codec::Packing;
@@ -91,14 +91,25 @@ impl<'a> Output<'a> {
     }
 
     /// Puts a file in its place. An output that is dropped instead leaves nothing behind.
-    pub fn finish(mut self) -> Result<(), Error> {
-        if self.is_empty {
-            self.write(b"")?; // An empty file is not valid gzip.
+    pub fn finish(self) -> Result<(), Error> {
+        Self::finish_all([self])
+    }
+
+    /// The same for several, of which none takes its place until all are whole.
+    pub fn finish_all(outputs: impl IntoIterator<Item = Self>) -> Result<(), Error> {
+        let mut files = Vec::new();
+        for mut output in outputs {
+            if output.is_empty {
+                output.write(b"")?; // An empty file is not valid gzip.
+            }
+            if let Target::File(file) = output.target {
+                files.push((output.name, file));
+            }
         }
-        match self.target {
-            Target::Stream(_) => Ok(()),
-            Target::File(file) => file.commit().map_err(|cause| Error::write(&self.name, cause)),
+        if files.is_empty() {
+            return Ok(());
         }
+        AtomicFile::commit_all(files).map_err(|(name, cause)| Error::write(name, cause))
     }
 }
 

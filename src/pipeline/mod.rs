@@ -169,11 +169,22 @@ impl Chunks for Blocks<'_> {
 }
 
 impl Turn<'_, '_, Output<'_>> {
-    /// Empties `buffer` into the output. It is compressed first, while others still have their turn.
     pub fn hand_over(&mut self, buffer: &mut Buffer, compression: Compression) -> Result<(), Stop> {
+        self.hand_over_to(|output| output, buffer, compression)
+    }
+}
+
+impl<S> Turn<'_, '_, S> {
+    /// Empties `buffer` into an `output` of the sink. It is compressed first, while others still have their turn.
+    pub fn hand_over_to<'o>(
+        &mut self,
+        output: impl FnOnce(&mut S) -> &mut Output<'o>,
+        buffer: &mut Buffer,
+        compression: Compression,
+    ) -> Result<(), Stop> {
         if !buffer.is_empty() {
             let packed = compression.pack(buffer);
-            self.sink()?.write_packed(packed)?;
+            output(self.sink()?).write_packed(packed)?;
             buffer.clear();
         }
         Ok(())

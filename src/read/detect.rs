@@ -57,7 +57,7 @@ pub fn detect(
             "--output-format append is for tables, JSON, grids and lists of moves, and {name} is none of them; try csv or jsonl"
         )));
     }
-    detected.doubts.extend(options.idle_for(format).map(|message| Fault::new(1, 1, message)));
+    detected.doubts.extend(options.idle_for(format, needs).map(|message| Fault::new(1, 1, message)));
     Ok(detected)
 }
 
@@ -77,13 +77,8 @@ fn recognise(
         let inferred = infer(start, options, needs)?;
         let (description, options) =
             (describe(&inferred.reading), pinning_options(&inferred.reading, options));
-        let dataset = open(
-            inferred.reading,
-            inferred.shape,
-            (start.held(), &inferred.records),
-            !needs.added.is_empty(),
-            kernel,
-        );
+        let dataset =
+            open(inferred.reading, inferred.shape, (start.held(), &inferred.records), needs.copies, kernel);
         Ok(Detected {
             format: AnyFormat::Dataset(Box::new(dataset)),
             description,

@@ -20,6 +20,7 @@ mod table;
 
 pub use detect::{AnyFormat, Detected, detect};
 pub use format::Format;
+pub use moves::{Move, Spelling};
 
 #[cfg(test)]
 mod tests {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::dataset::{Dataset, Layout, Reading, RecordParser};
+use super::dataset::{Container, Dataset, Layout, Reading, RecordParser};
 use super::grid::Grid;
 use super::json::Json;
 use super::moves::{MoveLines, MoveReader};
@@ -17,13 +17,13 @@ pub fn open(
     reading: Reading,
     shape: Shape,
     (sample, records): (&[u8], &[Range<usize>]),
-    appends: bool,
+    is_copied: bool,
     kernel: Kernel,
 ) -> Dataset {
     let Reading { alphabet, variant, columns, .. } = &reading;
     let (format, template, parser): (_, _, Box<dyn RecordParser>) = match &reading.layout {
         Layout::Table(layout) => {
-            let table = Table::new(&reading, layout, appends);
+            let table = Table::new(&reading, layout, is_copied);
             (InputFormat::Table, table.template(sample, records, kernel), Box::new(table))
         }
         Layout::Json(container) => {
@@ -41,5 +41,18 @@ pub fn open(
     let first = reading.moves.map(|(_, first)| first);
     let reorder = (first.is_none() && *columns != columns.sorted()).then(|| Reorder::new(columns.iter()));
     let search = PlaneSearch::new(*variant, kernel);
-    Dataset { format, parser, template, alphabet: reading.alphabet, reorder, search, first, shape }
+    let width =
+        if let Layout::Table(layout) = &reading.layout { layout.habits.width } else { reading.titles.len() };
+    let shape = Shape {
+        is_json_lines: matches!(reading.layout, Layout::Json(Container::Lines)),
+        has_unread_columns: (0..width)
+            .any(|column| !columns.contains(column) && !reading.wanted.contains(&column)),
+        ..shape
+    };
+    let mut dataset =
+        Dataset { format, parser, template, alphabet: reading.alphabet, reorder, search, first, shape };
+    if !reading.wanted.is_empty() {
+        dataset.shape.sample = dataset.read_sample(records.iter().map(|record| &sample[record.clone()]));
+    }
+    dataset
 }

@@ -84,7 +84,10 @@ impl Position {
     /// Every board, in the order of their numbers.
     pub fn all() -> impl Iterator<Item = Self> {
         let cells_with = |number: usize, digit| {
-            (0..9).map(|cell| CellSet::from(number / 3_usize.pow(cell) % 3 == digit) << cell).sum()
+            let add = |(cells, rest): (CellSet, usize), cell| {
+                (cells | CellSet::from(rest % 3 == digit) << cell, rest / 3)
+            };
+            (0..9).fold((0, number), add).0
         };
         (0..Self::COUNT).map(move |number| Self([cells_with(number, 1), cells_with(number, 2)]))
     }

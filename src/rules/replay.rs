@@ -1,6 +1,6 @@
 //! A game played move by move. The kernels that replay whole games are held to this.
 
-use super::{Board, Cell, Direction, Player, Variant, Verdict};
+use super::{Board, Cell, Player, Variant, Verdict};
 
 /// Why a move cannot be made. Of several reasons, the one listed first is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,8 +54,7 @@ impl Replay {
         let (player, (row, column)) = (self.first.after(self.moves.len()), self.place(cell));
         self.board.set(row, column, player.cell());
         self.moves.push(cell as u32);
-        if Direction::ALL.iter().any(|&direction| self.variant.wins_with(self.run((row, column), direction)))
-        {
+        if self.variant.wins_at(&self.board, (row, column), player) {
             self.verdict = player.wins();
         } else if self.moves.len() == self.variant.cells() {
             self.verdict = Verdict::Draw;
@@ -89,15 +88,6 @@ impl Replay {
 
     fn place(&self, cell: usize) -> (usize, usize) {
         (cell / self.variant.side(), cell % self.variant.side())
-    }
-
-    /// The length of the run that the mark at `place` is part of.
-    fn run(&self, place: (usize, usize), direction: Direction) -> usize {
-        let ((down, right), mark) = (direction.step(), Some(self.board.get(place.0, place.1)));
-        let is_alike =
-            |steps: isize| self.board.beside(place, (steps * down as isize, steps * right)) == mark;
-        let reach = |sign: isize| (1..).take_while(|steps| is_alike(sign * steps)).count();
-        reach(-1) + 1 + reach(1)
     }
 }
 

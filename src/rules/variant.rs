@@ -1,7 +1,7 @@
 //! Which game is played: the board's side, the win length and the rule on overlines.
 
 use super::scaleable::Outcome;
-use super::{Board, BoardError, Cell, MAX_SIDE, Path, Verdict};
+use super::{Board, BoardError, Cell, Direction, MAX_SIDE, Path, Player, Verdict};
 
 /// A side from 2 to 1024, a win length that fits it, and whether a longer run wins too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +72,26 @@ impl Variant {
     #[inline(always)]
     pub const fn wins_with(self, run: usize) -> bool {
         (run == self.win_length()) | (run > self.win_length()) & self.overlines_win
+    }
+
+    /// Whether a mark of `player` at `place` is, or would be, part of a winning run.
+    pub fn wins_at(self, board: &Board, place: (usize, usize), player: Player) -> bool {
+        Direction::ALL.iter().any(|direction| {
+            let (down, right) = direction.step();
+            let is_own = |steps: isize| {
+                board.beside(place, (steps * down as isize, steps * right)) == Some(player.cell())
+            };
+            let reach = |sign: isize| (1..).take_while(|steps| is_own(sign * steps)).count();
+            self.wins_with(reach(-1) + 1 + reach(1))
+        })
+    }
+
+    /// The empty cells on which `player` would win at once, by their numbers in reading order.
+    pub fn winning_cells(self, board: &Board, player: Player) -> impl Iterator<Item = usize> {
+        (0..self.cells()).filter(move |&cell| {
+            board.cells()[cell] == Cell::Empty
+                && self.wins_at(board, (cell / self.side(), cell % self.side()), player)
+        })
     }
 
     /// Every path with which `player` wins, the preferred one first.

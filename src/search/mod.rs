@@ -20,9 +20,13 @@ mod judgement;
 pub mod lanes;
 pub mod long;
 pub mod planes;
+mod survey;
 pub mod tiny;
+mod wins;
 
 pub use judgement::{Flags, Judgement};
+pub use survey::Survey;
+pub use wins::add_winning_cells;
 
 /// The steps that grow runs of one into runs of `length`, by doubling as far as that goes.
 #[inline(always)]

@@ -17,7 +17,7 @@
 use fearless_simd::prelude::*;
 
 use super::{Flags, doubling};
-use crate::rules::{Board, Cell, Direction, Path, Variant};
+use crate::rules::{Board, Cell, Direction, Path, Player, Variant};
 use crate::simd::{Kernel, load_words, shifted_words, store_words, vectorize};
 
 /// About how many bytes of planes are searched at a time. With their masks they fit the first cache.
@@ -50,22 +50,50 @@ impl<'a> Planes<'a> {
             [usize::from(has(self.xs, at)) + 2 * usize::from(has(self.os, at))]
     }
 
+    #[inline(always)]
+    pub fn of(self, player: Player) -> &'a [u8] {
+        [self.xs, self.os][player as usize]
+    }
+
     pub fn to_board(self) -> Board {
         Board::from_fn(self.side, |row, column| self.cell(row * self.side + column))
     }
 }
 
 #[inline(always)]
-fn has(plane: &[u8], at: usize) -> bool {
+pub fn has(plane: &[u8], at: usize) -> bool {
     plane[at / 8] >> (at % 8) & 1 == 1
+}
+
+/// A plane as words. One of two bytes is a single word.
+#[inline(always)]
+fn words(plane: &[u8]) -> impl Iterator<Item = u64> + Clone {
+    let (words, short) = plane.as_chunks::<8>();
+    let short = short.first_chunk().map(|&bytes| u16::from_le_bytes(bytes).into());
+    words.iter().map(|&word| u64::from_le_bytes(word)).chain(short)
+}
+
+/// How many cells a plane has.
+#[inline(always)]
+pub fn count(plane: &[u8]) -> usize {
+    words(plane).map(|word| word.count_ones() as usize).sum()
+}
+
+/// The numbers of a plane's cells, ascending.
+#[inline(always)]
+pub fn cells_in(plane: &[u8]) -> impl Iterator<Item = usize> + Clone {
+    words(plane).enumerate().flat_map(|(index, word)| {
+        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|&rest| rest != 0).map(move |rest| 64 * index + rest.trailing_zeros() as usize)
+    })
 }
 
 pub struct PlaneSearch {
     pub variant: Variant,
     pub kernel: Kernel,
     /// For each direction, the cells where a path can start, repeated for the length of a piece.
-    starts: [Vec<u8>; 4],
-    piece_size: usize,
+    pub(super) starts: [Vec<u8>; 4],
+    pub(super) piece_size: usize,
 }
 
 impl PlaneSearch {
@@ -85,12 +113,17 @@ impl PlaneSearch {
         Self { variant, kernel, starts, piece_size: planes * plane_size(side) }
     }
 
+    /// The bytes of one board's two planes.
+    #[inline(always)]
+    pub fn board_size(&self) -> usize {
+        2 * plane_size(self.variant.side())
+    }
+
     /// Adds the flags of each board in `planes` to `out`. `scratch` only saves an allocation.
     pub fn judge(&self, planes: &[u8], scratch: &mut Vec<u8>, out: &mut Vec<Flags>) {
-        let board_size = 2 * plane_size(self.variant.side());
-        debug_assert!(planes.len().is_multiple_of(board_size));
+        debug_assert!(planes.len().is_multiple_of(self.board_size()));
         if self.kernel.is_plain() {
-            return out.extend(planes.chunks(board_size).map(|both| {
+            return out.extend(planes.chunks(self.board_size()).map(|both| {
                 Flags::of(self.variant.judge(&Planes::new(self.variant.side(), both).to_board()).verdict)
             }));
         }
@@ -104,7 +137,12 @@ impl PlaneSearch {
 
     /// Gives a bit for the first cell of every path in `piece`.
     #[inline(always)]
-    fn find_paths<'s, S: Simd>(&self, simd: S, piece: &[u8], scratch: &'s mut Vec<u8>) -> &'s [u8] {
+    pub(super) fn find_paths<'s, S: Simd>(
+        &self,
+        simd: S,
+        piece: &[u8],
+        scratch: &'s mut Vec<u8>,
+    ) -> &'s [u8] {
         if plane_size(self.variant.side()) <= 8 {
             return self.find_paths_within_words(simd, piece, scratch);
         }
@@ -213,24 +251,23 @@ impl PlaneSearch {
 
     /// The path to mark in one plane. Few outputs show it, so [`Self::judge`] does not keep it.
     pub fn first_path(&self, plane: &[u8]) -> Option<Path> {
-        let marks = plane.iter().enumerate().flat_map(|(byte, &bits)| {
-            let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| 8 * byte + rest.trailing_zeros() as usize)
-        });
-        marks.into_iter().find_map(|at| {
-            let wins = |&direction: &Direction| {
-                let distance = direction.distance(self.variant.side());
-                let starts_path = |at: usize| {
-                    has(&self.starts[direction as usize], at)
-                        && (0..self.variant.win_length()).all(|cell| has(plane, at + cell * distance))
-                };
-                let is_overline =
-                    || at.checked_sub(distance).is_some_and(starts_path) || starts_path(at + distance);
-                starts_path(at) && (self.variant.overlines_win() || !is_overline())
-            };
-            let direction = Direction::ALL.into_iter().find(wins)?;
+        cells_in(plane).find_map(|at| {
+            let direction =
+                Direction::ALL.into_iter().find(|&direction| self.wins_from(plane, at, direction))?;
             Some(Path { row: at / self.variant.side(), column: at % self.variant.side(), direction })
         })
+    }
+
+    /// Whether a winning path starts at this cell of a plane.
+    #[inline]
+    pub(super) fn wins_from(&self, plane: &[u8], at: usize, direction: Direction) -> bool {
+        let distance = direction.distance(self.variant.side());
+        let starts_path = |at: usize| {
+            has(&self.starts[direction as usize], at)
+                && (0..self.variant.win_length()).all(|cell| has(plane, at + cell * distance))
+        };
+        let is_overline = || at.checked_sub(distance).is_some_and(starts_path) || starts_path(at + distance);
+        starts_path(at) && (self.variant.overlines_win() || !is_overline())
     }
 }
 

@@ -1,16 +1,18 @@
 //! Batches to text, a file for each output format. No writer knows a reader.
 
-mod append;
 mod complete;
+mod copier;
 mod facts;
+mod fields;
 mod games;
 mod pen;
 mod plain;
 mod records;
 mod scaleable;
 
-pub use append::{Appender, added_titles};
-pub use facts::Facts;
+pub use copier::{Copier, MakeRoom, Purpose};
+pub use facts::{FactWriter, Facts, titles};
+pub use fields::{Additions, FieldStyle, Suffix, Title, suffix};
 pub use games::{POSITIONS_HEADER, write_game, write_positions};
 pub use plain::write_input;
 pub use records::{Records, csv_header};

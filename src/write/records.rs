@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 
-use super::facts::{FactStyle, Facts};
+use super::fields::{Additions, FieldStyle, Title};
 use super::pen::{DIGITS, Pen};
 use crate::batch::{Batch, Cells, Store, View};
 use crate::output::{Buffer, Padded};
@@ -11,41 +11,38 @@ use crate::rules::complete::{self, BOARDS, FullBoard, count_lines};
 use crate::rules::{Cell, Path, Variant};
 use crate::text;
 
-pub fn csv_header(with_facts: bool) -> String {
-    let facts: String =
-        Facts::TITLES.iter().filter(|_| with_facts).map(|title| format!(",{title}")).collect();
-    format!("file,line,game,n,g,board,verdict{facts}\n")
+/// `added` are the titles from the verdict's on.
+pub fn csv_header(added: &[Title]) -> String {
+    let added: Vec<_> = added.iter().map(|title| title.name).collect();
+    format!("file,line,game,n,g,board,{}\n", added.join(","))
 }
 
 /// Writes the records of one file.
-pub struct Records<'a> {
+pub struct Records {
     /// Everything up to the line number, and zeros up to a multiple of 32 bytes.
     start: Vec<[u8; 32]>,
     start_length: usize,
     is_json: bool,
-    facts: Option<&'a Facts>,
     /// For each Complete board, everything after the game's number.
     full_boards: OnceLock<Vec<Padded<96>>>,
 }
 
-impl<'a> Records<'a> {
-    pub fn json(file: &str, facts: Option<&'a Facts>) -> Self {
-        Self::new(format!(r#"{{"file":{},"line":"#, text::json_string(file)), true, facts)
+impl Records {
+    pub fn json(file: &str) -> Self {
+        Self::new(format!(r#"{{"file":{},"line":"#, text::json_string(file)), true)
     }
 
-    pub fn csv(file: &str, facts: Option<&'a Facts>) -> Self {
-        Self::new(text::csv_file_name(file) + ",", false, facts)
+    pub fn csv(file: &str) -> Self {
+        Self::new(text::csv_file_name(file) + ",", false)
     }
 
-    fn new(start: String, is_json: bool, facts: Option<&'a Facts>) -> Self {
+    fn new(start: String, is_json: bool) -> Self {
         let (start_length, padded) = (start.len(), [start.as_bytes(), &[0; 31]].concat());
-        Self {
-            start: padded.as_chunks().0.to_vec(),
-            start_length,
-            is_json,
-            facts,
-            full_boards: OnceLock::new(),
-        }
+        Self { start: padded.as_chunks().0.to_vec(), start_length, is_json, full_boards: OnceLock::new() }
+    }
+
+    pub fn style(&self) -> FieldStyle {
+        if self.is_json { FieldStyle::Json } else { FieldStyle::CSV }
     }
 
     /// Writes from game `from` on, until `out` holds about `limit` bytes, and returns the first game left.
@@ -53,14 +50,14 @@ impl<'a> Records<'a> {
         &self,
         batch: &Batch<'_>,
         from: usize,
-        lines: &[u64],
+        (lines, facts): (&[u64], &mut Option<Additions<'_>>),
         out: &mut Buffer,
         limit: usize,
     ) -> usize {
         if self.is_json {
-            self.write_as::<true>(batch, from, lines, out, limit)
+            self.write_as::<true>(batch, from, (lines, facts), out, limit)
         } else {
-            self.write_as::<false>(batch, from, lines, out, limit)
+            self.write_as::<false>(batch, from, (lines, facts), out, limit)
         }
     }
 
@@ -68,7 +65,7 @@ impl<'a> Records<'a> {
         &self,
         batch: &Batch<'_>,
         from: usize,
-        lines: &[u64],
+        (lines, facts): (&[u64], &mut Option<Additions<'_>>),
         out: &mut Buffer,
         limit: usize,
     ) -> usize {
@@ -93,9 +90,7 @@ impl<'a> Records<'a> {
             }
             let length = pen.at;
             out.advance(length);
-            if let Some(facts) = self.facts {
-                facts.write(batch.view(next), if JSON { FactStyle::Json } else { FactStyle::CSV }, out);
-            }
+            facts.iter_mut().for_each(|facts| facts.write(next, out));
             out.push(if JSON { "}\n" } else { "\n" });
             next += 1;
         }

@@ -3,21 +3,21 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::{BAD, Findings, GOOD, unstyled};
-use crate::audit::{Finding, FindingKind, MoveClass, Report};
+use crate::audit::{CountTable, Finding, KINDS, Report};
 use crate::cli::terminal::{BOLD, FAINT};
 use crate::pipeline::InputLog;
 use crate::report::github;
 use crate::report::junit::{Case, Suite};
-use crate::rules::{Unreachable, Verdict};
-use crate::text::{self, grouped, plural, printable};
+use crate::rules::Cell;
+use crate::text::{self, grouped, plural, printable, share};
 
-/// Larger boards are not drawn, and more labels are not tabulated or given meanings.
+/// Larger boards are not drawn, and a table shows no more rows.
 const LARGEST_DRAWN: usize = 25;
-const MOST_LABELS: usize = 20;
+const MOST_ROWS: usize = 20;
 
 impl Findings for Report {
     fn passed(&self) -> bool {
@@ -30,51 +30,39 @@ impl Findings for Report {
         text.extend(
             self.counts().iter().map(|(title, counts)| format!("  {FAINT}{title:11}{FAINT:#}  {counts}\n")),
         );
-        text += &self.label_table();
+        for section in &self.sections {
+            text.extend(section.table.as_ref().map(draw_table));
+            text.extend(
+                section.advice.iter().map(|advice| format!("\n  {}\n", advice.replace('\n', "\n  "))),
+            );
+        }
         text.extend(self.findings.iter().map(|finding| format!("\n{}", draw(finding))));
         if self.unlisted() > 0 && !self.findings.is_empty() {
             text += &format!("\n… and {} more; --max-shown shows more of them\n", grouped(self.unlisted()));
         }
-        text + &self
-            .pattern()
-            .map(|pattern| format!("\n{BOLD}Pattern:{BOLD:#} {pattern}\n"))
-            .unwrap_or_default()
+        text.extend(self.patterns.iter().map(|pattern| format!("\n{BOLD}Pattern:{BOLD:#} {pattern}\n")));
+        text
     }
 
     fn json(&self) -> Vec<Value> {
-        let object = |names: &[&str], counts: &[u64]| -> Map<_, _> {
-            names.iter().zip(counts).map(|(&name, &count)| (name.to_owned(), count.into())).collect()
-        };
-        let labels = self.labels.as_ref().map(|labels| {
-            let mut verdicts = Verdict::ALL;
-            verdicts.sort_by_key(|verdict| verdict.name());
-            let cells = labels.iter().flat_map(|(label, counts)| verdicts.map(|verdict| (label, verdict, counts[verdict as usize])));
-            let cell = |(label, verdict, games): (&[u8], Verdict, u64)| {
-                json!({"label": String::from_utf8_lossy(label), "verdict": verdict.name(), "games": games})
-            };
-            cells.filter(|&(.., games)| games > 0).map(cell).collect::<Vec<_>>()
-        });
-        let failure = |Finding { kind, place, game, board, message, ply }: &Finding| {
-            let board = board.as_ref().map(|board| board.to_string().replace('\n', ""));
-            let mut failure = json!({"file": place.file, "line": place.line, "game": game, "kind": kind.name(), "board": board, "message": message});
-            ply.iter().for_each(|&ply| failure["ply"] = ply.into());
+        let failure = |Finding { kind, place, game, reason }: &Finding| {
+            let board = reason.board.as_ref().map(|board| board.to_string().replace('\n', ""));
+            let mut failure = json!({"file": place.file, "line": place.line, "game": game, "kind": kind.name, "board": board, "message": reason.message});
+            reason.details.iter().for_each(|(key, value)| failure[key] = value.clone());
             failure
         };
         let input = |(file, log): &(String, InputLog)| json!({"file": file, "options": log.options, "passed_over": log.passed_over});
-        let mut report = json!({
-            "passed": self.passed(),
-            "games": self.games,
-            "wrong": self.wrong,
-            "distinct": self.distinct,
-            "verdicts": object(&Verdict::ALL.map(Verdict::name), &self.verdicts),
-            "unreachable": object(&Unreachable::ALL.map(Unreachable::name), &self.unreachable),
-            "labels": labels,
-            "moves": self.moves.map(|moves| object(&MoveClass::ALL.map(MoveClass::name), &moves)),
-            "inputs": self.inputs.iter().map(input).collect::<Vec<_>>(),
-            "failures": self.findings.iter().map(failure).collect::<Vec<_>>(),
-            "pattern": self.pattern(),
-        });
-        report.as_object_mut().into_iter().for_each(|report| report.retain(|_, value| !value.is_null()));
+        let mut report = json!({"passed": self.passed(), "games": self.games, "wrong": self.wrong});
+        self.sections
+            .iter()
+            .flat_map(|section| &section.json)
+            .for_each(|(key, value)| report[key] = value.clone());
+        report["checked"] = self.checked().into();
+        report["inputs"] = self.inputs.iter().map(input).collect();
+        report["failures"] = self.findings.iter().map(failure).collect();
+        if !self.patterns.is_empty() {
+            report["pattern"] = self.patterns.join("; and ").into();
+        }
         vec![report]
     }
 
@@ -82,8 +70,8 @@ impl Findings for Report {
     fn junit(&self) -> Vec<Suite> {
         let case = |finding: &Finding| Case::Failed {
             name: format!("game {} of {}", finding.game, text::file_name(&finding.place.file)),
-            kind: finding.kind.name(),
-            message: finding.message.clone(),
+            kind: finding.kind.name,
+            message: finding.reason.message.clone(),
             details: unstyled(&draw(finding)),
         };
         let mut cases: Vec<_> = self.findings.iter().map(case).collect();
@@ -92,11 +80,12 @@ impl Findings for Report {
                 name: "other wrong games".into(),
                 kind: "unlisted",
                 message: format!("{} not listed; {}", plural(self.unlisted(), "wrong game"), self.totals()),
-                details: self.pattern().unwrap_or_default(),
+                details: self.patterns.join("\n"),
             });
         }
         if self.wrong < self.games || self.passed() {
-            cases.push(Case::Passed { name: "right games".into(), output: self.totals() });
+            let output = format!("{}; checked: {}", self.totals(), self.checked().join(", "));
+            cases.push(Case::Passed { name: "right games".into(), output });
         }
         vec![Suite { name: "xojudge audit".into(), command: None, cases }]
     }
@@ -114,36 +103,38 @@ impl Report {
         self.wrong - self.findings.len() as u64
     }
 
+    fn checked(&self) -> Vec<&'static str> {
+        self.sections.iter().flat_map(|section| &section.checked).copied().collect()
+    }
+
     fn totals(&self) -> String {
-        let distinct = self
-            .distinct
-            .map(|distinct| format!(", {}", plural(distinct, "distinct board")))
-            .unwrap_or_default();
-        let games = plural(self.games, "game");
-        if self.passed() {
-            format!("{games}{distinct}")
-        } else {
-            format!("{} wrong of {games}{distinct}", grouped(self.wrong))
-        }
+        let remarks =
+            self.sections.iter().filter_map(|section| Some(format!(", {}", section.remark.as_ref()?)));
+        let wrong = if self.passed() { String::new() } else { format!("{} wrong of ", grouped(self.wrong)) };
+        wrong + &plural(self.games, "game") + &String::from_iter(remarks)
     }
 
     /// Each line of totals that has anything in it, with its title.
     fn counts(&self) -> Vec<(&'static str, String)> {
-        let line = |names: &[&str], counts: &[u64]| {
-            let counts = names.iter().zip(counts).filter(|&(_, &count)| count > 0);
-            counts.map(|(name, &count)| format!("{} {name}", grouped(count))).collect::<Vec<_>>().join(", ")
-        };
-        let kind = |(name, kind): &(&str, FindingKind)| {
-            format!("{name}{}", if self.allowed.contains(kind) { " (allowed)" } else { "" })
-        };
-        let kinds: Vec<_> = FindingKind::NAMED.iter().map(kind).collect();
-        let lines = [
-            ("verdicts", line(&Verdict::ALL.map(Verdict::name), &self.verdicts)),
-            ("unreachable", line(&Unreachable::ALL.map(Unreachable::name), &self.unreachable)),
-            ("moves", line(&MoveClass::ALL.map(MoveClass::name), &self.moves.unwrap_or_default())),
-            ("findings", line(&kinds.iter().map(String::as_str).collect::<Vec<_>>(), &self.kinds)),
-        ];
-        self.readings().chain(lines).filter(|(_, counts)| !counts.is_empty()).collect()
+        let kinds = KINDS.iter().zip(self.kinds).filter(|&(_, rows)| rows > 0).map(|(kind, rows)| {
+            format!(
+                "{} {}{}",
+                grouped(rows),
+                kind.name,
+                if self.allowed.contains(kind) { " (allowed)" } else { "" }
+            )
+        });
+        let left =
+            self.sections.iter().flat_map(|section| section.left.clone()).chain([self.unasked.join(", ")]);
+        let lines = self
+            .readings()
+            .chain([("checked", self.checked().join(", "))])
+            .chain(left.map(|left| ("not checked", left)));
+        let lines = lines.chain(self.sections.iter().flat_map(|section| section.lines.clone()));
+        lines
+            .chain([("findings", Vec::from_iter(kinds).join(", "))])
+            .filter(|(_, text)| !text.is_empty())
+            .collect()
     }
 
     /// A line for each different reading, in the order of their options.
@@ -170,89 +161,56 @@ impl Report {
             )
         })
     }
+}
 
-    /// A count that a label does not allow is starred.
-    fn label_table(&self) -> String {
-        let Some(labels) = self.labels.as_ref().filter(|labels| labels.iter().next().is_some()) else {
-            return String::new();
+/// A count of wrong rows is starred.
+fn draw_table(CountTable { corner, titles, rows }: &CountTable) -> String {
+    let sum = |cells: &[(u64, bool)]| cells.iter().map(|&(count, _)| count).sum::<u64>();
+    let total: u64 = rows.iter().map(|(_, cells)| sum(cells)).sum();
+    let shown = |text: &[u8]| if text.is_empty() { "(blank)".to_owned() } else { printable(text, 30) };
+    let Some(widest) = rows.iter().take(MOST_ROWS).map(|(text, _)| shown(text).width()).max() else {
+        return String::new();
+    };
+    let (first_width, width) = (widest.max(corner.len()), grouped(total).len().max("not-over".len()));
+    let titles: String = titles.iter().map(|title| format!("  {title:>width$} ")).collect();
+    let mut table = format!("\n  {FAINT}│ {corner:first_width$}{titles}   share{FAINT:#}\n");
+    for (text, cells) in rows.iter().take(MOST_ROWS) {
+        let cell = |&(count, is_wrong): &(u64, bool)| match count {
+            0 => format!("  {:>width$} ", "·"),
+            _ if is_wrong => format!("  {BAD}{:>width$}*{BAD:#}", grouped(count)),
+            _ => format!("  {:>width$} ", grouped(count)),
         };
-        let occurs = |verdict: &Verdict| labels.iter().any(|(_, counts)| counts[*verdict as usize] > 0);
-        let verdicts: Vec<_> = Verdict::ALL.into_iter().filter(occurs).collect();
-        let shown = |label: &[u8]| if label.is_empty() { "(blank)".to_owned() } else { printable(label, 30) };
-        let rows = labels.iter().take(MOST_LABELS);
-        let label_width =
-            rows.clone().map(|(label, _)| shown(label).width()).max().unwrap_or(0).max("label".len());
-        let width = grouped(self.games).len().max("not-over".len());
-        let titles: String =
-            verdicts.iter().map(|verdict| format!("  {:>width$} ", verdict.name())).collect();
-        let mut table = format!("\n  {FAINT}│ {:label_width$}{}{FAINT:#}\n", "label", titles.trim_end());
-        for (label, counts) in rows {
-            let cell = |&verdict: &Verdict| match counts[verdict as usize] {
-                0 => format!("  {:>width$} ", "·"),
-                count if !self.wrong_labels.contains(&(label.to_vec(), verdict as usize)) => {
-                    format!("  {:>width$} ", grouped(count))
-                }
-                count => format!("  {BAD}{:>width$}*{BAD:#}", grouped(count)),
-            };
-            let (cells, padding) = (
-                verdicts.iter().map(cell).collect::<String>(),
-                " ".repeat(label_width - shown(label).width()),
-            );
-            table += &format!("  {FAINT}│{FAINT:#} {}{padding}{}\n", shown(label), cells.trim_end());
-        }
-        let count = labels.iter().count();
-        if count > MOST_LABELS {
-            table += &format!(
-                "  … and {}; --json lists all\n",
-                plural((count - MOST_LABELS) as u64, "more label")
-            );
-        }
-        if self.unchecked_files > 0 {
-            let option = |(label, verdicts): (&[u8], Vec<Verdict>)| {
-                let names: Vec<_> = verdicts.into_iter().map(Verdict::name).collect();
-                format!(
-                    "\n    --means {}",
-                    text::shell_word(&format!("{}={}", printable(label, 200), names.join(",")))
-                )
-            };
-            let is_all = self.unchecked_files == self.inputs.len() as u64;
-            let files =
-                if is_all { String::new() } else { format!(" of {}", plural(self.unchecked_files, "file")) };
-            table += &format!(
-                "\n  The labels{files} were not checked. To check them, say what each means with --means."
-            );
-            if count <= MOST_LABELS {
-                table += " The table suggests:";
-                table.extend(labels.suggested().into_iter().map(option));
-            }
-            table += "\n";
-        }
-        table
+        let (padding, share) = (" ".repeat(first_width - shown(text).width()), share(sum(cells), total));
+        let cells: String = cells.iter().map(cell).collect();
+        table += &format!("  {FAINT}│{FAINT:#} {}{padding}{cells}  {share:>6}\n", shown(text));
     }
+    if rows.len() > MOST_ROWS {
+        let more = plural((rows.len() - MOST_ROWS) as u64, &format!("more {corner}"));
+        table += &format!("  … and {more}; --json lists all\n");
+    }
+    table
 }
 
 fn title(finding: &Finding) -> String {
-    let what = match finding.kind {
-        FindingKind::Invalid => "Invalid row",
-        FindingKind::Unreachable => "Unreachable position",
-        FindingKind::Label => "Wrong label",
-        FindingKind::IllegalMove => "Illegal move",
-        FindingKind::WorseMove => "Worse move",
-    };
-    format!("{what} in game {}", finding.game)
+    format!("{} in game {}", finding.kind.title, finding.game)
 }
 
 /// The title and the place, then the board with the reason beside it.
 fn draw(finding: &Finding) -> String {
     let mut text = format!("{BAD}{}{BAD:#} at {}\n", title(finding), finding.place);
-    let Some(board) = finding.board.as_ref().filter(|board| board.side() <= LARGEST_DRAWN) else {
-        return text + &format!("  {}.\n", finding.message);
+    let Some(board) = finding.reason.board.as_ref().filter(|board| board.side() <= LARGEST_DRAWN) else {
+        return text + &format!("  {}.\n", finding.reason.message);
     };
-    for (number, row) in board.to_string().lines().enumerate() {
-        let cells: String =
-            row.chars().flat_map(|cell| [' ', if cell == '.' { '·' } else { cell }]).collect();
+    let mut signs: Vec<_> = board
+        .cells()
+        .iter()
+        .map(|&cell| if cell == Cell::Empty { '·' } else { char::from(cell as u8) })
+        .collect();
+    finding.reason.signs.iter().for_each(|&(cell, sign)| signs[cell] = sign);
+    for (number, row) in signs.chunks(board.side()).enumerate() {
+        let cells: String = row.iter().flat_map(|&sign| [' ', sign]).collect();
         text += &if number == 0 {
-            format!("  {cells}    {}.\n", finding.message)
+            format!("  {cells}    {}.\n", finding.reason.message)
         } else {
             format!("  {cells}\n")
         };

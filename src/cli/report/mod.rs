@@ -6,7 +6,7 @@ mod human;
 mod machine;
 mod side_by_side;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
 
@@ -67,18 +67,40 @@ impl Reporting {
         self.junit.as_deref().map(|path| session::open_output(Some(path), inputs)).transpose()
     }
 
-    /// Prints and writes the forms that were asked for, and gives the exit status.
-    pub fn publish(&self, findings: &impl Findings, junit: Option<Output<'_>>) -> Status {
+    pub fn junit_path(&self) -> Option<&Path> {
+        self.junit.as_deref()
+    }
+
+    /// The forms that are printed.
+    pub fn printed(&self, findings: &impl Findings) -> String {
         let annotations = if self.annotate.is_some() { findings.github_annotations() } else { String::new() };
-        terminal::print_unless_closed(&if self.json {
+        if self.json {
             findings.json().iter().map(|value| text::escape_json(value) + "\n").collect()
         } else {
             annotations + &findings.text()
-        })?;
-        if let Some(output) = junit {
-            let xml = junit::document(&findings.junit());
-            output.write_and_finish(xml.as_bytes()).or_else(terminal::ignore_closed_pipe)?;
         }
+    }
+
+    /// Prints and writes the forms that were asked for, and gives the exit status.
+    pub fn publish(&self, findings: &impl Findings, junit: Option<Output<'_>>) -> Status {
+        self.publish_with(findings, junit, Vec::new(), terminal::print_unless_closed)
+    }
+
+    /// The same with `others` that have been written. No file takes its place unless all else has gone well.
+    pub fn publish_with<'a>(
+        &self,
+        findings: &impl Findings,
+        mut junit: Option<Output<'a>>,
+        others: Vec<Output<'a>>,
+        print: impl FnOnce(&str) -> Result<(), Error>,
+    ) -> Status {
+        print(&self.printed(findings))?;
+        if let Some(output) = &mut junit {
+            output
+                .write(junit::document(&findings.junit()).as_bytes())
+                .or_else(terminal::ignore_closed_pipe)?;
+        }
+        Output::finish_all(others.into_iter().chain(junit))?;
         Ok(if findings.passed() { SUCCESS } else { FOUND_WRONG })
     }
 }

@@ -12,7 +12,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 use super::alphabet::Alphabet;
 use super::board::BoardReader;
 use super::template::{Matcher, Template};
-use crate::batch::{Batch, FastPath, PlaneBoards, Reorder, Shape, Store};
+use crate::batch::{Batch, FastPath, PlaneBoards, Reorder, SampleGames, Shape, Store};
 use crate::error::Fault;
 use crate::input::MAX_LINE;
 use crate::options::InputFormat;
@@ -176,7 +176,7 @@ impl Format for Dataset {
             &mut scan.matcher,
             body,
         );
-        self.judge(body, &block[scan.body_start..]);
+        self.judge(&mut body.part, &block[scan.body_start..]);
         scan.stage_after_body = guess.and(Some(stage));
     }
 
@@ -216,7 +216,7 @@ impl Format for Dataset {
                 }
             }
         }
-        self.judge(seam, &text);
+        self.judge(&mut seam.part, &text);
         scan.is_behind = ending == TextEnd::Input && seam.length >= step;
         if let Some(message) =
             self.parser.unfinished(carry.stage).filter(|_| block.is_empty() && !scan.is_behind)
@@ -249,12 +249,29 @@ impl Dataset {
         BoardReader::new(&self.alphabet, self.search.variant.side())
     }
 
-    fn judge(&self, stretch: &mut Stretch, text: &[u8]) {
+    fn judge(&self, part: &mut Part<PlaneBoards>, text: &[u8]) {
         if let Some(first) = self.first {
-            return stretch.part.boards.finish_games(first);
+            return part.boards.finish_games(first);
         }
-        self.reorder.iter().for_each(|reorder| reorder.apply(&mut stretch.part.boards.planes));
-        stretch.part.judge(&self.search, text);
+        self.reorder.iter().for_each(|reorder| reorder.apply(&mut part.boards.planes));
+        part.judge(&self.search, text);
+    }
+
+    /// Reads and judges the `records` of the sample, or the first few megabytes of them.
+    pub fn read_sample<'a>(&self, records: impl Iterator<Item = &'a [u8]>) -> SampleGames {
+        const ENOUGH: usize = 4 << 20;
+        let (mut text, mut part, mut reader) = (Vec::new(), Part::default(), self.reader());
+        for record in records {
+            let start = text.len();
+            if start > ENOUGH {
+                break;
+            }
+            text.extend([record, b"\n"].into_iter().flatten());
+            let rest = Rest { text: &text[start..], before: &text[..start], ending: TextEnd::Input };
+            self.parser.read_record(&mut Stage::Among, rest, &mut reader, &mut part);
+        }
+        self.judge(&mut part, &text);
+        SampleGames { text, boards: part.boards }
     }
 
     /// Reads whole records, from where `out` has got to in `text`, until one ends past `enough`.

@@ -17,7 +17,7 @@ use crate::error::Fault;
 use crate::input::{MAX_LINE, Peek};
 use crate::options::{InputFormat, Separator};
 use crate::read::dataset::{Alphabet, BoardReader, Container, Field, Layout, Quoting, Rest, TextEnd};
-use crate::read::json::{Extent, Next, as_field, entries, extent, members, unescaped};
+use crate::read::json::{Extent, Next, as_field, entries, extent, members, members_keeping, unescaped};
 
 /// Whether the user says that the input is JSON, or it starts as an object or an array does.
 pub fn is_expected(start: &mut Peek<'_>, request: &Request<'_>) -> bool {
@@ -66,7 +66,8 @@ pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Re
     let (container, is_also_a_board) = container(start, first, request);
     let records = records(start, container, first)?;
     let (first, held, alphabet) = (records.first().ok_or(Refusal::NoBoard)?, start.held(), &request.alphabet);
-    let (keys, rows) = tabulate(records.iter().map(|record| &held[record.clone()]));
+    let (keys, rows) =
+        tabulate(records.iter().map(|record| &held[record.clone()]), request.needs.move_column());
     // The first record may lack a key, so a usual one gives the cells their order.
     let mut by_size: Vec<_> = rows.iter().collect();
     by_size.sort_by_cached_key(|row| row.iter().flatten().count());
@@ -194,7 +195,11 @@ pub fn records(
 }
 
 /// The keys in the order in which they first occur, and the values of each well-formed record by key.
-pub fn tabulate<'a>(records: impl Iterator<Item = &'a [u8]>) -> (Vec<String>, Vec<Vec<Option<Field<'a>>>>) {
+/// An object under the `move_key` is one value.
+pub fn tabulate<'a>(
+    records: impl Iterator<Item = &'a [u8]>,
+    move_key: Option<&str>,
+) -> (Vec<String>, Vec<Vec<Option<Field<'a>>>>) {
     let (mut keys, mut columns, mut rows, mut values) = (Vec::new(), HashMap::new(), Vec::new(), 0);
     for record in records {
         let (mut row, mut next) = (Vec::new(), 0);
@@ -217,7 +222,8 @@ pub fn tabulate<'a>(records: impl Iterator<Item = &'a [u8]>) -> (Vec<String>, Ve
                 (row[column], next) = (Some(value), column + 1);
             }
         };
-        if values <= 64 * MAX_KEYS && members(record, visit).is_ok() {
+        let is_move = |key: &str| move_key.is_some_and(|name| name.eq_ignore_ascii_case(key));
+        if values <= 64 * MAX_KEYS && members_keeping(record, is_move, visit).is_ok() {
             values += row.len();
             rows.push(row);
         }

@@ -9,7 +9,7 @@ use super::titles::{Titles, Unknown};
 use super::unread::RECTANGLES;
 use crate::batch::{Shape, Structure};
 use crate::error::{Error, Fault};
-use crate::options::{HeaderLine, Needs, Options};
+use crate::options::{HeaderLine, NeededColumn, Needs, Options};
 use crate::read::dataset::{Alphabet, Columns, Layout, Reading, side_for};
 use crate::rules::{MAX_SIDE, Variant};
 
@@ -86,12 +86,22 @@ impl<'a> Request<'a> {
         self.options.column_titles.as_ref().map_or(Ok(numbers), |names| titles.board(names).map(Some))
     }
 
+    /// The other columns that the job reads, each with what it is needed as.
+    pub fn wanted(&self, titles: &Titles) -> Result<Vec<(usize, &'a NeededColumn)>, Unknown> {
+        let mut wanted = Vec::new();
+        for needed in &self.needs.columns {
+            wanted.extend(columns_of(needed, titles)?.into_iter().map(|column| (column, needed)));
+        }
+        Ok(wanted)
+    }
+
     /// Where the boards may be. A title that is not there is left to [`Self::choose`] to report.
     pub fn candidates(&self, sheet: &Sheet<'_>, titles: &Titles, texts: Texts<'_>) -> Option<Candidates> {
         if let Ok(Some(columns)) = self.named_columns(titles) {
             return Candidates::confirm(sheet, columns);
         }
-        let reserved: Vec<_> = self.needs.columns.iter().flat_map(|name| titles.column(name)).collect();
+        let reserved: Vec<_> =
+            self.needs.columns.iter().flat_map(|needed| columns_of(needed, titles)).flatten().collect();
         Candidates::find(sheet, titles, &reserved, texts)
     }
 
@@ -102,12 +112,11 @@ impl<'a> Request<'a> {
         structure: Structure,
         evidence: Evidence<'_>,
     ) -> Result<Inferred, Refusal> {
-        let Evidence { found, titles, boards, texts, at, .. } = evidence;
+        let Evidence { found, titles, boards, at, .. } = evidence;
         let (Place { columns, side }, unknown) =
             (found.places[0].clone(), |(message, hint): Unknown| at(message).with_hint(&*hint));
         self.named_columns(titles).map_err(unknown)?;
-        let wanted = self.needs.columns.iter().map(|name| titles.column(name).map_err(unknown));
-        let wanted = wanted.collect::<Result<Vec<_>, _>>()?;
+        let wanted = self.wanted(titles).map_err(unknown)?;
         if let Some(cells) = evidence.rectangle().filter(|_| !self.names_columns()) {
             let message = format!("expected square boards, found names for a rectangle of {cells} cells");
             return Err(at(message).with_hint(RECTANGLES).into());
@@ -123,10 +132,7 @@ impl<'a> Request<'a> {
             let seen = at(format!("expected one place for the board, found {}", found.places.len()));
             return Err(Refusal::Unsure { seen, readings, fit });
         }
-        wanted
-            .iter()
-            .zip(&self.needs.columns)
-            .try_for_each(|(&column, name)| evidence.check_beside_board(column, name))?;
+        wanted.iter().try_for_each(|&(column, needed)| evidence.check_beside_board(column, &needed.name))?;
 
         let mut inferred = self.reading(layout, side, (fit, stated), at)?;
         inferred.doubts.extend(evidence.doubt_about_rivals());
@@ -136,9 +142,8 @@ impl<'a> Request<'a> {
         inferred.doubts.extend(
             self.needs.added.iter().filter_map(|name| doubt_about_adding(name, titles, &structure, at)),
         );
-        let sampled =
-            wanted.iter().take(1).flat_map(|&column| boards.iter().map(move |&(row, _)| texts(row, column)));
-        inferred.shape = Shape { structure, wanted: wanted.len(), sampled: sampled.collect() };
+        let (wanted, options) = wanted.into_iter().map(|(column, needed)| (column, needed.option)).unzip();
+        inferred.shape = Shape { structure, wanted: options, ..Shape::default() };
         inferred.reading = Reading { columns, wanted, titles: titles.list.clone(), ..inferred.reading };
         Ok(inferred)
     }
@@ -172,5 +177,18 @@ impl<'a> Request<'a> {
         let length = stated.filter(|length| (2..=side).contains(length)).unwrap_or(side.min(5));
         let is_missing = side > 3 && self.options.win_length.is_none() && !self.needs.only_boards;
         is_missing.then(|| format!(" --win-length {length}"))
+    }
+}
+
+/// A comma divides the name of a move's two columns, unless the whole name is a title.
+fn columns_of(
+    NeededColumn { name, holds_move, .. }: &NeededColumn,
+    titles: &Titles,
+) -> Result<Vec<usize>, Unknown> {
+    match (titles.column(name), name.split_once(',').filter(|_| *holds_move)) {
+        (Err(_), Some((first, second))) => {
+            Ok(vec![titles.column(first.trim())?, titles.column(second.trim())?])
+        }
+        (column, _) => Ok(vec![column?]),
     }
 }

@@ -23,6 +23,10 @@ impl Container {
         let (text, outside) = (rest.text, Stage::Before(0));
         let blank = skip_blank(text, 0);
         match (self, stage, *text.first()?) {
+            // A line's indentation stays in one batch with its record, so that a copy can leave out both.
+            (Self::Lines, ..) if blank > 0 && text[blank - 1] != b'\n' => {
+                return rest.line_end(blank).map(|_| Next::Gap(blank, stage));
+            }
             _ if blank > 0 => return Some(Next::Gap(blank, stage)),
             (Self::Array, Stage::Before(_), b'[') => {
                 let end = skip_blank(text, 1);

@@ -14,14 +14,32 @@ const MAX_NESTING: usize = 8;
 const MAX_PREFIX: usize = 1024;
 
 /// Visits each key with its value, as that stands in the record. One that is no object has the key `""`.
-pub fn members<'a>(record: &'a [u8], mut visit: impl FnMut(&str, Field<'a>)) -> serde_json::Result<()> {
+pub fn members<'a>(record: &'a [u8], visit: impl FnMut(&str, Field<'a>)) -> serde_json::Result<()> {
+    members_keeping(record, |_| false, visit)
+}
+
+/// The same, but an object is one value if its key `is_kept`.
+pub fn members_keeping<'a>(
+    record: &'a [u8],
+    is_kept: impl Fn(&str) -> bool,
+    mut visit: impl FnMut(&str, Field<'a>),
+) -> serde_json::Result<()> {
     validate(record)?;
-    flatten(Field::bare(record, 0), &mut String::new(), 0, &mut visit);
+    flatten(Field::bare(record, 0), (&mut String::new(), 0), &is_kept, &mut visit);
     Ok(())
 }
 
-fn flatten<'a>(value: Field<'a>, path: &mut String, depth: usize, visit: &mut impl FnMut(&str, Field<'a>)) {
-    if !value.text.starts_with(b"{") || depth > MAX_NESTING || path.len() > MAX_PREFIX {
+fn flatten<'a>(
+    value: Field<'a>,
+    (path, depth): (&mut String, usize),
+    is_kept: &impl Fn(&str) -> bool,
+    visit: &mut impl FnMut(&str, Field<'a>),
+) {
+    if !value.text.starts_with(b"{")
+        || depth > MAX_NESTING
+        || path.len() > MAX_PREFIX
+        || depth > 0 && is_kept(path)
+    {
         return visit(path, value);
     }
     let prefix = path.len();
@@ -29,7 +47,7 @@ fn flatten<'a>(value: Field<'a>, path: &mut String, depth: usize, visit: &mut im
         path.truncate(prefix);
         path.extend((depth > 0).then_some('.'));
         path.push_str(&String::from_utf8_lossy(&unescaped(key)));
-        flatten(value, path, depth + 1, visit);
+        flatten(value, (path, depth + 1), is_kept, visit);
     }
 }
 

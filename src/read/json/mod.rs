@@ -11,7 +11,7 @@ use memchr::{memchr_iter, memrchr};
 
 pub use container::Next;
 pub use extent::{Extent, extent};
-pub use members::{as_field, entries, members, unescaped};
+pub use members::{as_field, entries, members, members_keeping, unescaped};
 
 use super::dataset::{
     BoardReader, Container, Field, Quoting, Reading, RecordParser, Rest, Stage, with_hidden_cause,
@@ -184,7 +184,8 @@ impl Json {
             Some(&at) => repeated = repeated.or(values[at].replace(value).and(Some(at))),
             None => other(key, value),
         };
-        members(record, visit).map_err(BadRecord::Syntax)?;
+        members_keeping(record, |key| self.wanted.iter().any(|wanted| wanted == key), visit)
+            .map_err(BadRecord::Syntax)?;
         // Spark leaves out the keys whose values are null, so a game may lack those of its padding.
         let is_padded = self.games.is_some() && values.iter().any(Option::is_some);
         let Some(at) = repeated.or(values.iter().position(Option::is_none).filter(|_| !is_padded)) else {

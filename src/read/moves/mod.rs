@@ -3,6 +3,7 @@
 mod faults;
 mod lines;
 mod list;
+mod policy;
 mod spelling;
 mod titles;
 

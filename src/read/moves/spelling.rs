@@ -60,6 +60,23 @@ impl Spelling {
         })
     }
 
+    /// A cell as this notation writes it, for a message. One that no letter reaches is given by its number.
+    pub fn spell(self, cell: usize) -> String {
+        let (row, column, first) = (cell / self.side, cell % self.side, usize::from(self.first_cell));
+        let lettered = |letter: usize, number: usize| {
+            (b'a'..=b'z').nth(letter).map(|letter| format!("{}{number}", char::from(letter)))
+        };
+        let spelled = match self.notation {
+            Notation::Cell => None,
+            Notation::RowCol => Some(format!("({}, {})", row + first, column + first)),
+            Notation::ColRow => Some(format!("({}, {})", column + first, row + first)),
+            Notation::A1Bottom => lettered(column, self.side - row),
+            Notation::A1Top => lettered(column, row + 1),
+            Notation::A1Row => lettered(row, column + 1),
+        };
+        spelled.unwrap_or_else(|| (cell + first).to_string())
+    }
+
     fn numbered(self, number: Number) -> Move {
         let Some(number) = number else { return Move::Padding };
         index(number, self.first_cell, self.side * self.side).map_or(Move::OffBoard, Move::Cell)
@@ -207,7 +224,7 @@ pub fn in_brackets(text: &[u8]) -> Option<(std::ops::Range<usize>, usize)> {
 }
 
 /// The names that Python and R print round numbers. `Error(5)` is no move, and R's `integer(0)` is none either.
-fn is_wrapper(name: &[u8]) -> bool {
+pub(super) fn is_wrapper(name: &[u8]) -> bool {
     name.starts_with(b"np.")
         || [&b"array"[..], b"tensor", b"deque", b"list", b"c"]
             .iter()
@@ -243,6 +260,18 @@ mod tests {
         assert_parses(Notation::A1Bottom, &["c3", "C3"], cell);
         assert_parses(Notation::A1Top, &["c1"], cell);
         assert_parses(Notation::A1Row, &["a3"], cell);
+    }
+
+    #[test]
+    fn a_spelled_cell_is_parsed_as_itself() {
+        for (&(_, notation), first_cell) in Notation::NAMED.iter().flat_map(|named| [(named, 0), (named, 1)])
+        {
+            let spelling = Spelling { notation, first_cell, side: 15 };
+            assert!(
+                (0..225)
+                    .all(|cell| spelling.parse(spelling.spell(cell).as_bytes()) == Some(Move::Cell(cell)))
+            );
+        }
     }
 
     #[test]

@@ -38,7 +38,7 @@ pub struct Table {
     layout: TableLayout,
     rows: Rows,
     wanted: Vec<usize>,
-    /// For `append`: the fields that every row is padded to before its verdict.
+    /// For a job that copies the rows: the fields that each is padded to, before any that are added.
     padded_width: Option<usize>,
 }
 
@@ -118,14 +118,14 @@ impl RecordParser for Table {
 }
 
 impl Table {
-    pub fn new(reading: &Reading, layout: &TableLayout, appends: bool) -> Self {
+    pub fn new(reading: &Reading, layout: &TableLayout, is_copied: bool) -> Self {
         let Reading { alphabet, variant, columns, .. } = reading;
         let (dialect, width) = (layout.dialect, layout.habits.width);
         let rows = match MoveReader::of(reading) {
             Some(reader) => Rows::Games(GameRows { dialect, columns: columns.clone(), width, reader }),
             None => Rows::Boards(Box::new(RowReader::new(layout.clone(), alphabet, variant.side(), columns))),
         };
-        let padded_width = appends.then_some(layout.habits.padded_width.max(layout.top.header_width));
+        let padded_width = is_copied.then_some(layout.habits.padded_width.max(layout.top.header_width));
         Self { layout: layout.clone(), rows, wanted: reading.wanted.clone(), padded_width }
     }
 

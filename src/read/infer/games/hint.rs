@@ -57,7 +57,8 @@ fn in_json(start: &mut Peek<'_>, request: &Request<'_>) -> Option<Vec<Place>> {
     let first = start.skip_blank(0).filter(|_| json::is_expected(start, request))?;
     let container = container(start, first, request);
     let records = json::records(start, container, first).ok()?;
-    let (keys, rows) = json::tabulate(records.iter().take(ROWS).map(|record| &start.held()[record.clone()]));
+    let (keys, rows) =
+        json::tabulate(records.iter().take(ROWS).map(|record| &start.held()[record.clone()]), None);
     let text =
         |value: &Option<Field<'_>>| value.map(|value| String::from_utf8_lossy(&unescaped(value)).into());
     let texts = |row: &Vec<_>| row.iter().map(|value| text(value).unwrap_or_default()).collect();

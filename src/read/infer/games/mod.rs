@@ -23,7 +23,7 @@ use crate::input::Peek;
 use crate::options::{InputFormat, Notation, Options};
 use crate::read::dataset::{Columns, Container, Field, Layout, Quoting, Reading, trim};
 use crate::read::json::{Extent, as_move_field, extent, unescaped};
-use crate::read::moves::{MoveFields, MoveLines, MoveReader, Spelling};
+use crate::read::moves::{Move, MoveFields, MoveLines, MoveReader, Spelling};
 use crate::read::numbers::integer;
 use crate::rules::{Player, Replay, Variant};
 use crate::text::{plural, quoted};
@@ -121,11 +121,28 @@ fn reader_for<'a>(
     if options.notation.is_some() { reader } else { vote(reader, lists) }
 }
 
-/// The moves in each of several `lists`, if that is always one or always two.
+/// The moves in each of several `lists`, if that is always one or always two. A handful of games may stop after
+/// two moves by chance, so those count only if each could be one pair.
 fn few_moves<'a>(reader: MoveReader, lists: impl Iterator<Item = impl MoveFields<'a>>) -> Option<usize> {
-    let mut counts = lists.map(|list| reader.glance(list).moves).filter(|&moves| moves > 0);
-    let (first, second) = (counts.next()?, counts.next()?);
-    (first <= 2 && second == first && counts.all(|moves| moves == first)).then_some(first)
+    const HANDFUL: usize = 5;
+    let lists: Vec<_> =
+        lists.map(|list| (reader.glance(list.clone()).moves, list)).filter(|&(moves, _)| moves > 0).collect();
+    let [(moves, _), _, ..] = lists[..] else { return None };
+    let is_coordinate = |(found, _)| match found {
+        Some(Move::Cell(cell))
+            if cell <= reader.variant.side() && reader.spelling.notation == Notation::Cell =>
+        {
+            Ok(())
+        }
+        _ => Err(()),
+    };
+    let are_pairs = || {
+        lists
+            .iter()
+            .all(|(_, list)| reader.spelling.each_item(list.clone(), reader.is_run, is_coordinate).is_ok())
+    };
+    let is_alike = lists.iter().all(|&(other, _)| other == moves);
+    (is_alike && (moves == 1 || moves == 2 && (lists.len() > HANDFUL || are_pairs()))).then_some(moves)
 }
 
 /// Where a format's inference has found the games.
@@ -150,15 +167,16 @@ impl Found {
         at: &dyn Fn(String) -> Fault,
     ) -> Result<Inferred, Refusal> {
         let Self { layout, structure, titles, columns, width, reader, few_moves, records } = self;
-        let beside_moves = |name: &String| match titles.column(name) {
-            Ok(column) if column < width && !columns.contains(column) => Ok(column),
-            Ok(_) => Err(at(format!(
-                "expected column {} beside the moves, found it among them or past the {width} columns",
-                quoted(name.as_bytes())
-            ))),
-            Err(unknown) => Err(unknown_column(unknown, at)),
-        };
-        let wanted = request.needs.columns.iter().map(beside_moves).collect::<Result<Vec<_>, _>>()?;
+        let wanted = request.wanted(&titles).map_err(|unknown| unknown_column(unknown, at))?;
+        if let Some((_, needed)) =
+            wanted.iter().find(|&&(column, _)| column >= width || columns.contains(column))
+        {
+            let name = quoted(needed.name.as_bytes());
+            return Err(at(format!(
+                "expected column {name} beside the moves, found it among them or past the {width} columns"
+            ))
+            .into());
+        }
         let added = request.needs.added.iter();
         let mut doubts: Vec<_> =
             added.filter_map(|name| doubt_about_adding(name, &titles, &structure, at)).collect();
@@ -175,8 +193,8 @@ impl Found {
             doubts
                 .push(at(format!("no game has more than {}", plural(moves as u64, "move"))).with_hint(hint));
         }
-        let sampled = wanted.first().map(|&column| texts(column)).unwrap_or_default();
-        let shape = Shape { structure, wanted: wanted.len(), sampled };
+        let (wanted, options) = wanted.into_iter().map(|(column, needed)| (column, needed.option)).unzip();
+        let shape = Shape { structure, wanted: options, ..Shape::default() };
         let (alphabet, moves) = (request.alphabet.clone(), Some((reader.spelling, reader.first)));
         let reading = Reading {
             layout,
@@ -236,7 +254,10 @@ fn keys(start: &mut Peek<'_>, names: &str, request: &Request<'_>) -> Result<Infe
     let first = start.skip_blank(0).ok_or(Refusal::NoBoard)?;
     let container = container(start, first, request);
     let records = json::records(start, container, first)?;
-    let (mut keys, rows) = json::tabulate(records.iter().map(|record| &start.held()[record.clone()]));
+    let (mut keys, rows) = json::tabulate(
+        records.iter().map(|record| &start.held()[record.clone()]),
+        request.needs.move_column(),
+    );
     let first = records.first().filter(|_| !rows.is_empty()).ok_or(Refusal::NoBoard)?.start;
     // A key is left out where its move is padding, so the last of a run may not be among the sample's.
     let run = counted_range(names)
@@ -339,6 +360,8 @@ pub mod tests {
         assert_moves("move", "game,move\n1,4\n1,4\n", "doubt: no game has more than 1 move");
         assert_moves("m", "{\"m\":\"b2\"}\n{\"m\":\"b2\"}\n", "doubt: no game has more than 1 move");
         assert_moves("row,col", "row,col\n1,2\n0,2\n", "doubt: no game has more than 2 moves");
+        assert_moves("m", &"{\"m\":[4,0]}\n".repeat(6), "doubt: no game has more than 2 moves");
+        assert_moves("m", &"{\"m\":[4,0]}\n".repeat(2), "--notation cell.");
         assert_moves("moves", "moves\n4\n4 0\n", "--notation cell.");
     }
 

@@ -9,20 +9,33 @@ use crate::text::grouped;
 const MAX_LABELS: usize = 1000;
 const MAX_BYTES: usize = 4 << 20;
 
-/// Games by verdict, at the index of its discriminant.
-pub type Counts = [u64; 8];
+pub const ROOM: usize = MAX_LABELS.next_power_of_two();
+
+/// Games by verdict, at the index of its discriminant. The last count means nothing.
+pub type VerdictCounts = [u64; 8];
 
 /// The verdicts that each label may go with. With none at all, labels are held to nothing.
 #[derive(Clone, Default)]
 pub struct Meanings(pub Vec<(String, Vec<Verdict>)>);
 
 impl Meanings {
-    /// If most of the sampled labels are the names of verdicts, those mean themselves.
-    pub fn of_names(sampled: &[Vec<u8>]) -> Self {
-        let is_name = |label: &&Vec<u8>| {
-            Verdict::ALL.iter().any(|verdict| verdict.name().as_bytes() == label.trim_ascii())
+    /// `LABEL=VERDICT[,VERDICT]...`. The label may hold `=` too.
+    pub fn parse_one(text: &str) -> Result<(String, Vec<Verdict>), String> {
+        use Verdict::{Draw, Invalid, NotOver, OWins, XWins};
+        let verdict = |name: &str| {
+            [XWins, OWins, Draw, NotOver, Invalid].into_iter().find(|verdict| verdict.name() == name.trim())
         };
-        let are_names = 2 * sampled.iter().filter(is_name).count() > sampled.len();
+        let meaning = text.rsplit_once('=').and_then(|(label, names)| {
+            Some((label.to_owned(), names.split(',').map(verdict).collect::<Option<_>>()?))
+        });
+        meaning.ok_or_else(|| "expected a label, `=`, and any of x-wins, o-wins, draw, not-over and invalid, with commas between".into())
+    }
+
+    /// If most of the sampled labels are the names of verdicts, those mean themselves.
+    pub fn of_names(sampled: impl Iterator<Item = impl AsRef<[u8]>>) -> Self {
+        let is_name =
+            |label: &[u8]| Verdict::ALL.iter().any(|verdict| verdict.name().as_bytes() == label.trim_ascii());
+        let are_names = sampled.map(|label| if is_name(label.as_ref()) { 1 } else { -1 }).sum::<isize>() > 0;
         Self(
             Verdict::ALL
                 .iter()
@@ -45,25 +58,29 @@ impl Meanings {
     }
 }
 
-#[derive(Default)]
-pub struct Labels {
+pub struct LabelTable {
     numbers: BTreeMap<Vec<u8>, u16>,
     bytes: usize,
     /// By the labels' numbers.
-    pub counts: Vec<Counts>,
+    pub counts: Box<[VerdictCounts; ROOM]>,
 }
 
-impl Labels {
+impl Default for LabelTable {
+    fn default() -> Self {
+        Self { numbers: BTreeMap::new(), bytes: 0, counts: Box::new([[0; _]; _]) }
+    }
+}
+
+impl LabelTable {
     /// A label's index in [`Self::counts`], or `None` if there are too many.
     pub fn number(&mut self, label: &[u8]) -> Option<u16> {
         if let Some(&number) = self.numbers.get(label) {
             return Some(number);
         }
         self.bytes += label.len();
-        (self.counts.len() < MAX_LABELS && self.bytes <= MAX_BYTES).then(|| {
-            self.counts.push(Counts::default());
-            *self.numbers.entry(label.to_vec()).or_insert(self.counts.len() as u16 - 1)
-        })
+        let next = self.numbers.len();
+        (next < MAX_LABELS && self.bytes <= MAX_BYTES)
+            .then(|| *self.numbers.entry(label.to_vec()).or_insert(next as u16))
     }
 
     pub fn too_many() -> Error {
@@ -82,24 +99,11 @@ impl Labels {
     }
 
     /// Sorted by label.
-    pub fn iter(&self) -> impl Iterator<Item = (&[u8], &Counts)> + Clone {
+    pub fn iter(&self) -> impl Iterator<Item = (&[u8], &VerdictCounts)> + Clone {
         self.numbers.iter().map(|(label, &number)| (&label[..], &self.counts[usize::from(number)]))
     }
 
-    /// Each verdict goes to its commonest label, and a label that gets none takes its commonest verdict.
-    pub fn suggested(&self) -> Vec<(&[u8], Vec<Verdict>)> {
-        let verdicts = || Verdict::ALL.into_iter().filter(|&verdict| verdict != Verdict::Invalid);
-        let most = |verdict: Verdict| {
-            self.counts.iter().map(|counts| counts[verdict as usize]).max().unwrap_or(0).max(1)
-        };
-        let meanings = self.iter().map(|(label, counts)| {
-            let own: Vec<_> =
-                verdicts().filter(|&verdict| counts[verdict as usize] == most(verdict)).collect();
-            let commonest = verdicts()
-                .filter(|&verdict| counts[verdict as usize] > 0)
-                .max_by_key(|&verdict| counts[verdict as usize]);
-            (label, if own.is_empty() { commonest.into_iter().collect() } else { own })
-        });
-        meanings.filter(|(_, verdicts)| !verdicts.is_empty()).collect()
+    pub fn games(&self, verdict: Verdict) -> u64 {
+        self.iter().map(|(_, counts)| counts[verdict as usize]).sum()
     }
 }

@@ -1,0 +1,141 @@
+//! Reads the column of `--move`, in the spelling that its input's sample shows.
+
+use std::borrow::Cow;
+
+use crate::audit::check::shown;
+use crate::audit::memo::ColumnMemo;
+use crate::batch::Batch;
+use crate::options::Notation;
+use crate::read::{Move, Spelling};
+use crate::rules::Variant;
+
+pub const OPTION: &str = "--move";
+
+/// A move as one number, so that classing it takes no branch: eight times its cell, or one of the constants.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Played(pub u32);
+
+impl Played {
+    /// Text that names no cell of the board.
+    pub const NO_CELL: Self = Self(2);
+    pub const MISSING: Self = Self(4);
+
+    fn new(found: Option<Move>) -> Self {
+        match found {
+            Some(Move::Cell(cell)) => Self(8 * cell as u32),
+            Some(Move::Padding) => Self::MISSING,
+            Some(Move::OffBoard) | None => Self::NO_CELL,
+        }
+    }
+
+    #[inline]
+    fn to_move(self) -> Move {
+        self.cell().map_or(if self == Self::MISSING { Move::Padding } else { Move::OffBoard }, Move::Cell)
+    }
+
+    #[inline(always)]
+    pub fn cell(self) -> Option<usize> {
+        self.0.is_multiple_of(8).then_some(self.0 as usize / 8)
+    }
+}
+
+/// How one input holds its moves.
+pub struct MoveColumns {
+    /// One column, or two that make a pair.
+    memos: Vec<ColumnMemo>,
+    pub spelling: Spelling,
+    /// Whether any sampled move is in that spelling. If none is, they may be policies.
+    pub is_spelled: bool,
+}
+
+impl MoveColumns {
+    /// Takes the `notation` that was named, or else that of most sampled moves.
+    pub fn choose(sample: &Batch<'_>, notation: Option<Notation>, first_cell: u8) -> Self {
+        let (slots, side) = (sample.slots(OPTION), sample.variant().map_or(3, Variant::side));
+        let inferred = if slots.len() == 2 { &[Notation::RowCol][..] } else { &Notation::INFERRED };
+        let votes = notation.as_ref().map_or(inferred, std::slice::from_ref).iter().map(|&notation| {
+            let spelling = Spelling { notation, first_cell, side };
+            let is_move = |&index: &usize| {
+                spelled(spelling, &texts(sample, index, &slots)).is_some_and(|found| found != Move::Padding)
+            };
+            (spelling, (0..sample.len).filter(is_move).count())
+        });
+        let (spelling, moves) = votes.rev().max_by_key(|&(_, moves)| moves).expect("there is a candidate");
+        Self { memos: slots.into_iter().map(ColumnMemo::new).collect(), spelling, is_spelled: moves > 0 }
+    }
+
+    /// The text of the first sampled row, if no row has a move or a missing value.
+    pub fn first_if_no_move(&self, sample: &Batch<'_>) -> Option<String> {
+        let mut rows = (0..sample.len).filter(|&index| sample.view(index).is_some());
+        let first = rows.clone().next()?;
+        rows.all(|index| parse(self.spelling, &self.texts(sample, index)).is_none())
+            .then(|| self.shown(sample, first))
+    }
+
+    pub fn of_row(&self, batch: &Batch<'_>, index: usize) -> Played {
+        Played::new(parse(self.spelling, &self.texts(batch, index)))
+    }
+
+    /// A row's text, for a message.
+    pub fn shown(&self, batch: &Batch<'_>, index: usize) -> String {
+        Vec::from_iter(self.texts(batch, index).iter().map(|text| shown(text))).join(" and ")
+    }
+
+    /// Fills `moves` with one for each game.
+    pub fn read(&mut self, batch: &Batch<'_>, moves: &mut Vec<Played>) {
+        let spelling = self.spelling;
+        moves.clear();
+        if let [first, second] = &mut self.memos[..] {
+            let number = &mut |text: &[u8]| Played::new(coordinate(spelling, text)).0;
+            let pairs = first.read(batch, number).iter().zip(second.read(batch, number));
+            moves.extend(pairs.map(|(&first, &second)| {
+                Played::new(paired(spelling, [first, second].map(|number| Played(number).to_move())))
+            }));
+        } else {
+            let played = self.memos[0].read(batch, &mut |text| Played::new(parse(spelling, &[text])).0);
+            moves.extend(played.iter().copied().map(Played));
+        }
+    }
+
+    fn texts<'a>(&self, batch: &'a Batch<'_>, index: usize) -> Vec<Cow<'a, [u8]>> {
+        self.memos.iter().map(|memo| batch.field(index, memo.slot)).collect()
+    }
+}
+
+fn texts<'a>(batch: &'a Batch<'_>, index: usize, slots: &[usize]) -> Vec<Cow<'a, [u8]>> {
+    slots.iter().map(|&slot| batch.field(index, slot)).collect()
+}
+
+/// The move in one or two `texts`. A policy is one under any notation.
+fn parse(spelling: Spelling, texts: &[impl AsRef<[u8]>]) -> Option<Move> {
+    spelled(spelling, texts)
+        .or_else(|| if let [text] = texts { spelling.parse_policy(text.as_ref()) } else { None })
+}
+
+fn spelled(spelling: Spelling, texts: &[impl AsRef<[u8]>]) -> Option<Move> {
+    match texts {
+        [first, second] => {
+            paired(spelling, [coordinate(spelling, first.as_ref())?, coordinate(spelling, second.as_ref())?])
+        }
+        _ => spelling.parse(texts.first()?.as_ref()),
+    }
+}
+
+/// A row's or a column's number is written as a cell's is.
+fn coordinate(spelling: Spelling, text: &[u8]) -> Option<Move> {
+    Spelling { notation: Notation::Cell, ..spelling }.parse(text)
+}
+
+#[inline]
+fn paired(Spelling { notation, side, .. }: Spelling, [first, second]: [Move; 2]) -> Option<Move> {
+    let pair = match notation {
+        Notation::RowCol => (first, second),
+        Notation::ColRow => (second, first),
+        _ => return None,
+    };
+    Some(match pair {
+        (Move::Cell(row), Move::Cell(column)) if row.max(column) < side => Move::Cell(row * side + column),
+        (Move::Padding, Move::Padding) => Move::Padding,
+        _ => Move::OffBoard,
+    })
+}

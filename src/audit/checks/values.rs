@@ -1,0 +1,196 @@
+//! `--value`: is a column the result of perfect play?
+
+use std::cmp::Ordering;
+use std::hint::select_unpredictable;
+
+use crate::audit::check::{
+    Check, CodeCounts, Coder, FindingKind, Reason, Rival, Row, Section, Setting, Tally, shown,
+};
+use crate::audit::memo::ColumnMemo;
+use crate::batch::{AnalysisId, Batch};
+use crate::error::Error;
+use crate::options::NeededColumn;
+use crate::rules::{Analysis, Player, Turns, Verdict};
+use crate::text::plural;
+
+pub const VALUE: FindingKind = FindingKind { name: "value", title: "Wrong value" };
+
+const OPTION: &str = "--value";
+
+const RIGHT: u8 = 0;
+const WRONG: u8 = 1;
+const UNCHECKED: u8 = 2;
+
+#[derive(clap::Args)]
+pub struct ValueOptions {
+    /// The column of values, held to perfect play: a number by its sign, win, draw, loss, or a verdict's name
+    #[arg(long, value_name = "COLUMN")]
+    value: Option<String>,
+
+    /// Whose win is a positive value [default: x]
+    #[arg(long, value_name = "PLAYER", requires = "value", ignore_case = true, value_enum)]
+    value_for: Option<Side>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Side {
+    X,
+    O,
+    Mover,
+}
+
+impl Side {
+    const ALL: [Self; 3] = [Self::X, Self::O, Self::Mover];
+
+    fn name(self) -> &'static str {
+        ["x", "o", "mover"][self as usize]
+    }
+
+    fn player(self, mover: Player) -> Player {
+        [Player::X, Player::O, mover][self as usize]
+    }
+}
+
+impl ValueOptions {
+    pub fn is_given(&self) -> bool {
+        self.value.is_some()
+    }
+
+    pub fn check(self, Setting { analyser, .. }: Setting<'_>) -> Option<Box<dyn Check>> {
+        let (column, side) = (self.value?, self.value_for.unwrap_or(Side::X));
+        let place = |truth: Truth| TRUTHS.iter().position(|&other| other == truth);
+        let truths = analyser
+            .table(|analysis| analysis.and_then(truth).and_then(place).map_or(UNKNOWN, |place| place as u8));
+        Some(Box::new(Values { column, side, turns: analyser.turns, truths }))
+    }
+}
+
+/// The result of perfect play, and who is to move.
+type Truth = (Verdict, Player);
+
+const TRUTHS: [Truth; 6] = {
+    use {Player::*, Verdict::*};
+    [(XWins, X), (XWins, O), (OWins, X), (OWins, O), (Draw, X), (Draw, O)]
+};
+
+const UNKNOWN: u8 = TRUTHS.len() as u8;
+
+fn truth(analysis: Analysis) -> Option<Truth> {
+    let is_finished = analysis.is_reachable() && analysis.verdict != Verdict::NotOver;
+    let result = analysis.value.or(is_finished.then_some(analysis.verdict))?;
+    // The winner moved last. In a draw it does not matter who did.
+    Some((result, analysis.to_move.or(Player::winner(result).map(Player::other)).unwrap_or(Player::X)))
+}
+
+/// The result that `text` stands for, where a win of `player` is positive.
+pub fn meaning(text: &[u8], player: Player) -> Option<Verdict> {
+    let text = str::from_utf8(text).ok()?.trim().to_ascii_lowercase();
+    let sign = match &*text {
+        "x-wins" => return Some(Verdict::XWins),
+        "o-wins" => return Some(Verdict::OWins),
+        "win" => Ordering::Greater,
+        "draw" => Ordering::Equal,
+        "loss" | "lose" => Ordering::Less,
+        number => number.parse::<f64>().ok()?.partial_cmp(&0.0)?,
+    };
+    Some(match sign {
+        Ordering::Greater => player.wins(),
+        Ordering::Equal => Verdict::Draw,
+        Ordering::Less => player.other().wins(),
+    })
+}
+
+#[derive(Clone)]
+struct Values {
+    column: String,
+    side: Side,
+    turns: Turns,
+    /// By [`AnalysisId`]: a place in [`TRUTHS`], or [`UNKNOWN`].
+    truths: Vec<u8>,
+}
+
+impl Check for Values {
+    fn column(&self) -> Option<NeededColumn> {
+        Some(NeededColumn { option: OPTION, name: self.column.clone(), holds_move: false })
+    }
+
+    fn start(&self, sample: &Batch<'_>, _name: &str) -> Result<Box<dyn Coder + '_>, Error> {
+        Ok(Box::new(ValueCoder { check: self, memo: ColumnMemo::new(sample.slots(OPTION)[0]) }))
+    }
+
+    fn kinds(&self, code: u8) -> Vec<FindingKind> {
+        (code == WRONG).then_some(VALUE).into_iter().collect()
+    }
+
+    fn section(&self, counts: &CodeCounts) -> Section {
+        let names = [("right", RIGHT), ("wrong", WRONG), ("unchecked", UNCHECKED)];
+        let tally = Tally::of(counts, names, |code, each| code == each);
+        let [right, wrong, unchecked] = [RIGHT, WRONG, UNCHECKED].map(|code| counts[usize::from(code)]);
+        let why = "the truth is known only for reachable boards that are 3×3 or finished";
+        Section {
+            checked: Vec::from_iter((right + wrong > 0).then_some("values")),
+            left: Vec::from_iter((unchecked > 0).then(|| format!("{}: {why}", plural(unchecked, "value")))),
+            lines: vec![("values", tally.line_with_shares())],
+            json: [("values".into(), tally.json())].into_iter().collect(),
+            ..Section::default()
+        }
+    }
+
+    fn rivals(&self) -> Vec<Rival> {
+        let rival = |side: Side| {
+            let whose = ["X", "O", "the player to move"][side as usize];
+            Rival {
+                check: Box::new(Self { side, ..self.clone() }),
+                claim: format!(
+                    "every value is right if a win of {whose} is positive; pass --value-for {}",
+                    side.name()
+                ),
+                matters: Box::new(|_| true),
+                bears_out: |code| (code != UNCHECKED).then_some(code == RIGHT),
+            }
+        };
+        Side::ALL.into_iter().filter(|&side| side != self.side).map(rival).collect()
+    }
+}
+
+struct ValueCoder<'a> {
+    check: &'a Values,
+    /// A bit for each of the [`TRUTHS`] under which a text is wrong.
+    memo: ColumnMemo,
+}
+
+impl Coder for ValueCoder<'_> {
+    fn code(&mut self, batch: &Batch<'_>, ids: &[AnalysisId], codes: &mut [u8]) -> Result<(), Error> {
+        let Values { side, truths, .. } = self.check;
+        let wrong_under = self.memo.read(batch, &mut |text| {
+            let meanings = [Player::X, Player::O].map(|mover| meaning(text, side.player(mover)));
+            let is_wrong = TRUTHS.map(|(result, mover)| meanings[mover as usize] != Some(result));
+            is_wrong.iter().rev().fold(0, |bits, &is_wrong| bits << 1 | u32::from(is_wrong))
+        });
+        for ((code, id), wrong_under) in codes.iter_mut().zip(ids).zip(wrong_under) {
+            let truth = truths[id.index()];
+            *code = select_unpredictable(truth == UNKNOWN, UNCHECKED, (*wrong_under >> truth) as u8 & WRONG);
+        }
+        Ok(())
+    }
+
+    fn explain(&self, &Row { batch, index, .. }: &Row<'_>, _kind: FindingKind) -> Reason {
+        let analysis =
+            batch.view(index).map(|view| view.variant.analyse(&view.cells.to_board(), self.check.turns));
+        let Some((analysis, (result, mover))) = analysis.zip(analysis.and_then(truth)) else {
+            return Reason::default();
+        };
+        let said =
+            |result| Player::winner(result).map_or("a draw".into(), |winner| format!("a win for {winner}"));
+        let text = batch.field(index, self.memo.slot);
+        let meant = match meaning(&text, self.check.side.player(mover)) {
+            Some(meant) => format!(", which means {}", said(meant)),
+            None if text.is_empty() => String::new(),
+            None => ", which is no number, no result, and none of win, draw and loss".into(),
+        };
+        let start = analysis
+            .to_move
+            .map_or("The game is".into(), |mover| format!("With {mover} to move, perfect play gives"));
+        format!("{start} {}, but the value is {}{meant}", said(result), shown(&text)).into()
+    }
+}
