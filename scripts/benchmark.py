@@ -89,9 +89,6 @@ OTHERS = [
     Row("`check` of Scaleable ÷ `judge` into `cmp`", check("mix", "ans"), f"{XO} @mix | cmp - @mix.ans"),
     Row("1,000 tables of 1,000 rows ÷ `wc -l`", f"{XO} @tables/*", "wc -l @tables/*"),
     Row("Complete with a bad cell in every 9 KB ÷ clean", f"{XO} --keep-going @complete-bad", f"{XO} @complete"),
-    Row(
-        "`audit` of a label and a move ÷ `judge`", "xojudge audit -j 2 --label 11 --move 10 @audited", f"{XO} @audited"
-    ),
     Row("`stats` ÷ `judge`, Scaleable", "xojudge stats -j 2 @mix", f"{XO} @mix"),
     Row("`gen scaleable` ÷ `judge`", "xojudge gen scaleable --games 4M -j 2", f"{XO} @mix"),
     Row(
@@ -121,6 +118,48 @@ OTHERS = [
     Row("Scaleable ÷ a plain solver in Rust", f"{XO} @mix-1M", "plain_solver < @mix-1M"),
     Row("Complete ÷ a plain solver in Rust", f"{XO} @few", "plain_solver < @few"),
     Row("One game ÷ `cat`", "xojudge @one-game", "cat @one-game", repeats=100),
+]
+
+AUDIT = "xojudge audit -j 2"
+APPEND = f"{XO} --output-format append"
+LABEL_AND_MOVE = f"{AUDIT} --label 11 --move 10"
+GOMOKU_MOVES = f"{AUDIT} --win-length 5 --move move @15-few.positions"
+
+AUDITS = [
+    Row("Audit of a label and a move ÷ `judge`", f"{LABEL_AND_MOVE} @audited", f"{XO} @audited"),
+    Row("Audit of positions ÷ `judge`", f"{AUDIT} @audited", f"{XO} @audited"),
+    Row("Audit with `--passed` ÷ `append`", f"{AUDIT} --passed /dev/null @audited", f"{APPEND} @audited"),
+    Row(
+        "Audit of a label and a move with `--passed` ÷ `append`",
+        f"{LABEL_AND_MOVE} --passed /dev/null @audited",
+        f"{APPEND} @audited",
+    ),
+    Row("Audit with a finding in every row ÷ with none", f"{LABEL_AND_MOVE} @blundered", f"{LABEL_AND_MOVE} @perfect"),
+    Row(
+        "Audit with a finding in every row ÷ with none, with `--failed`",
+        f"{LABEL_AND_MOVE} --failed /dev/null @blundered",
+        f"{LABEL_AND_MOVE} --failed /dev/null @perfect",
+    ),
+    Row("Audit of moves on 15×15 ÷ `judge`", GOMOKU_MOVES, f"{XO} --win-length 5 @15-few.positions"),
+    Row("Audit of moves on 15×15 with `--tactics` ÷ without", f"{GOMOKU_MOVES} --tactics", GOMOKU_MOVES),
+    Row(
+        "Audit of 15×15 with `--passed` ÷ `append`",
+        f"{GOMOKU_MOVES} --passed /dev/null",
+        f"{APPEND} --win-length 5 @15-few.positions",
+    ),
+    Row(
+        "Audit of 15×15 where all games went on after a win ÷ none",
+        f"{AUDIT} --win-length 5 @15-played-on",
+        f"{AUDIT} --win-length 5 @15-won",
+    ),
+    *[
+        Row(f"`append --analyse` ÷ `append`, {name}", f"{APPEND} --analyse {file}", f"{APPEND} {file}")
+        for name, file in [
+            ("3×3", "@audited"),
+            ("4×4", "--win-length 4 @4-field"),
+            ("15×15, all won", "--win-length 5 @15-won"),
+        ]
+    ],
 ]
 
 # MEASURE goes before the process whose memory counts.
@@ -183,8 +222,9 @@ def seconds(command: str, repeats: int = 1) -> float:
     start = time.perf_counter()
     for _ in range(repeats):
         status = os.waitpid(os.posix_spawn(program, words, os.environ, file_actions=to_null), 0)[1]
-        # Status 1 is a finished run that found something wrong, which two rows are meant to.
-        if os.waitstatus_to_exitcode(status) != ("--keep-going" in command or "--move 10" in command):
+        # Status 1 is a finished run that found something wrong, which some rows are meant to.
+        is_wrong = re.search("--keep-going|--tactics|xojudge audit .*(audited|blundered|played-on)", command) is not None
+        if os.waitstatus_to_exitcode(status) != is_wrong:
             raise SystemExit(f"failed: {command}")
     return (time.perf_counter() - start) / repeats
 
@@ -244,7 +284,7 @@ def main() -> None:
     os.environ["PATH"] = os.pathsep.join([f"{target}/release", f"{target}/release/examples", os.environ["PATH"]])
     with tempfile.TemporaryDirectory(prefix="benchmark-", dir=(args.dir or target).resolve()) as folder:
         os.chdir(folder)
-        for print_table, all_rows in [(print_beside_wc, BESIDE_WC), (print_others, OTHERS + TENFOLD)]:
+        for print_table, all_rows in [(print_beside_wc, BESIDE_WC), (print_others, OTHERS + AUDITS + TENFOLD)]:
             if rows := [row for row in all_rows if re.search(args.only, row.name)]:
                 print_table(rows, args.runs)
         if re.search(args.only, "peers"):

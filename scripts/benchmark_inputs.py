@@ -5,7 +5,7 @@ import random
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # Far more different rows than a branch predictor could learn.
 POOL_BYTES = 6_000_000
@@ -17,6 +17,9 @@ GOMOKU = "--size 15 --win-length 5"
 
 dice = random.Random(0)
 
+# A record of `judge --analyse`.
+Analysed = dict[str, Any]
+
 
 class Dataset(NamedTuple):
     record: Callable[[str, str], str]
@@ -25,6 +28,13 @@ class Dataset(NamedTuple):
     size: int = 300_000_000
     ends: tuple[str, str] = ("", "")
     files: int = 1
+
+
+class Positions(NamedTuple):
+    record: Callable[[Analysed], str | None]
+    """Writes a position of real play, or leaves it out."""
+    source: str
+    """A shell command that prints the positions."""
 
 
 class Games(NamedTuple):
@@ -46,16 +56,40 @@ def json_record(board: str) -> str:
     return f'{{"board": [{cells(board, "1,-1,0", ", ")}], "move": {dice.randrange(9)}}}'
 
 
+def with_move(position: Analysed, is_best: bool) -> str | None:
+    """A row like those of `audited`, with a best move or with any other."""
+    moves = [cell for cell in range(9) if (cell in (position["best"] or [])) == is_best]
+    return f"{cells(position['board'], 'x,o,b', ',')},{dice.choice(moves)},{position['verdict']}\n" if moves else None
+
+
+def played_on(position: Analysed) -> str | None:
+    """Gives the winner a second line, and the loser as many more stones."""
+    board, winner = list(position["board"]), position["verdict"][0].upper()
+    rows = [row for row in range(0, 15, 2) if set(board[15 * row : 15 * row + 15]) == {"."}]
+    if len(rows) < 2 or position["path"] is None:
+        return None
+    board[15 * rows[0] : 15 * rows[0] + 5] = winner * 5
+    board[15 * rows[1] : 15 * rows[1] + 10] = ("O." if winner == "X" else "X.") * 5
+    return "".join(board) + "\n"
+
+
+TINY_POSITIONS = "xojudge gen play --games 30k | xojudge positions --moves moves | xojudge"
+LAST_BOARDS = f"xojudge gen play {GOMOKU} --games 26k | xojudge --moves moves {GOMOKU}"
+
 HEADER = (",".join(f"c{cell}" for cell in range(9)) + ",last\n", "")
 
 # A text is a shell command that prints the file, in which `@name` stands for another input.
-INPUTS: dict[str, str | Dataset | Games] = {
+INPUTS: dict[str, str | Dataset | Positions | Games] = {
     "letters": Dataset(letters, ends=HEADER),
     "letters-small": Dataset(letters, size=150_000_000),
     "letters-large": Dataset(letters, size=1_500_000_000),
     "tables": Dataset(letters, ends=HEADER, files=1000),
     "numbers": Dataset(lambda board, _: f"{cells(board, '1,-1,0', ',')},{dice.randrange(9)}\n", ends=HEADER),
     "audited": Dataset(lambda board, verdict: f"{cells(board, 'x,o,b', ',')},{dice.randrange(9)},{verdict}\n"),
+    "perfect": Positions(lambda position: with_move(position, is_best=True), TINY_POSITIONS),
+    "blundered": Positions(lambda position: with_move(position, is_best=False), TINY_POSITIONS),
+    "15-won": Positions(lambda position: position["board"] + "\n", LAST_BOARDS),
+    "15-played-on": Positions(played_on, LAST_BOARDS),
     "spaces": Dataset(lambda board, _: f"{board.replace('.', ' ')},{dice.randrange(9)}\n"),
     "quoted": Dataset(lambda board, verdict: '"' + cells(board, "x,o,b", '","') + f'","{verdict}"\n'),
     "blanks": Dataset(lambda board, _: f"{dice.randrange(10**6)};{cells(board, 'X,O,', ';')}\r\n"),
@@ -118,6 +152,10 @@ def make(name: str) -> None:
     recipe = INPUTS[name]
     if isinstance(recipe, str):
         shell(f"({recipe.replace('@', '')}) > {name} && sync")
+        return
+    if isinstance(recipe, Positions):
+        lines = shell(f"{recipe.source} --analyse --output-format jsonl").splitlines()
+        write(name, [record for line in lines if (record := recipe.record(json.loads(line)))], 300_000_000)
         return
     if isinstance(recipe, Games):
         lines = shell(f"xojudge gen play {GOMOKU} --games 50k").splitlines()

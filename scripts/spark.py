@@ -88,7 +88,7 @@ def add_up_audits(parts: list[Report], max_shown: int) -> Report:
     """The same for `xojudge audit --json`. Distinct boards and a pattern cannot be added up."""
     report: Report = {"passed": all(part["passed"] for part in parts)}
     report |= {key: sum(part[key] for part in parts) for key in ("games", "wrong")}
-    for key in ("verdicts", "unreachable", "moves"):
+    for key in ("verdicts", "unreachable", "values", "moves", "tactics"):
         if key in parts[0]:
             report[key] = {name: sum(part[key][name] for part in parts) for name in parts[0][key]}
     if "labels" in parts[0]:
@@ -96,6 +96,9 @@ def add_up_audits(parts: list[Report], max_shown: int) -> Report:
         for cell in (cell for part in parts for cell in part["labels"]):
             labels[cell["label"], cell["verdict"]] += cell["games"]
         report["labels"] = [{"label": key[0], "verdict": key[1], "games": labels[key]} for key in sorted(labels)]
+    # Values count as checked if any were, and the rest only if all were.
+    longest = max((part["checked"] for part in parts), key=lambda names: ("values" in names, len(names)))
+    report["checked"] = [name for name in longest if name == "values" or all(name in part["checked"] for part in parts)]
     report["inputs"] = [each for part in parts for each in part["inputs"]]
     return report | {"failures": [failure for part in parts for failure in part["failures"]][:max_shown]}
 

@@ -111,10 +111,8 @@ impl AnalysisId {
                 planes.as_chunks().0.iter().map(|&both| Self::of_position(Position::from_planes(both))),
             );
         } else {
-            let first = ids.len();
-            ids.resize(first + planes.len() / search.board_size(), Self::UNREADABLE);
-            let mut slots = ids[first..].iter_mut();
-            search.survey(planes, scratch, |survey| _ = slots.next().map(|id| *id = Self::of_survey(survey)));
+            search
+                .survey(planes, scratch, |surveys| ids.extend(surveys.iter().copied().map(Self::of_survey)));
         }
     }
 }
@@ -140,7 +138,7 @@ impl View<'_> {
         }
         let lead = self.cells.lead();
         let lie_apart = lead.abs() < 2 && !self.paths_share_a_cell();
-        AnalysisId::of_survey(Survey::new(Flags::of(self.verdict), lead, lie_apart))
+        AnalysisId::of_survey(Survey::new(Flags::of(self.verdict), lead as i32, lie_apart))
     }
 
     /// Whether one move can have made all of the winner's paths, if there is a winner.

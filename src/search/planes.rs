@@ -21,7 +21,7 @@ use crate::rules::{Board, Cell, Direction, Path, Player, Variant};
 use crate::simd::{Kernel, load_words, shifted_words, store_words, vectorize};
 
 /// About how many bytes of planes are searched at a time. With their masks they fit the first cache.
-const PIECE: usize = 2048;
+pub(super) const PIECE: usize = 2048;
 
 /// The bytes of one plane. Cell `i` in reading order is bit `i % 8` of byte `i / 8`.
 pub const fn plane_size(side: usize) -> usize {
@@ -75,8 +75,11 @@ fn words(plane: &[u8]) -> impl Iterator<Item = u64> + Clone {
 
 /// How many cells a plane has.
 #[inline(always)]
-pub fn count(plane: &[u8]) -> usize {
-    words(plane).map(|word| word.count_ones() as usize).sum()
+pub fn count(plane: &[u8]) -> u32 {
+    match *plane {
+        [low, high] => u16::from_le_bytes([low, high]).count_ones(),
+        _ => words(plane).map(u64::count_ones).sum(),
+    }
 }
 
 /// The numbers of a plane's cells, ascending.

@@ -4,10 +4,8 @@
 //! Paths that start on one cell share it, and most won boards have no others. So the search of
 //! [`super::planes`] is enough for those, and only the rest have their paths compared.
 
-use fearless_simd::prelude::*;
-
 use super::Flags;
-use super::planes::{PlaneSearch, Planes, cells_in, count};
+use super::planes::{PIECE, PlaneSearch, Planes, cells_in, count};
 use crate::rules::{Direction, Verdict};
 use crate::simd::vectorize;
 
@@ -17,11 +15,12 @@ pub struct Survey(pub u8);
 
 impl Survey {
     pub const COUNT: u8 = 128;
+    const APART: u8 = 64;
 
     /// X has `lead` marks more than O. `lie_apart` means that no cell is on all the winner's paths.
     #[inline(always)]
-    pub fn new(flags: Flags, lead: isize, lie_apart: bool) -> Self {
-        Self(flags.index() as u8 | ((lead.clamp(-2, 2) + 2) as u8) << 3 | u8::from(lie_apart) << 6)
+    pub fn new(flags: Flags, lead: i32, lie_apart: bool) -> Self {
+        Self(flags.index() as u8 | ((lead.clamp(-2, 2) + 2) as u8) << 3 | (u8::from(lie_apart) * Self::APART))
     }
 
     pub fn verdict(self) -> Verdict {
@@ -33,50 +32,63 @@ impl Survey {
         isize::from(self.0 >> 3 & 7) - 2
     }
 
+    #[inline(always)]
     pub fn paths_lie_apart(self) -> bool {
-        self.0 >> 6 == 1
+        self.0 & Self::APART != 0
     }
 }
 
 impl PlaneSearch {
-    /// Surveys each board in `planes`. `scratch` only saves an allocation.
-    pub fn survey(&self, planes: &[u8], scratch: &mut Vec<u8>, mut visit: impl FnMut(Survey)) {
+    /// Surveys each board in `planes`, and gives the results a few at a time. `scratch` only saves an allocation.
+    pub fn survey(&self, planes: &[u8], scratch: &mut Vec<u8>, mut visit: impl FnMut(&[Survey])) {
+        let (size, mut surveys) = (self.board_size(), [Survey(0); PIECE / 4]);
         for piece in planes.chunks(self.piece_size) {
-            vectorize!(self.kernel, simd => self.survey_piece(simd, piece, scratch, &mut visit));
+            let surveys = &mut surveys[..piece.len() / size];
+            vectorize!(self.kernel, simd => {
+                let starts = self.find_paths(simd, piece, scratch);
+                // A size that the compiler knows lets it take many boards at once.
+                match size {
+                    4 => self.survey_roughly(4, piece, starts, surveys),
+                    16 => self.survey_roughly(16, piece, starts, surveys),
+                    _ => self.survey_roughly(size, piece, starts, surveys),
+                }
+                self.compare_paths(piece, starts, surveys);
+            });
+            visit(surveys);
         }
     }
 
+    /// Takes all paths to lie apart that have different `starts`, which are planes like those of the `marks`.
     #[inline(always)]
-    fn survey_piece<S: Simd>(
-        &self,
-        simd: S,
-        piece: &[u8],
-        scratch: &mut Vec<u8>,
-        visit: &mut impl FnMut(Survey),
-    ) {
-        let starts = self.find_paths(simd, piece, scratch);
-        // A size that the compiler knows turns each count into one instruction.
-        match self.board_size() {
-            4 => self.survey_boards(4, piece, starts, visit),
-            16 => self.survey_boards(16, piece, starts, visit),
-            size => self.survey_boards(size, piece, starts, visit),
-        }
-    }
-
-    /// `starts` has the first cell of every path, in planes like those of the `marks`.
-    #[inline(always)]
-    fn survey_boards(&self, size: usize, marks: &[u8], starts: &[u8], visit: &mut impl FnMut(Survey)) {
-        let side = self.variant.side();
-        for (marks, starts) in marks.chunks_exact(size).zip(starts.chunks_exact(size)) {
+    fn survey_roughly(&self, size: usize, marks: &[u8], starts: &[u8], surveys: &mut [Survey]) {
+        let (side, cells) = (self.variant.side(), self.variant.cells() as u32);
+        for ((survey, marks), starts) in
+            surveys.iter_mut().zip(marks.chunks_exact(size)).zip(starts.chunks_exact(size))
+        {
             let (marks, starts) = (Planes::new(side, marks), Planes::new(side, starts));
             let (xs, os, x_starts, o_starts) =
                 (count(marks.xs), count(marks.os), count(starts.xs), count(starts.os));
-            let flags = Flags::new(x_starts > 0, o_starts > 0, xs + os == self.variant.cells());
-            let lead = xs as isize - os as isize;
-            // One test, which is seldom true, is predicted better than three.
-            let may_lie_apart = (x_starts + o_starts) * usize::from(flags.is_valid() & (lead.abs() < 2)) > 1;
-            let (marks, starts) = if x_starts > 0 { (marks.xs, starts.xs) } else { (marks.os, starts.os) };
-            visit(Survey::new(flags, lead, may_lie_apart && !self.paths_share_a_cell(marks, starts)));
+            let (flags, lead) =
+                (Flags::new(x_starts > 0, o_starts > 0, xs + os == cells), xs as i32 - os as i32);
+            // The paths of a board that is unreachable anyway are not worth comparing.
+            *survey =
+                Survey::new(flags, lead, (x_starts + o_starts > 1) & flags.is_valid() & (lead.abs() < 2));
+        }
+    }
+
+    #[inline(always)]
+    fn compare_paths(&self, marks: &[u8], starts: &[u8], surveys: &mut [Survey]) {
+        let size = self.board_size() / 2;
+        for (first, some) in (0..).step_by(16).zip(surveys.chunks_mut(16)) {
+            // Folding has no early exit, so it is vectorised.
+            if !some.iter().fold(false, |any, survey| any | survey.paths_lie_apart()) {
+                continue;
+            }
+            for (board, survey) in (first..).zip(some).filter(|(_, survey)| survey.paths_lie_apart()) {
+                let at = size * (2 * board + usize::from(survey.verdict() == Verdict::OWins));
+                survey.0 ^= Survey::APART
+                    * u8::from(self.paths_share_a_cell(&marks[at..][..size], &starts[at..][..size]));
+            }
         }
     }
 

@@ -275,8 +275,8 @@ impl<E> Copying<'_, E> {
         for (record, &code) in self.boards.records[games.clone()].iter().zip(&codes[games]) {
             let size = (record.end as usize).wrapping_sub(copied);
             let window = text
-                .get(copied..copied + SHORT + 2)
-                .filter(|_| record.start as usize == copied && size <= SHORT);
+                .get(copied..copied + SHORT)
+                .filter(|_| record.start as usize == copied && size <= SHORT - 2);
             let Some(window) = window else { break };
             let line_end = [window[size], window[size + 1]];
             let Some(line_end_size) = line_end.iter().position(|&byte| byte == b'\n').map(|at| at + 1) else {
@@ -285,9 +285,11 @@ impl<E> Copying<'_, E> {
             let suffix = suffixes[usize::from(code)].as_ref();
             let Suffix { bytes, length: added } = suffix.unwrap_or(&Suffix::EMPTY);
             spare[length..length + SHORT].copy_from_slice(&window[..SHORT]);
-            spare[length + size..][..WIDTH].copy_from_slice(&bytes[..WIDTH]);
-            spare[length + size + added..][..2].copy_from_slice(&line_end);
-            length += (size + added + line_end_size) * usize::from(suffix.is_some());
+            if WIDTH > 0 {
+                spare[length + size..][..WIDTH].copy_from_slice(&bytes[..WIDTH]);
+                spare[length + size + added..][..2].copy_from_slice(&line_end);
+            }
+            length += (size + (*added).min(WIDTH) + line_end_size) * usize::from(suffix.is_some());
             copied += size + line_end_size;
             done += 1;
         }

@@ -86,7 +86,7 @@ impl Tactic {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
+enum Phase {
     Unreachable,
     Over,
     Open,
@@ -94,15 +94,10 @@ pub enum Phase {
     Solved,
 }
 
-/// As much of a board's analysis as it takes to class a move.
+/// As much of a board's analysis as it takes to class a move: a bit for each best move, then the mover, and
+/// at the top the phase. Two bytes keep the table of all boards near the first cache.
 #[derive(Clone, Copy)]
-pub struct Stance {
-    pub phase: Phase,
-    /// X, unless the game is open.
-    pub mover: Player,
-    /// A bit for each best move.
-    best: u16,
-}
+pub struct Stance(u16);
 
 /// The codes by phase, whether the move is a best one, the low bits of [`Played`], and whether its cell is taken.
 pub static CODES: LazyLock<[u8; 64]> = LazyLock::new(|| {
@@ -131,8 +126,20 @@ impl Stance {
             Some(analysis) if analysis.value.is_none() => Phase::Open,
             Some(_) => Phase::Solved,
         };
-        let best = analysis.into_iter().flat_map(Analysis::best_moves).map(|cell| 1 << cell).sum();
-        Self { phase, mover: analysis.and_then(|analysis| analysis.to_move).unwrap_or(Player::X), best }
+        let best: u16 = analysis.into_iter().flat_map(Analysis::best_moves).map(|cell| 1 << cell).sum();
+        let mover = analysis.and_then(|analysis| analysis.to_move).unwrap_or(Player::X);
+        Self(best | (mover as u16) << 9 | (phase as u16) << 14)
+    }
+
+    /// X, unless the game is open.
+    #[inline]
+    pub fn mover(self) -> Player {
+        Player::X.after(usize::from(self.0 >> 9))
+    }
+
+    #[inline]
+    pub fn is_reachable(self) -> bool {
+        self.0 >> 14 != Phase::Unreachable as u16
     }
 
     /// A move's place in [`CODES`]. Moves are hard to predict, so a table takes the place of branches.
@@ -145,7 +152,7 @@ impl Stance {
             }
             (xs, os) => u16::from(xs[cell / 8] | os[cell / 8]) >> (cell % 8) & 1,
         };
-        let is_best = self.best >> (cell % 16) & 1;
-        (self.phase as usize) << 4 | usize::from(is_best) << 3 | played.0 as usize & 6 | usize::from(is_taken)
+        let is_best = self.0 >> (cell % 16) & 1;
+        usize::from(self.0 >> 14 << 4 | is_best << 3 | played.0 as u16 & 6 | is_taken)
     }
 }

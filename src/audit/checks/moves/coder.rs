@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::classes::{CODES, MoveClass, Phase, Stance, Tactic, UNCLASSED};
+use super::classes::{CODES, MoveClass, Stance, Tactic, UNCLASSED};
 use super::played::{MoveColumns, Played};
 use super::{Moves, reasons};
 use crate::audit::check::{Coder, FindingKind, Reason, Row};
@@ -38,16 +38,19 @@ struct Stretch<'a> {
 impl Stretch<'_> {
     #[inline(always)]
     fn class(&self, size: usize, codes: &mut [u8]) {
-        let table = &*CODES;
-        for (code, (stance, played, board)) in codes.iter_mut().zip(self.rows(size)) {
-            *code = table[stance.place(played, board)];
+        let (table, side) = (&*CODES, self.search.variant.side());
+        for (((code, id), &played), both) in
+            codes.iter_mut().zip(self.ids).zip(self.moves).zip(self.planes.chunks_exact(size))
+        {
+            *code = table[self.stances[id.index()].place(played, Planes::new(side, both))];
         }
     }
 
     #[inline(always)]
-    fn rows(&self, size: usize) -> impl Iterator<Item = (Stance, Played, Planes<'_>)> {
+    fn rows(&self) -> impl Iterator<Item = (Stance, Played, Planes<'_>)> {
         let (side, stances) = (self.search.variant.side(), self.stances);
-        let boards = self.planes.chunks_exact(size).map(move |both| Planes::new(side, both));
+        let boards =
+            self.planes.chunks_exact(self.search.board_size()).map(move |both| Planes::new(side, both));
         self.ids
             .iter()
             .zip(self.moves)
@@ -124,10 +127,10 @@ impl Classer {
         if self.checks_tactics {
             search.winning_cells(stretch.planes, &mut self.scratch, &mut self.wins);
             let wins = Stretch { planes: &self.wins, ..stretch };
-            for (code, (stance, played, wins)) in codes.iter_mut().zip(wins.rows(search.board_size())) {
+            for (code, (stance, played, wins)) in codes.iter_mut().zip(wins.rows()) {
                 let cell =
                     played.cell().filter(|_| MoveClass::of_code(*code).is_some_and(MoveClass::is_legal));
-                *code |= cell.map_or(0, |cell| Tactic::bits(cell, stance.mover, wins));
+                *code |= cell.map_or(0, |cell| Tactic::bits(cell, stance.mover(), wins));
             }
         }
     }
@@ -148,13 +151,13 @@ impl Earlier {
         let Self { planes, ids, settled } = self;
         planes.clear();
         settled.clear();
-        for (stance, played, board) in saved.rows(saved.search.board_size()) {
+        for (stance, played, board) in saved.rows() {
             let (start, mover) = (planes.len(), last_mover(board, played, turns));
             let own = mover.unwrap_or(Player::X);
             planes.extend_from_slice(board.of(own));
             planes.extend_from_slice(board.of(own.other()));
             settled.push(match played.cell() {
-                _ if stance.phase == Phase::Unreachable => Some(UNCLASSED),
+                _ if !stance.is_reachable() => Some(UNCLASSED),
                 Some(cell) if mover.is_some() => {
                     planes[start + cell / 8] ^= 1 << (cell % 8);
                     None

@@ -117,8 +117,7 @@ impl Template {
 
         let used: Vec<u8> = spellings.iter().flat_map(|(text, _)| text).chain(&cell_ends).copied().collect();
         let template = Self::new((model, tokens), framing, steps, gap, kernel)?;
-        let Self { steps, framing, chunk_size, .. } = &template;
-        let bare_row = BareRow::of(steps, framing.syntax, gap, &framing.between, *chunk_size);
+        let bare_row = BareRow::of(&template, model.text.len());
         Some(Self { bare_row, cell_ends, spellings, ..template }.with_masks_for(&used))
     }
 

@@ -137,13 +137,12 @@ impl Cursors {
         if let Some(syntax) = template.lists.as_ref().filter(|_| self.count > 0) {
             self.lists.get_or_insert_default().find(simd, (syntax, template.gap.len()), masks, text, failed);
         }
-        if self.streams.read(
-            simd,
-            template,
-            masks,
-            (text, self.starts[self.count] as usize),
-            &mut self.planes,
-        ) {
+        self.fields.resize(self.count * template.wanted, Span::default());
+        let starts = &self.starts[..=self.count];
+        if let Some(row) = &template.bare_row
+            && self.streams.read(simd, template, masks, (text, starts[self.count] as usize), &mut self.planes)
+            && row.find_fields(simd, masks, (starts, self.between), &mut self.fields)
+        {
             self.cursors.extend(self.starts[1..=self.count].iter().map(|next| next - self.between));
         } else {
             self.planes.fill(0);
@@ -179,7 +178,6 @@ impl Cursors {
         text: &[u8],
         failed: usize,
     ) {
-        self.fields.resize(self.count * template.wanted, Span::default());
         for step in &template.steps {
             let fixed = Fixed::new(&step.text);
             match &step.then {

@@ -18,10 +18,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::masks::{Mask, Masks, window, word};
-use super::{Step, Syntax, Template, Then};
+use super::steps::WINDOW;
+use super::{Framing, Step, Syntax, Template, Then};
+use crate::batch::Span;
 use crate::batch::bits::low_bits;
 use crate::search::planes::plane_size;
-use crate::simd::{below, extract_bits, has_bit_extraction};
+use crate::simd::{below, deposit_bits, extract_bits, has_bit_extraction};
 
 /// A row with no quotes and a cell in each of the board's columns: its fields, and which are cells.
 pub struct BareRow {
@@ -29,13 +31,19 @@ pub struct BareRow {
     cells: Range<usize>,
     /// The stream of first fields that whole records give.
     firsts: Vec<u8>,
+    /// Each column that the job wants, with its slot.
+    wanted: Vec<(usize, usize)>,
 }
 
 impl BareRow {
     /// `None` unless the steps are only fields and cells with the separator between them.
-    pub fn of(steps: &[Step], syntax: Syntax, gap: &[u8], between: &[u8], chunk_size: usize) -> Option<Self> {
+    /// A usual row has `length` bytes.
+    pub fn of(template: &Template, length: usize) -> Option<Self> {
+        let &Template {
+            ref steps, ref gap, framing: Framing { syntax, ref between, .. }, chunk_size, ..
+        } = template;
         let Syntax::Separated(separator) = syntax else { return None };
-        let (mut width, mut cells) = (0, None::<Range<usize>>);
+        let (mut width, mut cells, mut wanted) = (0, None::<Range<usize>>, Vec::new());
         for (index, Step { text, then }) in steps.iter().enumerate() {
             match then {
                 _ if text[..] != [separator][..index.min(1)] => return None,
@@ -45,14 +53,46 @@ impl BareRow {
                     width += run.len();
                     cells = Some(width - run.end..width);
                 }
-                Then::Field { slots } if slots.is_empty() => width += 1,
-                Then::Field { .. } | Then::Moves | Then::Nothing => return None,
+                Then::Field { slots } => {
+                    wanted.extend(slots.iter().map(|&slot| (width, slot)));
+                    width += 1;
+                }
+                Then::Moves | Then::Nothing => return None,
             }
         }
-        let cells = cells.filter(|_| gap == [separator] && between.len() <= 2)?;
+        let cells = cells.filter(|_| *gap == [separator] && between.len() <= 2)?;
         let mut firsts = vec![0; chunk_size / 8 + 1];
         (0..chunk_size).step_by(width).for_each(|field| firsts[field / 8] |= 1 << (field % 8));
-        Some(Self { width, cells, firsts })
+        // A wanted field is found in one window of the masks, which a row must fit even if it is a little longer.
+        (wanted.is_empty() || length + 8 <= WINDOW).then_some(Self { width, cells, firsts, wanted })
+    }
+
+    /// Finds the wanted `fields` of whole records, given where those and the next one start. False if a record is
+    /// too long for that.
+    #[inline(always)]
+    pub fn find_fields<S: Simd>(
+        &self,
+        simd: S,
+        masks: &Masks,
+        (starts, between): (&[u32], u32),
+        fields: &mut [Span],
+    ) -> bool {
+        let mut longest = 0;
+        for &(column, slot) in &self.wanted {
+            let records =
+                starts.iter().zip(&starts[1..]).map(|(&start, &next)| (start, next - between - start));
+            for (fields, (start, length)) in fields.chunks_exact_mut(self.wanted.len()).zip(records) {
+                // A bit for the byte before each field, and one for that after the last.
+                let bounds = (window(&masks.gaps, start as usize) | 1 << (length % 64)) << 1 | 1;
+                let both = deposit_bits(simd, 0b11 << column, bounds);
+                fields[slot] = Span {
+                    start: start + both.trailing_zeros(),
+                    end: (start + 62).wrapping_sub(both.leading_zeros()),
+                };
+                longest = longest.max(length);
+            }
+        }
+        longest as usize <= WINDOW
     }
 }
 
