@@ -15,7 +15,12 @@ fn shell(command: &str) -> String {
 
 #[test]
 fn every_example_prints_what_its_page_shows() {
-    let pages = [include_str!("../README.md"), include_str!("../docs/games.md"), include_str!("../docs/audit.md"), include_str!("../docs/datasets.md")];
+    let pages = [
+        include_str!("../README.md"),
+        include_str!("../docs/games.md"),
+        include_str!("../docs/audit.md"),
+        include_str!("../docs/datasets.md"),
+    ];
     let blocks = pages.into_iter().flat_map(|page| page.split("```console").skip(1));
     let examples: Vec<_> =
         blocks.flat_map(|block| block.split("\n```").next().unwrap().split("\n$ ").skip(1)).collect();

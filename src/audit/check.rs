@@ -42,7 +42,7 @@ pub trait Check: Sync {
     /// Its part of the report.
     fn section(&self, counts: &CodeCounts) -> Section;
 
-    /// The likeliest first.
+    /// The other options that could explain its findings. Of those that do, the first is named.
     fn rivals(&self) -> Vec<Rival> {
         Vec::new()
     }
@@ -54,7 +54,7 @@ pub trait Coder: Send {
     fn code(&mut self, batch: &Batch<'_>, ids: &[AnalysisId], codes: &mut [u8]) -> Result<(), Error>;
 
     /// Why a row has a finding of this kind, which is one of the check's own.
-    fn explain(&self, row: &Row<'_>, kind: FindingKind) -> Reason;
+    fn explain(&self, row: &ShownRow<'_>, kind: FindingKind) -> Reason;
 
     /// Hands in whatever it has counted besides the codes.
     fn finish(&self) -> Result<(), Error> {
@@ -67,13 +67,13 @@ pub trait Coder: Send {
 pub struct Rival {
     pub check: Box<dyn Check>,
     pub claim: String,
-    /// Whether the option would change anything for the input that has this sample.
-    pub matters: Box<dyn Fn(&Batch<'_>) -> bool + Sync>,
+    /// Whether the option changes nothing for the input that has this sample, so that the check's own codes do.
+    pub is_idle: Box<dyn Fn(&Batch<'_>) -> bool + Sync>,
     /// Whether a row with this code is evidence for the claim or against it, if either.
     pub bears_out: fn(u8) -> Option<bool>,
 }
 
-pub struct Row<'a> {
+pub struct ShownRow<'a> {
     pub batch: &'a Batch<'a>,
     pub index: usize,
     /// What the reader said of it, if it is among the first invalid games of its input.
@@ -118,14 +118,16 @@ pub struct Section {
 pub struct CountTable {
     pub corner: &'static str,
     pub titles: Vec<&'static str>,
-    /// A text, and under each title a count and whether those rows are wrong.
-    pub rows: Vec<(Vec<u8>, Vec<(u64, bool)>)>,
+    pub rows: Vec<(Vec<u8>, Vec<TableCell>)>,
 }
 
-/// Counts with their names.
-pub struct Tally(pub Vec<(&'static str, u64)>);
+/// A count of rows, and whether those are wrong.
+pub type TableCell = (u64, bool);
 
-impl Tally {
+/// Counts with their names.
+pub struct NamedCounts(pub Vec<(&'static str, u64)>);
+
+impl NamedCounts {
     /// For each of `all`, the rows whose code `is` that.
     pub fn of<T: Copy>(
         counts: &CodeCounts,

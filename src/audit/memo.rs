@@ -3,7 +3,7 @@
 
 use crate::batch::{Batch, Span};
 
-const SLOTS: usize = 1024;
+const BUCKETS: usize = 1024;
 
 /// A field's bytes, padded with zeros, and its length in the last byte.
 type Key = u128;
@@ -11,13 +11,13 @@ type Key = u128;
 pub struct ColumnMemo {
     /// The column's place among the wanted ones.
     pub slot: usize,
-    known: Box<[(Key, u32); SLOTS]>,
+    known: Box<[(Key, u32); BUCKETS]>,
     meanings: Vec<u32>,
 }
 
 impl ColumnMemo {
     pub fn new(slot: usize) -> Self {
-        Self { slot, known: Box::new([(Key::MAX, 0); SLOTS]), meanings: Vec::new() }
+        Self { slot, known: Box::new([(Key::MAX, 0); BUCKETS]), meanings: Vec::new() }
     }
 
     /// For each game of a dataset, what `work_out` gives for the text of its field, now or earlier. It is never
@@ -56,7 +56,7 @@ fn learn(
 #[inline(always)]
 fn place(key: Key) -> usize {
     let hash = (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (hash >> (64 - SLOTS.ilog2())) as usize
+    (hash >> (64 - BUCKETS.ilog2())) as usize
 }
 
 /// `None` for a long field, and for one at the very end of the text.

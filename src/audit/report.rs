@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Audit;
 use super::check::{FindingKind, Reason, Section};
 use super::checks::KINDS;
-use super::worker::Totals;
+use super::worker::RowCounts;
 use crate::pipeline::InputLog;
 use crate::report::Place;
 
@@ -29,7 +29,7 @@ pub struct Report {
     pub unasked: Vec<&'static str>,
     /// For each check with findings, one change of the options that would cure them all, if there is one.
     pub patterns: Vec<String>,
-    /// The first of them.
+    /// The first few, for the list.
     pub findings: Vec<Finding>,
     /// Each input's name, and how it was read.
     pub inputs: Vec<(String, InputLog)>,
@@ -38,7 +38,7 @@ pub struct Report {
 impl Report {
     pub(super) fn new(
         audit: &Audit,
-        totals: &Totals,
+        totals: &RowCounts,
         findings: Vec<Finding>,
         inputs: Vec<(String, InputLog)>,
     ) -> Self {

@@ -2,21 +2,22 @@
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::check::{Check, CodeCounts, Coder, FindingKind, Rival, Row};
+use super::check::{Check, CodeCounts, Coder, FindingKind, Rival, ShownRow};
 use super::checks::KINDS;
 use super::report::Finding;
 use crate::batch::{AnalysisId, Batch, MAX_REPORTED};
 use crate::error::Error;
 use crate::report::Place;
 
-/// A row's finding is the place of its kind in [`KINDS`], or this.
-pub const NO_FINDING: u16 = KINDS.len() as u16;
+/// The place in [`KINDS`] of a row's first finding that is not allowed, or [`NO_FINDING`].
+pub type FirstFinding = u16;
+pub const NO_FINDING: FirstFinding = KINDS.len() as u16;
 
 /// A check, with what the audit knows of its codes.
 pub struct Examiner {
     pub check: Box<dyn Check>,
-    /// By code: the first finding that is not allowed.
-    findings: [u16; 256],
+    /// By code.
+    firsts: [FirstFinding; 256],
     trials: Vec<Trial>,
 }
 
@@ -31,9 +32,15 @@ struct Trial {
 const FOR: u8 = 1;
 const AGAINST: u8 = 2;
 
+impl Trial {
+    fn is_open(&self) -> bool {
+        self.evidence.load(Relaxed) & AGAINST == 0
+    }
+}
+
 impl Examiner {
     pub fn new(check: Box<dyn Check>, allowed: &[FindingKind]) -> Self {
-        let findings = std::array::from_fn(|code| {
+        let firsts = std::array::from_fn(|code| {
             let kinds = check.kinds(code as u8);
             let first = KINDS.iter().position(|kind| kinds.contains(kind) && !allowed.contains(kind));
             first.map_or(NO_FINDING, |place| place as u16)
@@ -44,7 +51,7 @@ impl Examiner {
             };
             Trial { by_code: std::array::from_fn(bits), rival, evidence: AtomicU8::new(0) }
         };
-        Self { trials: check.rivals().into_iter().map(trial).collect(), check, findings }
+        Self { trials: check.rivals().into_iter().map(trial).collect(), check, firsts }
     }
 
     /// The first claim that some row bears out and none contradicts.
@@ -53,7 +60,7 @@ impl Examiner {
     }
 }
 
-pub struct Totals {
+pub struct RowCounts {
     pub games: u64,
     /// The rows with a finding that is not allowed.
     pub wrong: u64,
@@ -61,7 +68,7 @@ pub struct Totals {
     pub codes: Vec<CodeCounts>,
 }
 
-impl Totals {
+impl RowCounts {
     pub fn new(examiners: &[Examiner]) -> Self {
         Self { games: 0, wrong: 0, codes: vec![[0; _]; examiners.len()] }
     }
@@ -79,72 +86,96 @@ impl Totals {
 
 /// One thread's work on one input.
 pub struct Worker<'a> {
-    coders: Vec<(&'a Examiner, Box<dyn Coder + 'a>)>,
-    rivals: Vec<(&'a Trial, Box<dyn Coder + 'a>)>,
-    totals: Totals,
+    posts: Vec<Post<'a>>,
+    totals: RowCounts,
     ids: Vec<AnalysisId>,
     codes: Vec<u8>,
     scratch: Vec<u8>,
 }
 
-impl<'a> Worker<'a> {
-    pub fn start(examiners: &'a [Examiner], sample: &Batch<'_>, name: &str) -> Result<Self, Error> {
-        let coders = examiners.iter().map(|examiner| Ok((examiner, examiner.check.start(sample, name)?)));
-        let coders = coders.collect::<Result<_, Error>>()?;
-        let rivals = examiners.iter().flat_map(|examiner| &examiner.trials).filter_map(|trial| {
-            let is_open = trial.evidence.load(Relaxed) & AGAINST == 0 && (trial.rival.matters)(sample);
-            let coder = is_open.then(|| trial.rival.check.start(sample, name).ok()).flatten();
-            trial.evidence.fetch_or(if coder.is_some() { 0 } else { AGAINST }, Relaxed);
-            Some((trial, coder?))
-        });
-        let (ids, codes, scratch) = Default::default();
-        Ok(Self { coders, rivals: rivals.collect(), totals: Totals::new(examiners), ids, codes, scratch })
-    }
+/// A check at work, and its rivals that no row has contradicted yet. One that is idle here has no coder.
+struct Post<'a> {
+    examiner: &'a Examiner,
+    coder: Box<dyn Coder + 'a>,
+    rivals: Vec<(&'a Trial, Option<Box<dyn Coder + 'a>>)>,
+}
 
-    /// Counts the batch's codes, and fills `findings` with the first of each row.
-    pub fn examine(&mut self, batch: &Batch<'_>, findings: &mut Vec<u16>) -> Result<(), Error> {
-        batch.analysis_ids(&mut self.scratch, &mut self.ids);
-        self.codes.resize(batch.len, 0);
-        findings.clear();
-        findings.resize(batch.len, NO_FINDING);
-        for ((examiner, coder), counts) in self.coders.iter_mut().zip(&mut self.totals.codes) {
-            coder.code(batch, &self.ids, &mut self.codes)?;
-            if count(&self.codes, counts).any(|code| examiner.findings[code] != NO_FINDING) {
-                for (finding, &code) in findings.iter_mut().zip(&self.codes) {
-                    *finding = examiner.findings[usize::from(code)].min(*finding);
-                }
+impl<'a> Post<'a> {
+    fn start(examiner: &'a Examiner, sample: &Batch<'_>, name: &str) -> Result<Self, Error> {
+        let (coder, mut rivals) = (examiner.check.start(sample, name)?, Vec::new());
+        for trial in examiner.trials.iter().filter(|trial| trial.is_open()) {
+            match (!(trial.rival.is_idle)(sample)).then(|| trial.rival.check.start(sample, name)).transpose()
+            {
+                Ok(coder) => rivals.push((trial, coder)),
+                // Its option would get this input refused.
+                Err(_) => _ = trial.evidence.fetch_or(AGAINST, Relaxed),
             }
         }
-        self.totals.games += batch.len as u64;
-        self.totals.wrong +=
-            findings.iter().map(|&finding| u32::from(finding != NO_FINDING)).sum::<u32>() as u64;
+        // The idle ones read the check's codes, so they go before any that overwrites those.
+        rivals.sort_by_key(|(_, coder)| coder.is_some());
+        Ok(Self { examiner, coder, rivals })
+    }
 
-        self.rivals.retain(|(trial, _)| trial.evidence.load(Relaxed) & AGAINST == 0);
+    /// `codes` has the check's own at first.
+    fn try_rivals(&mut self, batch: &Batch<'_>, ids: &[AnalysisId], codes: &mut [u8]) -> Result<(), Error> {
+        self.rivals.retain(|(trial, _)| trial.is_open());
         for (trial, coder) in &mut self.rivals {
-            coder.code(batch, &self.ids, &mut self.codes)?;
-            let evidence = self.codes.iter().fold(0, |bits, &code| bits | trial.by_code[usize::from(code)]);
+            coder.iter_mut().try_for_each(|coder| coder.code(batch, ids, codes))?;
+            let evidence = codes.iter().fold(0, |bits, &code| bits | trial.by_code[usize::from(code)]);
             trial.evidence.fetch_or(evidence, Relaxed);
         }
         Ok(())
     }
+}
 
-    /// The batch's `findings` in words. `invalid` games of the input with this `name` come before it.
+impl<'a> Worker<'a> {
+    pub fn start(examiners: &'a [Examiner], sample: &Batch<'_>, name: &str) -> Result<Self, Error> {
+        let posts =
+            examiners.iter().map(|examiner| Post::start(examiner, sample, name)).collect::<Result<_, _>>()?;
+        let (ids, codes, scratch) = Default::default();
+        Ok(Self { posts, totals: RowCounts::new(examiners), ids, codes, scratch })
+    }
+
+    /// Counts the batch's codes, and fills `firsts` with one for each row.
+    pub fn examine(&mut self, batch: &Batch<'_>, firsts: &mut Vec<FirstFinding>) -> Result<(), Error> {
+        let Self { posts, totals, ids, codes, scratch } = self;
+        batch.analysis_ids(scratch, ids);
+        codes.resize(batch.len, 0);
+        firsts.clear();
+        firsts.resize(batch.len, NO_FINDING);
+        for (post, counts) in posts.iter_mut().zip(&mut totals.codes) {
+            let by_code = &post.examiner.firsts;
+            post.coder.code(batch, ids, codes)?;
+            if count(codes, counts).any(|code| by_code[code] != NO_FINDING) {
+                firsts
+                    .iter_mut()
+                    .zip(&*codes)
+                    .for_each(|(first, &code)| *first = by_code[usize::from(code)].min(*first));
+            }
+            post.try_rivals(batch, ids, codes)?;
+        }
+        totals.games += batch.len as u64;
+        totals.wrong += u64::from(firsts.iter().map(|&first| u32::from(first != NO_FINDING)).sum::<u32>());
+        Ok(())
+    }
+
+    /// The batch's findings in words. `invalid` games of the input with this `name` come before it.
     pub fn list<'b>(
         &'b self,
         batch: &'b Batch<'b>,
-        findings: &'b [u16],
+        firsts: &'b [FirstFinding],
         (name, mut invalid): (&'b str, u64),
     ) -> impl Iterator<Item = Finding> + use<'a, 'b> {
         // Folding has no early exit, so it is vectorised.
-        let has_findings = findings.iter().fold(false, |any, &finding| any | (finding != NO_FINDING));
+        let has_findings = firsts.iter().fold(false, |any, &first| any | (first != NO_FINDING));
         let lines = if has_findings { batch.lines() } else { Vec::new() };
-        lines.into_iter().zip(findings).enumerate().filter_map(move |(index, (line, &finding))| {
+        lines.into_iter().zip(firsts).enumerate().filter_map(move |(index, (line, &first))| {
             invalid += u64::from(batch.valid_view(index).is_none());
-            let kind = *KINDS.get(usize::from(finding))?;
+            let kind = *KINDS.get(usize::from(first))?;
             // Later faults are kept only if their block has few, and blocks must not change a report.
             let fault = batch.fault(index).filter(|_| invalid <= MAX_REPORTED);
-            let (_, coder) = self.coders.iter().find(|(examiner, _)| examiner.findings.contains(&finding))?;
-            let mut reason = coder.explain(&Row { batch, index, fault }, kind);
+            let post = self.posts.iter().find(|post| post.examiner.firsts.contains(&first))?;
+            let mut reason = post.coder.explain(&ShownRow { batch, index, fault }, kind);
             reason.board = batch.view(index).map(|view| view.cells.to_board()).or(reason.board);
             Some(Finding {
                 kind,
@@ -155,8 +186,8 @@ impl<'a> Worker<'a> {
         })
     }
 
-    pub fn finish(self) -> Result<Totals, Error> {
-        self.coders.iter().try_for_each(|(_, coder)| coder.finish())?;
+    pub fn finish(self) -> Result<RowCounts, Error> {
+        self.posts.iter().try_for_each(|post| post.coder.finish())?;
         Ok(self.totals)
     }
 }

@@ -8,7 +8,7 @@ use super::report::Reporting;
 use super::session::{Session, is_stdout, open_output, refuse_shared_output};
 use super::values::{choice, choice_hiding};
 use super::{Status, short_help, terminal};
-use crate::audit::{Audit, CheckOptions, FindingKind, KINDS, Sorting};
+use crate::audit::{Audit, CheckOptions, FindingKind, KINDS, Sieve};
 use crate::error::Error;
 use crate::options::Options;
 use crate::pipeline::Engine;
@@ -67,10 +67,7 @@ pub struct Args {
 pub fn run(args: Args) -> Status {
     // The report makes way for rows that go to standard output.
     let prints_rows = args.passed.iter().chain(&args.failed).any(|path| is_stdout(path));
-    let print = |report: &str| {
-        if prints_rows { Ok(terminal::say(report)) } else { terminal::print_unless_closed(report) }
-    };
-    run_with(args, |_| (), print)
+    run_with(args, |_| (), if prints_rows { terminal::print_aside } else { terminal::print_unless_closed })
 }
 
 /// Tests `tune` the engine in ways that no option does.
@@ -83,7 +80,7 @@ pub fn run_with(
     let options = Options { keep_going: true, ..args.reading.options() };
     let audit = Audit::new(
         args.checks,
-        (&options, args.turn.turns(&options)),
+        (&options, args.turn.turns(&options)?),
         args.allow,
         args.reporting.max_shown(),
     )?;
@@ -103,8 +100,8 @@ pub fn run_with(
     let junit = args.reporting.open_junit(&files)?;
 
     let progress = session.show_progress(&args.general, report.is_none());
-    let sorting = Sorting::new(args.passed.is_some(), args.failed.is_some());
-    let report = audit.run(session.reader(), &files, &sorting, &mut outputs).map_err(without_quiet_exit)?;
+    let sieve = Sieve::new(args.passed.is_some(), args.failed.is_some());
+    let report = audit.run(session.reader(), &files, &sieve, &mut outputs).map_err(without_quiet_exit)?;
     drop(progress);
     args.reporting.publish_with(&report, junit, outputs, print)
 }

@@ -77,8 +77,9 @@ pub fn run(args: Args) -> Status {
     }
     let options =
         Options { output_format: args.output_format, keep_going: args.keep_going, ..args.reading.options() };
+    let turns = args.turn.turns(&options)?;
     let facts = args.analyse.then(|| Facts {
-        analyser: Analyser::new(args.turn.turns(&options)),
+        analyser: Analyser::new(turns),
         first_cell: options.first_cell,
         has_tactics: args.tactics,
     });

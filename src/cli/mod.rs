@@ -135,7 +135,10 @@ pub fn audit_for_tests(args: &[&str], tune: impl FnOnce(&mut Engine)) -> Result<
         unreachable!("the command is named");
     };
     let mut printed = String::new();
-    audit::run_with(args, tune, |report| Ok(printed += report))?;
+    audit::run_with(args, tune, |report| {
+        printed += report;
+        Ok(())
+    })?;
     Ok(printed)
 }
 

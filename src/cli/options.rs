@@ -243,8 +243,14 @@ pub struct TurnOption {
 }
 
 impl TurnOption {
-    pub fn turns(&self, options: &Options) -> Turns {
-        Turns { first: options.first.or(options.reads_games().then_some(Player::X)), to_move: self.to_move }
+    pub fn turns(&self, options: &Options) -> Result<Turns, Error> {
+        let first = options.first.or(options.reads_games().then_some(Player::X));
+        if options.reads_games() && self.to_move.is_some_and(|player| Some(player) != first) {
+            return Err(Error::usage(
+                "--to-move is for boards; in a list of moves the players take turns\nhint: name who starts with --first",
+            ));
+        }
+        Ok(Turns { first, to_move: self.to_move })
     }
 }
 

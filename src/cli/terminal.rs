@@ -62,6 +62,13 @@ pub fn print_unless_closed(text: &str) -> Result<(), Error> {
     print(text).or_else(ignore_closed_pipe)
 }
 
+/// The same on standard error, for a run whose standard output is taken.
+pub fn print_aside(text: &str) -> Result<(), Error> {
+    let styled = styled(text, AutoStream::choice(&io::stderr()));
+    let written = stdio::stderr().and_then(|mut stderr| stderr.write_all(&styled));
+    written.map_err(|cause| Error::write("<stderr>", cause)).or_else(ignore_closed_pipe)
+}
+
 pub fn ignore_closed_pipe(error: Error) -> Result<(), Error> {
     match error {
         Error::Write { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),

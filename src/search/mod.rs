@@ -21,6 +21,8 @@ pub mod lanes;
 pub mod long;
 pub mod planes;
 mod survey;
+#[cfg(test)]
+mod tests;
 pub mod tiny;
 mod wins;
 

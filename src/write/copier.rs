@@ -30,7 +30,7 @@ pub enum Purpose {
 pub struct Copier {
     pub purpose: Purpose,
     titles: Vec<Title>,
-    /// That of the first input, once that has been copied.
+    /// The header and format of the run's first input, once that has been copied.
     first_structure: OnceLock<Structure>,
 }
 
@@ -94,7 +94,7 @@ struct Copying<'a, E> {
     batch: &'a Batch<'a>,
     boards: &'a PlaneBoards,
     additions: Additions<'a>,
-    /// If there is a limit to them.
+    /// The most bytes that a game gains, unless some fields have no fixed text.
     longest_addition: Option<usize>,
     has_header_already: bool,
     out: &'a mut Buffer,

@@ -59,13 +59,13 @@ fn moves_are_classed() {
         ("X........,0", "taken"),
         ("X........,9", "off-board"),
         ("X........,", "off-board"),
-        ("X........,4.5", "off-board"),
         ("XXXOO....,-1", "none"),
         ("XXXOO....,NA", "none"),
         ("XXXOO....,5", "game-over"),
     ] {
         assert_eq!(moves("", &format!("{row}\n").repeat(40))[class], 40, "{row}");
     }
+    assert_eq!(moves("", "X........,4\nX........,4.5\n")["off-board"], 1);
     assert_eq!(moves("--win-length 4", "X...............,15\n")["legal"], 1);
     assert!(moves("", "XX.......,4\n").as_object().unwrap().values().all(|count| count == 0));
 }

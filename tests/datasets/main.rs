@@ -1,6 +1,9 @@
 //! Tables, `gen`, `stats`, `show` and the output formats, as a user meets them.
 
 mod audit;
+mod audit_checks;
+mod audit_files;
+mod audit_random;
 mod audit_rules;
 #[path = "../common/mod.rs"]
 mod common;

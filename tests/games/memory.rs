@@ -21,8 +21,12 @@ fn peak_bytes(start: &str, record: impl Fn(usize) -> String) -> usize {
 }
 
 fn peak_for(options: &str, input: impl Iterator<Item = String>) -> usize {
+    peak_of(&format!("{options} --keep-going"), input)
+}
+
+fn peak_of(args: &str, input: impl Iterator<Item = String>) -> usize {
     let folder = Folder::new();
-    let mut command = folder.command(&format!("{options} -j 8 --keep-going"));
+    let mut command = folder.command(&format!("{args} -j 8"));
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let stdin = child.stdin.as_mut().unwrap();
     input.for_each(|text| stdin.write_all(text.as_bytes()).unwrap());
@@ -84,6 +88,18 @@ fn short_games_on_a_large_board_illegal_games_and_endless_lists() {
         ("--moves 1-9", endless),
     ] {
         let peak = peak_for(options, std::iter::repeat_n(text, 4));
+        assert!(peak <= BUDGET, "{peak} bytes with {options:?}");
+    }
+}
+
+#[test]
+fn an_audit_that_sorts_short_and_large_rows() {
+    let large = format!("{},1\n", "X".to_owned() + &".".repeat((1 << 20) - 1));
+    for (options, text) in
+        [("", "X........,1\n".repeat(1000) + &"?,\n".repeat(1 << 20)), ("--win-length 5", large.repeat(3))]
+    {
+        let options = format!("audit --move 2 --tactics --passed /dev/null --failed /dev/null {options}");
+        let peak = peak_of(&options, std::iter::repeat_n(text, 4));
         assert!(peak <= BUDGET, "{peak} bytes with {options:?}");
     }
 }

@@ -36,16 +36,16 @@ pub struct CheckOptions {
     moves: moves::MoveOptions,
 }
 
-/// A check that was asked for, or else what the report calls it.
-pub type Listed = Result<Box<dyn Check>, &'static str>;
+/// What the report calls a check that it has left out, and the check if it was asked for.
+pub type Listed = (&'static str, Option<Box<dyn Check>>);
 
 impl CheckOptions {
     pub fn checks(self, setting: Setting<'_>) -> Result<Vec<Listed>, Error> {
         Ok(vec![
-            Ok(Box::new(positions::Positions::new(setting))),
-            self.labels.check(setting, self.values.is_given()).ok_or("labels (--label)"),
-            self.values.check(setting).ok_or("values (--value)"),
-            self.moves.check(setting)?.ok_or("moves (--move)"),
+            ("positions", Some(Box::new(positions::Positions::new(setting)))),
+            ("labels (--label)", self.labels.check(setting, self.values.is_given())),
+            ("values (--value)", self.values.check(setting)),
+            ("moves (--move)", self.moves.check(setting)?),
         ])
     }
 }

@@ -4,7 +4,9 @@
 
 use std::sync::Mutex;
 
-use crate::audit::check::{Check, CodeCounts, Coder, FindingKind, Reason, Row, Section, Setting, Tally};
+use crate::audit::check::{
+    Check, CodeCounts, Coder, FindingKind, NamedCounts, Reason, Section, Setting, ShownRow,
+};
 use crate::batch::{AnalysisId, Batch, View};
 use crate::error::Error;
 use crate::options::NeededColumn;
@@ -74,9 +76,9 @@ impl Check for Positions {
 
     fn section(&self, counts: &CodeCounts) -> Section {
         let verdicts = Verdict::ALL.map(|verdict| (verdict.name(), verdict as u8));
-        let verdicts = Tally::of(counts, verdicts, |code, verdict| code & 7 == verdict);
+        let verdicts = NamedCounts::of(counts, verdicts, |code, verdict| code & 7 == verdict);
         let reasons = Unreachable::ALL.map(|reason| (reason.name(), 1 + reason as u8));
-        let reasons = Tally::of(counts, reasons, |code, standing| code >> 3 == standing);
+        let reasons = NamedCounts::of(counts, reasons, |code, standing| code >> 3 == standing);
         let seen = lock(&self.seen);
         let distinct =
             seen.ids[AnalysisId::of_position(Position([0, 0])).index()..].iter().filter(|&&is_seen| is_seen);
@@ -122,7 +124,7 @@ impl Coder for PositionCoder<'_> {
         Ok(())
     }
 
-    fn explain(&self, Row { batch, index, fault }: &Row<'_>, _kind: FindingKind) -> Reason {
+    fn explain(&self, ShownRow { batch, index, fault }: &ShownRow<'_>, _kind: FindingKind) -> Reason {
         let Some(View { cells, variant, .. }) = batch.view(*index) else {
             let why = fault.as_ref().map(|fault| format!(": {}", fault.message())).unwrap_or_default();
             return format!("The row cannot be read{why}").into();

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
 use crate::audit::check::{
-    Check, CodeCounts, Coder, FindingKind, Reason, Rival, Row, Section, Setting, Tally, shown,
+    Check, CodeCounts, Coder, FindingKind, NamedCounts, Reason, Rival, Section, Setting, ShownRow, shown,
 };
 use crate::audit::memo::ColumnMemo;
 use crate::batch::{AnalysisId, Batch};
@@ -29,17 +29,17 @@ pub struct ValueOptions {
 
     /// Whose win is a positive value [default: x]
     #[arg(long, value_name = "PLAYER", requires = "value", ignore_case = true, value_enum)]
-    value_for: Option<Side>,
+    value_for: Option<Viewpoint>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Side {
+enum Viewpoint {
     X,
     O,
     Mover,
 }
 
-impl Side {
+impl Viewpoint {
     const ALL: [Self; 3] = [Self::X, Self::O, Self::Mover];
 
     fn name(self) -> &'static str {
@@ -57,11 +57,11 @@ impl ValueOptions {
     }
 
     pub fn check(self, Setting { analyser, .. }: Setting<'_>) -> Option<Box<dyn Check>> {
-        let (column, side) = (self.value?, self.value_for.unwrap_or(Side::X));
+        let (column, viewpoint) = (self.value?, self.value_for.unwrap_or(Viewpoint::X));
         let place = |truth: Truth| TRUTHS.iter().position(|&other| other == truth);
         let truths = analyser
             .table(|analysis| analysis.and_then(truth).and_then(place).map_or(UNKNOWN, |place| place as u8));
-        Some(Box::new(Values { column, side, turns: analyser.turns, truths }))
+        Some(Box::new(Values { column, viewpoint, turns: analyser.turns, truths }))
     }
 }
 
@@ -103,7 +103,7 @@ pub fn meaning(text: &[u8], player: Player) -> Option<Verdict> {
 #[derive(Clone)]
 struct Values {
     column: String,
-    side: Side,
+    viewpoint: Viewpoint,
     turns: Turns,
     /// By [`AnalysisId`]: a place in [`TRUTHS`], or [`UNKNOWN`].
     truths: Vec<u8>,
@@ -124,32 +124,32 @@ impl Check for Values {
 
     fn section(&self, counts: &CodeCounts) -> Section {
         let names = [("right", RIGHT), ("wrong", WRONG), ("unchecked", UNCHECKED)];
-        let tally = Tally::of(counts, names, |code, each| code == each);
+        let named = NamedCounts::of(counts, names, |code, each| code == each);
         let [right, wrong, unchecked] = [RIGHT, WRONG, UNCHECKED].map(|code| counts[usize::from(code)]);
         let why = "the truth is known only for reachable boards that are 3×3 or finished";
         Section {
             checked: Vec::from_iter((right + wrong > 0).then_some("values")),
             left: Vec::from_iter((unchecked > 0).then(|| format!("{}: {why}", plural(unchecked, "value")))),
-            lines: vec![("values", tally.line_with_shares())],
-            json: [("values".into(), tally.json())].into_iter().collect(),
+            lines: vec![("values", named.line_with_shares())],
+            json: [("values".into(), named.json())].into_iter().collect(),
             ..Section::default()
         }
     }
 
     fn rivals(&self) -> Vec<Rival> {
-        let rival = |side: Side| {
-            let whose = ["X", "O", "the player to move"][side as usize];
+        let rival = |viewpoint: Viewpoint| {
+            let whose = ["X", "O", "the player to move"][viewpoint as usize];
             Rival {
-                check: Box::new(Self { side, ..self.clone() }),
+                check: Box::new(Self { viewpoint, ..self.clone() }),
                 claim: format!(
                     "every value is right if a win of {whose} is positive; pass --value-for {}",
-                    side.name()
+                    viewpoint.name()
                 ),
-                matters: Box::new(|_| true),
+                is_idle: Box::new(|_| false),
                 bears_out: |code| (code != UNCHECKED).then_some(code == RIGHT),
             }
         };
-        Side::ALL.into_iter().filter(|&side| side != self.side).map(rival).collect()
+        Viewpoint::ALL.into_iter().filter(|&viewpoint| viewpoint != self.viewpoint).map(rival).collect()
     }
 }
 
@@ -161,9 +161,9 @@ struct ValueCoder<'a> {
 
 impl Coder for ValueCoder<'_> {
     fn code(&mut self, batch: &Batch<'_>, ids: &[AnalysisId], codes: &mut [u8]) -> Result<(), Error> {
-        let Values { side, truths, .. } = self.check;
+        let Values { viewpoint, truths, .. } = self.check;
         let wrong_under = self.memo.read(batch, &mut |text| {
-            let meanings = [Player::X, Player::O].map(|mover| meaning(text, side.player(mover)));
+            let meanings = [Player::X, Player::O].map(|mover| meaning(text, viewpoint.player(mover)));
             let is_wrong = TRUTHS.map(|(result, mover)| meanings[mover as usize] != Some(result));
             is_wrong.iter().rev().fold(0, |bits, &is_wrong| bits << 1 | u32::from(is_wrong))
         });
@@ -174,7 +174,7 @@ impl Coder for ValueCoder<'_> {
         Ok(())
     }
 
-    fn explain(&self, &Row { batch, index, .. }: &Row<'_>, _kind: FindingKind) -> Reason {
+    fn explain(&self, &ShownRow { batch, index, .. }: &ShownRow<'_>, _kind: FindingKind) -> Reason {
         let analysis =
             batch.view(index).map(|view| view.variant.analyse(&view.cells.to_board(), self.check.turns));
         let Some((analysis, (result, mover))) = analysis.zip(analysis.and_then(truth)) else {
@@ -183,7 +183,7 @@ impl Coder for ValueCoder<'_> {
         let said =
             |result| Player::winner(result).map_or("a draw".into(), |winner| format!("a win for {winner}"));
         let text = batch.field(index, self.memo.slot);
-        let meant = match meaning(&text, self.check.side.player(mover)) {
+        let meant = match meaning(&text, self.check.viewpoint.player(mover)) {
             Some(meant) => format!(", which means {}", said(meant)),
             None if text.is_empty() => String::new(),
             None => ", which is no number, no result, and none of win, draw and loss".into(),

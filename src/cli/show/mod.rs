@@ -55,6 +55,7 @@ pub fn run(args: Args) -> Status {
     };
     // The game itself may be invalid and still be drawn, so it is this command that stops at others.
     let options = Options { keep_going: true, ..args.reading.options() };
+    let turns = args.turn.turns(&options)?;
     let session = Session::new(&args.general, options, args.reading.source.handling, &files)?;
     let (reader, progress) = (session.reader(), session.show_progress(&args.general, false));
     let input = reader.open(&files[0])?;
@@ -88,10 +89,7 @@ pub fn run(args: Args) -> Status {
     terminal::print(&if args.raw {
         game.input()
     } else {
-        format!(
-            "{BOLD}Game {number}{BOLD:#} at {name}:{line} {}",
-            explain(&game, reader.options, args.turn.turns(reader.options))
-        )
+        format!("{BOLD}Game {number}{BOLD:#} at {name}:{line} {}", explain(&game, reader.options, turns))
     })?;
     if game.outcome.verdict == Verdict::Invalid {
         return Err(invalid());

@@ -60,6 +60,23 @@ impl Evidence<'_> {
         )))
     }
 
+    /// Whether the `last` of the wanted columns has the last title, with text after it in most rows. A pair or a
+    /// decimal comma that has no quotes looks like that.
+    pub fn doubt_about_split_field(&self, last: usize) -> Option<Fault> {
+        let title = self.titles.list.last().filter(|_| last + 1 == self.titles.list.len())?;
+        let goes_on =
+            self.boards.iter().filter(|&&(row, _)| !(self.texts)(row, last + 1).trim_ascii().is_empty());
+        (2 * goes_on.count() > self.boards.len()).then(|| {
+            let message = format!(
+                "the rows have a field with no title after {}, which is not read",
+                quoted(title.as_bytes())
+            );
+            (self.at)(message).with_hint(
+                "if the two are one value, it needs quotes; a move can also be named as two columns",
+            )
+        })
+    }
+
     pub fn doubt_about_rivals(&self) -> Option<Fault> {
         let rivals: Vec<_> = self.found.rivals.iter().take(LISTED).map(|rival| self.option(rival)).collect();
         let taken = (!rivals.is_empty()).then(|| self.option(&self.found.places[0]))?;

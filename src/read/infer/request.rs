@@ -136,6 +136,8 @@ impl<'a> Request<'a> {
 
         let mut inferred = self.reading(layout, side, (fit, stated), at)?;
         inferred.doubts.extend(evidence.doubt_about_rivals());
+        let last_wanted = wanted.iter().map(|&(column, _)| column).max();
+        inferred.doubts.extend(last_wanted.and_then(|column| evidence.doubt_about_split_field(column)));
         if !self.names_columns() {
             inferred.doubts.extend(evidence.doubt_about_titles());
         }

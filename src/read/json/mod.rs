@@ -109,16 +109,27 @@ impl RecordParser for Json {
         let (span, fields) = (start..start + record.len(), out.boards.fields.len());
         out.boards.fields.resize(fields + self.wanted.len(), Span::default());
         let run_key = self.keys.keys().next().filter(|_| self.games.is_some_and(|games| games.is_run));
-        let mut stray_move = None;
+        let (mut stray_move, mut repeated) = (None, None);
         let values = self.values(record, |key, value| {
             if stray_move.is_none() && run_key.is_some_and(|run_key| are_named_alike(run_key, key)) {
                 stray_move = Some((key.to_owned(), value.offset));
             }
-            let slots = out.boards.fields[fields..].iter_mut().zip(&self.wanted);
-            slots
-                .filter(|(slot, wanted)| *wanted == key && slot.end == 0)
-                .for_each(|(slot, _)| *slot = Span::new(start + value.offset..start + value.inner().end));
+            for (slot, _) in
+                out.boards.fields[fields..].iter_mut().zip(&self.wanted).filter(|(_, wanted)| *wanted == key)
+            {
+                if slot.end == 0 {
+                    *slot = Span::new(start + value.offset..start + value.inner().end);
+                } else {
+                    repeated = repeated.or(Some(value.offset));
+                }
+            }
         });
+        if let Some(offset) = repeated {
+            let message = "a key that is audited stands twice, and only its first value is read, here and perhaps below";
+            out.notes.warn(out.len(), message, |message| {
+                placed(Fault::in_record(line as u64, record, offset, message))
+            });
+        }
         if let Some((key, offset)) = stray_move {
             let warning =
                 left_out(&key, |message| placed(Fault::in_record(line as u64, record, offset, message)));

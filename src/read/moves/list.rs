@@ -34,6 +34,11 @@ impl Spelling {
         })
     }
 
+    /// The one move in a field's text, which may have Python's quotes.
+    pub fn parse_field(self, text: &[u8]) -> Option<Move> {
+        self.parse(&with_json_quotes(text, Quoting::Single))
+    }
+
     fn each_in_list<E>(
         self,
         field: Field<'_>,

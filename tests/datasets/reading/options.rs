@@ -126,7 +126,7 @@ fn labels_are_the_names_of_verdicts_file_by_file() {
             .run(&format!("audit --label l {files}"))
             .exits(1)
             .prints("1 wrong of 2")
-            .prints("labels of 1 file were not checked");
+            .prints("1 label, only counted (--means)");
         assert_eq!(report.stdout.matches('*').count(), 1);
     }
 }

@@ -22,6 +22,13 @@ pub struct Circumstances<'a> {
 
 impl Circumstances<'_> {
     /// What was left unchecked, and the advice.
+    ///
+    /// | on open boards | on finished ones | advice |
+    /// |---|---|---|
+    /// | `open` | `won`, `lost` | `--means` |
+    /// | `1`, `0`, `-1` | the same, or none | `--value` |
+    /// | `good`, `bad` | the same | both |
+    /// | `black`, `white`, in whole games | the same | `--means`, with `not-over` for those who resigned |
     pub fn advise(&self, table: &LabelTable) -> (Option<String>, Vec<String>) {
         let open = |counts: &VerdictCounts| counts[Verdict::NotOver as usize];
         let on_open_boards: Vec<_> = table.iter().filter(|(_, counts)| open(counts) > 0).collect();

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use serde_json::{Value, json};
 
 use crate::audit::check::{
-    Check, CodeCounts, Coder, CountTable, FindingKind, Reason, Row, Section, Setting, Tally, shown,
+    Check, CodeCounts, Coder, CountTable, FindingKind, NamedCounts, Reason, Section, Setting, ShownRow, shown,
 };
 use crate::audit::memo::ColumnMemo;
 use crate::batch::{AnalysisId, Batch};
@@ -60,7 +60,7 @@ impl LabelOptions {
             checks_values,
             verdicts: analyser
                 .table(|analysis| analysis.map_or(NO_VERDICT, |analysis| analysis.verdict as u8)),
-            found: Mutex::default(),
+            seen: Mutex::default(),
         }))
     }
 }
@@ -72,11 +72,11 @@ struct Labels {
     checks_values: bool,
     /// By [`AnalysisId`].
     verdicts: Vec<u8>,
-    found: Mutex<Found>,
+    seen: Mutex<LabelsSeen>,
 }
 
 #[derive(Default)]
-struct Found {
+struct LabelsSeen {
     table: LabelTable,
     /// Each label with each verdict that it does not allow, in the files in which it was checked.
     wrong: BTreeSet<(Vec<u8>, usize)>,
@@ -95,7 +95,7 @@ impl Check for Labels {
             .map(|index| sample.field(index, slot));
         let meanings =
             if self.meanings.0.is_empty() { Meanings::of_names(sampled) } else { self.meanings.clone() };
-        lock(&self.found).has_solved_boards |= sample.variant() == Some(Variant::TIC_TAC_TOE);
+        lock(&self.seen).has_solved_boards |= sample.variant() == Some(Variant::TIC_TAC_TOE);
         Ok(Box::new(LabelCoder {
             check: self,
             meanings,
@@ -109,31 +109,31 @@ impl Check for Labels {
     }
 
     fn section(&self, counts: &CodeCounts) -> Section {
-        let (found, names) =
-            (lock(&self.found), [("right", RIGHT), ("wrong", WRONG), ("unchecked", UNCHECKED)]);
+        let (seen, names) =
+            (lock(&self.seen), [("right", RIGHT), ("wrong", WRONG), ("unchecked", UNCHECKED)]);
         let [right, wrong, unchecked] = [RIGHT, WRONG, UNCHECKED].map(|code| counts[usize::from(code)]);
-        let line = Tally::of(counts, names, |code, each| code == each).line_with_shares();
+        let line = NamedCounts::of(counts, names, |code, each| code == each).line_with_shares();
         let circumstances = Circumstances {
             column: &self.column,
             unchecked,
             reads_games: self.reads_games,
             checks_values: self.checks_values,
-            has_solved_boards: found.has_solved_boards,
+            has_solved_boards: seen.has_solved_boards,
         };
-        let (left, advice) = circumstances.advise(&found.table);
+        let (left, advice) = circumstances.advise(&seen.table);
         Section {
             checked: Vec::from_iter((right + wrong > 0 && unchecked == 0).then_some("labels")),
             left: Vec::from_iter(left),
             lines: Vec::from_iter((right + wrong > 0).then_some(("labels", line))),
-            table: Some(found.count_table()),
+            table: Some(seen.count_table()),
             advice,
-            json: [("labels".into(), found.json())].into_iter().collect(),
+            json: [("labels".into(), seen.json())].into_iter().collect(),
             ..Section::default()
         }
     }
 }
 
-impl Found {
+impl LabelsSeen {
     fn count_table(&self) -> CountTable {
         let verdicts: Vec<_> =
             Verdict::ALL.into_iter().filter(|&verdict| self.table.games(verdict) > 0).collect();
@@ -199,7 +199,7 @@ impl Coder for LabelCoder<'_> {
         Ok(())
     }
 
-    fn explain(&self, &Row { batch, index, .. }: &Row<'_>, _kind: FindingKind) -> Reason {
+    fn explain(&self, &ShownRow { batch, index, .. }: &ShownRow<'_>, _kind: FindingKind) -> Reason {
         let (label, verdict) = (
             batch.field(index, self.memo.slot),
             batch.view(index).map_or(Verdict::Invalid, |view| view.verdict),
@@ -214,14 +214,14 @@ impl Coder for LabelCoder<'_> {
     }
 
     fn finish(&self) -> Result<(), Error> {
-        let mut found = lock(&self.check.found);
+        let mut seen = lock(&self.check.seen);
         for (label, counts) in self.table.iter() {
             let is_wrong =
                 |&verdict: &Verdict| counts[verdict as usize] > 0 && !self.meanings.allows(label, verdict);
-            found.wrong.extend(
+            seen.wrong.extend(
                 Verdict::ALL.into_iter().filter(is_wrong).map(|verdict| (label.to_vec(), verdict as usize)),
             );
         }
-        found.table.merge(&self.table)
+        seen.table.merge(&self.table)
     }
 }

@@ -99,7 +99,12 @@ enum Phase {
 #[derive(Clone, Copy)]
 pub struct Stance(u16);
 
-/// The codes by phase, whether the move is a best one, the low bits of [`Played`], and whether its cell is taken.
+/// A move's code, by all that decides it:
+///
+/// ```text
+/// bit   5 4      3          2         1         0
+///       phase    is best    missing   no cell   is taken      bits 2 and 1 are those of `Played`
+/// ```
 pub static CODES: LazyLock<[u8; 64]> = LazyLock::new(|| {
     std::array::from_fn(|at| {
         let phase = [Phase::Unreachable, Phase::Over, Phase::Open, Phase::Solved][at >> 4];

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::classes::{CODES, MoveClass, Stance, Tactic, UNCLASSED};
 use super::played::{MoveColumns, Played};
 use super::{Moves, reasons};
-use crate::audit::check::{Coder, FindingKind, Reason, Row};
+use crate::audit::check::{Coder, FindingKind, Reason, ShownRow};
 use crate::batch::{Analyser, AnalysisId, Batch, Cells};
 use crate::error::Error;
 use crate::rules::{Player, Turns};
@@ -27,7 +27,7 @@ pub struct MoveCoder<'a> {
 
 /// Some consecutive boards with their moves.
 #[derive(Clone, Copy)]
-struct Stretch<'a> {
+struct BoardsWithMoves<'a> {
     search: &'a PlaneSearch,
     planes: &'a [u8],
     ids: &'a [AnalysisId],
@@ -35,7 +35,7 @@ struct Stretch<'a> {
     moves: &'a [Played],
 }
 
-impl Stretch<'_> {
+impl BoardsWithMoves<'_> {
     #[inline(always)]
     fn class(&self, size: usize, codes: &mut [u8]) {
         let (table, side) = (&*CODES, self.search.variant.side());
@@ -76,7 +76,7 @@ impl Coder for MoveCoder<'_> {
             while start < batch.len {
                 let planes = boards.planes_of(start..batch.len, search.variant.side(), planes);
                 let games = start..start + planes.len() / search.board_size();
-                let stretch = Stretch {
+                let moved = BoardsWithMoves {
                     search,
                     planes,
                     ids: &ids[games.clone()],
@@ -85,9 +85,9 @@ impl Coder for MoveCoder<'_> {
                 };
                 start = games.end.max(start + 1);
                 if check.is_after_move {
-                    earlier.class(stretch, check.turns, classer, &mut codes[games]);
+                    earlier.class(moved, check.turns, classer, &mut codes[games]);
                 } else {
-                    classer.class(stretch, &mut codes[games]);
+                    classer.class(moved, &mut codes[games]);
                 }
             }
         } else {
@@ -101,7 +101,7 @@ impl Coder for MoveCoder<'_> {
         Ok(())
     }
 
-    fn explain(&self, row: &Row<'_>, kind: FindingKind) -> Reason {
+    fn explain(&self, row: &ShownRow<'_>, kind: FindingKind) -> Reason {
         match row.batch.view(row.index).zip(self.columns.as_ref()) {
             Some((view, columns)) => reasons::of_move(self.check, columns, (row, view), kind),
             None => reasons::of_illegal_game(row).unwrap_or_default(),
@@ -117,16 +117,16 @@ struct Classer {
 
 impl Classer {
     /// For boards that were saved before their moves.
-    fn class(&mut self, stretch: Stretch<'_>, codes: &mut [u8]) {
-        let search = stretch.search;
+    fn class(&mut self, moved: BoardsWithMoves<'_>, codes: &mut [u8]) {
+        let search = moved.search;
         // A size that the compiler knows spares the commonest boards their bounds checks.
         match search.board_size() {
-            4 => stretch.class(4, codes),
-            size => stretch.class(size, codes),
+            4 => moved.class(4, codes),
+            size => moved.class(size, codes),
         }
         if self.checks_tactics {
-            search.winning_cells(stretch.planes, &mut self.scratch, &mut self.wins);
-            let wins = Stretch { planes: &self.wins, ..stretch };
+            search.winning_cells(moved.planes, &mut self.scratch, &mut self.wins);
+            let wins = BoardsWithMoves { planes: &self.wins, ..moved };
             for (code, (stance, played, wins)) in codes.iter_mut().zip(wins.rows()) {
                 let cell =
                     played.cell().filter(|_| MoveClass::of_code(*code).is_some_and(MoveClass::is_legal));
@@ -147,7 +147,7 @@ struct Earlier {
 
 impl Earlier {
     /// For boards that were saved after their moves.
-    fn class(&mut self, saved: Stretch<'_>, turns: Turns, classer: &mut Classer, codes: &mut [u8]) {
+    fn class(&mut self, saved: BoardsWithMoves<'_>, turns: Turns, classer: &mut Classer, codes: &mut [u8]) {
         let Self { planes, ids, settled } = self;
         planes.clear();
         settled.clear();
@@ -171,7 +171,7 @@ impl Earlier {
         }
         ids.clear();
         AnalysisId::add_all(planes, saved.search, &mut classer.scratch, ids);
-        classer.class(Stretch { planes, ids, stances: &WITH_X_TO_MOVE, ..saved }, codes);
+        classer.class(BoardsWithMoves { planes, ids, stances: &WITH_X_TO_MOVE, ..saved }, codes);
         for (code, settled) in codes.iter_mut().zip(settled) {
             // The players took turns up to an earlier board, so it can only be unreachable for a win.
             *code = settled.unwrap_or(if *code == UNCLASSED { MoveClass::GameOver as u8 } else { *code });

@@ -5,17 +5,18 @@ mod classes;
 mod coder;
 mod played;
 mod reasons;
+mod rivals;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use crate::audit::check::{Check, CodeCounts, Coder, FindingKind, Rival, Section, Setting, Tally};
+use crate::audit::check::{Check, CodeCounts, Coder, FindingKind, NamedCounts, Rival, Section, Setting};
 use crate::batch::{Analyser, Batch};
 use crate::error::Error;
 use crate::options::{NeededColumn, Notation};
 use crate::rules::{Turns, Variant};
 use crate::text::{file_name, grouped, listed, plural, quoted, share};
-use classes::{MoveClass, Stance, Tactic};
+use classes::{MoveClass, Stance, Tactic, UNCLASSED};
 use coder::MoveCoder;
 use played::{MoveColumns, OPTION};
 
@@ -54,6 +55,7 @@ impl MoveOptions {
             notation: options.notation,
             first_cell: options.first_cell,
             turns: analyser.turns,
+            reads_games: options.reads_games(),
             checks_tactics: self.tactics,
             is_after_move: self.after_move,
             stances: Arc::new(OnceLock::from(analyser.table(Stance::of))),
@@ -70,6 +72,7 @@ struct Moves {
     notation: Option<Notation>,
     first_cell: u8,
     turns: Turns,
+    reads_games: bool,
     checks_tactics: bool,
     is_after_move: bool,
     /// By [`crate::batch::AnalysisId`], under the `turns`.
@@ -119,66 +122,30 @@ impl Check for Moves {
         let classes = MoveClass::NAMED
             .into_iter()
             .filter(|&(_, class)| class != MoveClass::Absent || self.is_after_move);
-        let classes = Tally::of(counts, classes, |code, class| MoveClass::of_code(code) == Some(class));
+        let classes = NamedCounts::of(counts, classes, |code, class| MoveClass::of_code(code) == Some(class));
         let mut section = Section {
             checked: vec!["legal-moves"],
             lines: vec![("moves", classes.line_with_shares())],
             json: [("moves".into(), classes.json())].into_iter().collect(),
             ..Section::default()
         };
-        if self.column.is_none() {
+        let unclassed = counts[usize::from(UNCLASSED)];
+        let rows = || format!("the moves of {}", plural(unclassed, "invalid or unreachable row"));
+        section.left.extend((unclassed > 0).then(rows));
+        if self.column.is_some() {
+            self.add_quality(&mut section, counts);
+        } else {
             let left = "how good the moves are (pipe `xojudge positions` into `audit --move move --tactics`)";
-            return Section { left: vec![left.into()], ..section };
+            section.left.push(left.into());
         }
-        if self.checks_tactics {
-            add_tactics(&mut section, counts);
-        } else {
-            section.left.push("missed wins and blocks (--tactics)".into());
-        }
-        if self.has_unsolved_boards.load(Relaxed) {
-            section.left.push("best moves, which are known only on 3×3 boards with three in a line".into());
-        } else {
-            section.checked.insert(1, "best-moves");
+        if unclassed == counts.iter().sum::<u64>() {
+            section.checked.clear();
         }
         section
     }
 
     fn rivals(&self) -> Vec<Rival> {
-        if self.column.is_none() {
-            return Vec::new();
-        }
-        let (player, cell) = (self.turns.next(0).other(), 1 - self.first_cell);
-        let turns = Turns { to_move: Some(player), ..self.turns };
-        let mut rivals = vec![
-            self.rival(
-                Self { turns, stances: Arc::default(), ..self.clone() },
-                format!("every move is right if {player} moves when the counts are equal; pass --to-move {}", player.name()),
-                |moves, _, is_solved| (is_solved || moves.checks_tactics) && !moves.is_after_move,
-            ),
-            self.rival(
-                Self { first_cell: cell, ..self.clone() },
-                format!("every move is right if cells are numbered from {cell}; pass --first-cell {cell}"),
-                |_, notation, _| notation.is_some_and(|notation| !notation.has_letters()),
-            ),
-            Rival {
-                bears_out: |code| MoveClass::of_code(code).filter(|&class| class != MoveClass::None).map(MoveClass::is_legal),
-                ..self.rival(
-                    Self { is_after_move: true, ..self.clone() },
-                    "every move is on a cell of the player who moved last; the boards may be shown after their move; pass --after-move".into(),
-                    |moves, _, _| !moves.is_after_move,
-                )
-            },
-        ];
-        for &(name, other) in &Notation::NAMED[1..] {
-            rivals.push(self.rival(
-                Self { notation: Some(other), ..self.clone() },
-                format!("every move is right in another notation; pass --notation {name}"),
-                move |_, notation, _| {
-                    notation.is_some_and(|notation| notation != other && notation.noun() == other.noun())
-                },
-            ));
-        }
-        rivals
+        if self.column.is_some() { rivals::of(self) } else { Vec::new() }
     }
 }
 
@@ -191,27 +158,18 @@ impl Moves {
         self.stances.get_or_init(|| Analyser::new(self.turns).table(Stance::of))
     }
 
-    /// `matters` is given this check, the notation of an input's moves unless they are policies, and whether
-    /// its best moves are known.
-    fn rival(
-        &self,
-        check: Self,
-        claim: String,
-        matters: impl Fn(&Self, Option<Notation>, bool) -> bool + Sync + 'static,
-    ) -> Rival {
-        let own = self.clone();
-        let matters = move |sample: &Batch<'_>| {
-            let columns = own.columns(sample);
-            matters(
-                &own,
-                columns.is_spelled.then_some(columns.spelling.notation),
-                sample.variant() == Some(Variant::TIC_TAC_TOE),
-            )
-        };
-        let bears_out = |code| {
-            MoveClass::of_code(code).filter(|&class| class != MoveClass::None).map(|_| kinds(code).is_empty())
-        };
-        Rival { check: Box::new(check), claim, matters: Box::new(matters), bears_out }
+    /// Says what was checked beyond whether the moves are legal.
+    fn add_quality(&self, section: &mut Section, counts: &CodeCounts) {
+        if self.has_unsolved_boards.load(Relaxed) {
+            section.left.push("best moves, which are known only on 3×3 boards with three in a line".into());
+        } else {
+            section.checked.push("best-moves");
+        }
+        if self.checks_tactics {
+            add_tactics(section, counts);
+        } else {
+            section.left.push("missed wins and blocks (--tactics)".into());
+        }
     }
 
     /// How many sampled moves are legal under each notation that has letters.
@@ -254,14 +212,14 @@ fn add_tactics(section: &mut Section, counts: &CodeCounts) {
         0 => format!("no {noun} to make"),
         _ => format!("{} of {} missed ({})", grouped(count), plural(chances, noun), share(count, chances)),
     };
-    let tally = Tally(vec![
+    let named = NamedCounts(vec![
         ("wins", wins),
         ("missed-win", missed_wins),
         ("blocks", blocks),
         ("missed-block", missed_blocks),
     ]);
     section.checked.push("tactics");
-    section.json.insert("tactics".into(), tally.json());
+    section.json.insert("tactics".into(), named.json());
     section.lines.extend([
         (
             "tactics",

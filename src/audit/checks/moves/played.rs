@@ -44,8 +44,8 @@ pub struct MoveColumns {
     /// One column, or two that make a pair.
     memos: Vec<ColumnMemo>,
     pub spelling: Spelling,
-    /// Whether any sampled move is in that spelling. If none is, they may be policies.
-    pub is_spelled: bool,
+    /// More of the sampled moves are policies than are in that spelling.
+    pub holds_policies: bool,
 }
 
 impl MoveColumns {
@@ -61,7 +61,15 @@ impl MoveColumns {
             (spelling, (0..sample.len).filter(is_move).count())
         });
         let (spelling, moves) = votes.rev().max_by_key(|&(_, moves)| moves).expect("there is a candidate");
-        Self { memos: slots.into_iter().map(ColumnMemo::new).collect(), spelling, is_spelled: moves > 0 }
+        let is_policy = |&index: &usize| matches!(slots[..], [slot] if spelling.parse_policy(&sample.field(index, slot)).is_some_and(|found| found != Move::Padding));
+        let holds_policies = (0..sample.len).filter(is_policy).nth(moves).is_some();
+        // A stray word among policies does not make them letters.
+        let notation = notation.unwrap_or(if holds_policies { Notation::Cell } else { spelling.notation });
+        Self {
+            memos: slots.into_iter().map(ColumnMemo::new).collect(),
+            spelling: Spelling { notation, ..spelling },
+            holds_policies,
+        }
     }
 
     /// The text of the first sampled row, if no row has a move or a missing value.
@@ -74,6 +82,13 @@ impl MoveColumns {
 
     pub fn of_row(&self, batch: &Batch<'_>, index: usize) -> Played {
         Played::new(parse(self.spelling, &self.texts(batch, index)))
+    }
+
+    /// The notation in which a row's text would be a move, if it is none as it is read.
+    pub fn other_notation(&self, batch: &Batch<'_>, index: usize) -> Option<Notation> {
+        let texts = self.texts(batch, index);
+        let fits = |&notation: &Notation| spelled(Spelling { notation, ..self.spelling }, &texts).is_some();
+        Notation::INFERRED.into_iter().find(fits).filter(|_| parse(self.spelling, &texts).is_none())
     }
 
     /// A row's text, for a message.
@@ -117,7 +132,7 @@ fn spelled(spelling: Spelling, texts: &[impl AsRef<[u8]>]) -> Option<Move> {
         [first, second] => {
             paired(spelling, [coordinate(spelling, first.as_ref())?, coordinate(spelling, second.as_ref())?])
         }
-        _ => spelling.parse(texts.first()?.as_ref()),
+        _ => spelling.parse_field(texts.first()?.as_ref()),
     }
 }
 

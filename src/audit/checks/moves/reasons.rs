@@ -2,7 +2,7 @@
 
 use super::played::{MoveColumns, Played};
 use super::{ILLEGAL_MOVE, MISSED_BLOCK, MISSED_WIN, Moves};
-use crate::audit::check::{FindingKind, Reason, Row, shown};
+use crate::audit::check::{FindingKind, Reason, ShownRow, shown};
 use crate::batch::View;
 use crate::read::Spelling;
 use crate::rules::perfect::{Position, Prospect};
@@ -13,7 +13,7 @@ use crate::text::listed;
 /// A message names no more of the better cells than this.
 const MOST_NAMED: usize = 9;
 
-pub fn of_illegal_game(Row { batch, index, fault }: &Row<'_>) -> Option<Reason> {
+pub fn of_illegal_game(ShownRow { batch, index, fault }: &ShownRow<'_>) -> Option<Reason> {
     let (illegal, legal) = batch.illegal_move(*index)?;
     let (ply, player) = (legal.cells.len() + 1, legal.first.after(legal.cells.len()));
     let (text, why) = (shown(&batch.text[illegal.text.range()]), illegal.reason.describe(legal.side));
@@ -29,14 +29,27 @@ pub fn of_illegal_game(Row { batch, index, fault }: &Row<'_>) -> Option<Reason> 
 pub fn of_move(
     check: &Moves,
     columns: &MoveColumns,
-    (row, view): (&Row<'_>, View<'_>),
+    (row, view): (&ShownRow<'_>, View<'_>),
     kind: FindingKind,
 ) -> Reason {
     let (played, text) = (columns.of_row(row.batch, row.index), columns.shown(row.batch, row.index));
     let (spelling, mut board, mut turns) = (columns.spelling, view.cells.to_board(), check.turns);
     let off_board = || {
-        let (first, last) = (spelling.spell(0), spelling.spell(view.variant.cells() - 1));
-        format!("The move is {text}, but the cells are {first} to {last}").into()
+        let (cells, read_as) = (view.variant.cells(), spelling.notation.noun());
+        Reason::from(match columns.other_notation(row.batch, row.index) {
+            _ if columns.holds_policies => {
+                format!("The move is {text}, but a policy is a list of {cells} numbers")
+            }
+            Some(other) => format!(
+                "The move is {text}, which is {}; each of this file's is read as {read_as} (see --notation)",
+                other.noun()
+            ),
+            None => format!(
+                "The move is {text}, but the cells are {} to {}",
+                spelling.spell(0),
+                spelling.spell(cells - 1)
+            ),
+        })
     };
     if check.is_after_move {
         let Some(cell) = played.cell() else {

@@ -1,7 +1,7 @@
 //! `--passed` and `--failed`: copies each game to one of two files, by its first finding.
 
 use super::checks::KINDS;
-use super::worker::NO_FINDING;
+use super::worker::{FirstFinding, NO_FINDING};
 use crate::batch::{Batch, Structure};
 use crate::error::Fault;
 use crate::options::Needs;
@@ -11,9 +11,9 @@ use crate::write::{Additions, Copier, FieldStyle, MakeRoom, Purpose, Suffix, Tit
 const TITLE: &str = "finding";
 
 /// A copier for each file that was asked for: that of `--passed` first.
-pub struct Sorting(Vec<Copier>);
+pub struct Sieve(Vec<Copier>);
 
-impl Sorting {
+impl Sieve {
     pub fn new(has_passed: bool, has_failed: bool) -> Self {
         let title = Title { name: TITLE, words: KINDS.map(|kind| kind.name).into() };
         let passed = has_passed.then(|| Copier::new(Purpose::Keep, Vec::new()));
@@ -33,11 +33,11 @@ impl Sorting {
         }
     }
 
-    /// Copies those games of a batch that belong in this `file`, by their `findings`.
+    /// Copies those games of a batch that belong in this `file`, by their first findings.
     pub(super) fn copy<E>(
         &self,
         file: usize,
-        (batch, findings): (&Batch<'_>, &[u16]),
+        (batch, firsts): (&Batch<'_>, &[FirstFinding]),
         out: &mut Buffer,
         make_room: MakeRoom<'_, E>,
     ) -> Result<(), E> {
@@ -55,11 +55,12 @@ impl Sorting {
                 (Some(kind), Purpose::Extract) => Some(field(kind.name)),
                 _ => None,
             });
-        copier.write(batch, Additions { codes: findings, suffixes: &suffixes, more: None }, out, make_room)
+        copier.write(batch, Additions { codes: firsts, suffixes: &suffixes, more: None }, out, make_room)
     }
 
     /// Ends an input, and gives a warning if it does not fit the first.
     pub(super) fn end_input(&self, structure: &Structure) -> Option<Fault> {
-        self.0.iter().fold(None, |_, copier| copier.end_input(structure))
+        // Each copier must hear of it, and all give the same warning.
+        Vec::from_iter(self.0.iter().map(|copier| copier.end_input(structure))).pop()?
     }
 }
