@@ -110,22 +110,22 @@ fn values_go_by_sign_word_or_name() {
     let is_right = |options: &str, board: &str, value: &str| {
         audit(&format!("--value v {options}"), &format!("board,v\n{board},{value}\n"))["values"]["right"] == 1
     };
-    assert!(["1", "+0.01", "1e9", "WIN", "x-wins", " Win "].iter().all(|value| is_right(
+    assert!(["1", "+0.01", ".5", "\"0,5\"", "1e9", "WIN", "x-wins", " Win "].iter().all(|value| is_right(
         "",
         "XO.......",
         value
     )));
     assert!(["0", "-0.0", "Draw"].iter().all(|value| is_right("", "X........", value)));
-    assert!(["-1", "loss", "LOSE", "x-wins"].iter().all(|value| is_right(
+    assert!(["-1", "−0.5", "-inf", "loss", "LOSE", "x-wins"].iter().all(|value| is_right(
         "--value-for o",
         "XO.......",
         value
     )));
-    assert!(["", "NaN", "true", "not-over", "o-wins", "0", "1/2"].iter().all(|value| !is_right(
-        "",
-        "XO.......",
-        value
-    )));
+    assert!(
+        ["", "NaN", "true", "not-over", "o-wins", "0", "1/2", "1.2.3", "-", "."]
+            .iter()
+            .all(|value| !is_right("", "XO.......", value))
+    );
     assert!(
         is_right("--value-for mover", "OOOXX.X..", "-1")
             && is_right("--value-for mover --to-move o", "XX.OO....", "1")
@@ -282,6 +282,7 @@ fn a_field_that_may_be_misread_gets_a_warning() {
     let unquoted = "board,m\nX........,1,1\nXO.......,2,0\n";
     xojudge("audit --move m --strict", unquoted).exits(2).complains("no title after `m`");
     xojudge("audit --move 2,3 --strict", unquoted).succeeds();
+    xojudge("audit --move m --strict", "board,m\nX........,4,a note\n").succeeds();
     xojudge("audit --move m --strict", r#"{"board":"X........","m":4,"m":0}"#)
         .exits(2)
         .complains("stands twice");

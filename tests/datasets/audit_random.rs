@@ -122,6 +122,7 @@ struct Written {
 
 fn write(rows: &[Row], side: usize, dice: &mut Dice) -> Written {
     let (form, end, has_pairs) = (dice.below(5), dice.pick(&["\n", "\r\n"]), dice.one_in(3));
+    let odds_of_a_note = dice.pick(&[40, 1000]);
     let record = |(id, Row { cells, played, value }): (usize, &Row)| {
         let board = str::from_utf8(cells).unwrap();
         let played = if has_pairs {
@@ -129,7 +130,7 @@ fn write(rows: &[Row], side: usize, dice: &mut Dice) -> Written {
         } else {
             played.to_string()
         };
-        let note = if dice.one_in(40) {
+        let note = if dice.one_in(odds_of_a_note) {
             dice.pick(&[
                 "\"two\nlines\"",
                 "a note that makes a short row long enough to be left to the steps",

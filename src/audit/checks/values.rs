@@ -82,22 +82,51 @@ fn truth(analysis: Analysis) -> Option<Truth> {
     Some((result, analysis.to_move.or(Player::winner(result).map(Player::other)).unwrap_or(Player::X)))
 }
 
-/// The result that `text` stands for, where a win of `player` is positive.
-pub fn meaning(text: &[u8], player: Player) -> Option<Verdict> {
-    let text = str::from_utf8(text).ok()?.trim().to_ascii_lowercase();
-    let sign = match &*text {
-        "x-wins" => return Some(Verdict::XWins),
-        "o-wins" => return Some(Verdict::OWins),
-        "win" => Ordering::Greater,
-        "draw" => Ordering::Equal,
-        "loss" | "lose" => Ordering::Less,
-        number => number.parse::<f64>().ok()?.partial_cmp(&0.0)?,
-    };
-    Some(match sign {
-        Ordering::Greater => player.wins(),
-        Ordering::Equal => Verdict::Draw,
-        Ordering::Less => player.other().wins(),
-    })
+/// What a value says.
+#[derive(Clone, Copy)]
+pub enum Outlook {
+    Named(Verdict),
+    Signed(Ordering),
+}
+
+impl Outlook {
+    const WORDS: [(&str, Self); 6] = [
+        ("x-wins", Self::Named(Verdict::XWins)),
+        ("o-wins", Self::Named(Verdict::OWins)),
+        ("win", Self::Signed(Ordering::Greater)),
+        ("draw", Self::Signed(Ordering::Equal)),
+        ("loss", Self::Signed(Ordering::Less)),
+        ("lose", Self::Signed(Ordering::Less)),
+    ];
+
+    pub fn parse(text: &[u8]) -> Option<Self> {
+        let text = text.trim_ascii();
+        let word = || Self::WORDS.iter().find(|(word, _)| word.as_bytes().eq_ignore_ascii_case(text));
+        sign(text).map(Self::Signed).or_else(|| Some(word()?.1))
+    }
+
+    /// The result that it stands for, where a win of `player` is positive.
+    fn result(self, player: Player) -> Verdict {
+        match self {
+            Self::Named(result) => result,
+            Self::Signed(sign) => {
+                [player.other().wins(), Verdict::Draw, player.wins()][(sign as i8 + 1) as usize]
+            }
+        }
+    }
+}
+
+/// Only the sign counts, so a spreadsheet's decimal comma and minus sign leave no doubt.
+fn sign(number: &[u8]) -> Option<Ordering> {
+    let negative = number.strip_prefix(b"-").or_else(|| number.strip_prefix("−".as_bytes()));
+    let digits = negative.unwrap_or(number);
+    let count = |is: fn(&u8) -> bool| digits.iter().filter(|byte| is(byte)).count();
+    let (figures, points) = (count(u8::is_ascii_digit), count(|byte| matches!(byte, b'.' | b',')));
+    if figures == 0 || points > 1 || figures + points < digits.len() {
+        return str::from_utf8(number).ok()?.parse::<f64>().ok()?.partial_cmp(&0.0);
+    }
+    let size = figures.cmp(&count(|&byte| byte == b'0'));
+    Some(if negative.is_some() { size.reverse() } else { size })
 }
 
 #[derive(Clone)]
@@ -163,7 +192,8 @@ impl Coder for ValueCoder<'_> {
     fn code(&mut self, batch: &Batch<'_>, ids: &[AnalysisId], codes: &mut [u8]) -> Result<(), Error> {
         let Values { viewpoint, truths, .. } = self.check;
         let wrong_under = self.memo.read(batch, &mut |text| {
-            let meanings = [Player::X, Player::O].map(|mover| meaning(text, viewpoint.player(mover)));
+            let outlook = Outlook::parse(text);
+            let meanings = [Player::X, Player::O].map(|mover| Some(outlook?.result(viewpoint.player(mover))));
             let is_wrong = TRUTHS.map(|(result, mover)| meanings[mover as usize] != Some(result));
             is_wrong.iter().rev().fold(0, |bits, &is_wrong| bits << 1 | u32::from(is_wrong))
         });
@@ -183,11 +213,12 @@ impl Coder for ValueCoder<'_> {
         let said =
             |result| Player::winner(result).map_or("a draw".into(), |winner| format!("a win for {winner}"));
         let text = batch.field(index, self.memo.slot);
-        let meant = match meaning(&text, self.check.viewpoint.player(mover)) {
-            Some(meant) => format!(", which means {}", said(meant)),
-            None if text.is_empty() => String::new(),
-            None => ", which is no number, no result, and none of win, draw and loss".into(),
-        };
+        let meant =
+            match Outlook::parse(&text).map(|outlook| outlook.result(self.check.viewpoint.player(mover))) {
+                Some(meant) => format!(", which means {}", said(meant)),
+                None if text.is_empty() => String::new(),
+                None => ", which is neither a number nor a result such as win".into(),
+            };
         let start = analysis
             .to_move
             .map_or("The game is".into(), |mover| format!("With {mover} to move, perfect play gives"));

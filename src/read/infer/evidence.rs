@@ -60,15 +60,15 @@ impl Evidence<'_> {
         )))
     }
 
-    /// Whether the `last` of the wanted columns has the last title, with text after it in most rows. A pair or a
+    /// Whether the `last` of the wanted columns has the last title, with a number after it in most rows. A pair or a
     /// decimal comma that has no quotes looks like that.
     pub fn doubt_about_split_field(&self, last: usize) -> Option<Fault> {
         let title = self.titles.list.last().filter(|_| last + 1 == self.titles.list.len())?;
-        let goes_on =
-            self.boards.iter().filter(|&&(row, _)| !(self.texts)(row, last + 1).trim_ascii().is_empty());
+        let is_number = |text: Vec<u8>| text.trim_ascii().first().is_some_and(u8::is_ascii_digit);
+        let goes_on = self.boards.iter().filter(|&&(row, _)| is_number((self.texts)(row, last + 1)));
         (2 * goes_on.count() > self.boards.len()).then(|| {
             let message = format!(
-                "the rows have a field with no title after {}, which is not read",
+                "the rows have a number with no title after {}, which is not read",
                 quoted(title.as_bytes())
             );
             (self.at)(message).with_hint(

@@ -1,8 +1,8 @@
 //! What to do about labels that were only counted. An option is suggested only where it would check something.
 
 use super::table::{LabelTable, VerdictCounts};
-use crate::audit::checks::values;
-use crate::rules::{Player, Verdict};
+use crate::audit::checks::values::Outlook;
+use crate::rules::Verdict;
 use crate::text::{plural, printable, shell_word};
 
 /// With more labels than this, no meanings are suggested.
@@ -32,7 +32,7 @@ impl Circumstances<'_> {
     pub fn advise(&self, table: &LabelTable) -> (Option<String>, Vec<String>) {
         let open = |counts: &VerdictCounts| counts[Verdict::NotOver as usize];
         let on_open_boards: Vec<_> = table.iter().filter(|(_, counts)| open(counts) > 0).collect();
-        let are_values = on_open_boards.iter().all(|(label, _)| values::meaning(label, Player::X).is_some());
+        let are_values = on_open_boards.iter().all(|(label, _)| Outlook::parse(label).is_some());
         let commonest = on_open_boards.iter().map(|(_, counts)| open(counts)).max().unwrap_or(0);
         // A few open boards with another label are more likely to be mistakes.
         let is_mixed = 10 * commonest < 9 * table.games(Verdict::NotOver);
