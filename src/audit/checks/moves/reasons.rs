@@ -7,7 +7,7 @@ use crate::batch::View;
 use crate::read::Spelling;
 use crate::rules::perfect::{Position, Prospect};
 use crate::rules::turns::lead;
-use crate::rules::{Board, Cell, Player, Turns, Variant, Verdict};
+use crate::rules::{Analysis, Board, Cell, Player, Turns, Variant, Verdict};
 use crate::text::listed;
 
 /// A message names no more of the better cells than this.
@@ -80,7 +80,7 @@ pub fn of_move(
             format!("{player} plays {}, which {holder} already holds", spelling.spell(cell)).into()
         }
         (Some(player), Some(cell)) => {
-            of_legal_move((&board, view.variant, turns), (player, cell), spelling, kind)
+            of_legal_move((&board, view.variant, analysis), (player, cell), spelling, kind)
         }
     }
 }
@@ -97,12 +97,11 @@ fn take_back(board: &mut Board, cell: usize, turns: Turns) -> Result<Player, Str
 }
 
 fn of_legal_move(
-    (board, variant, turns): (&Board, Variant, Turns),
+    (board, variant, analysis): (&Board, Variant, Analysis),
     (player, cell): (Player, usize),
     spelling: Spelling,
     kind: FindingKind,
 ) -> Reason {
-    let analysis = variant.analyse(board, turns);
     let better: Vec<_> = match kind {
         MISSED_WIN => variant.winning_cells(board, player).collect(),
         MISSED_BLOCK => variant.winning_cells(board, player.other()).collect(),
