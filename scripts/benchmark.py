@@ -223,7 +223,7 @@ def seconds(command: str, repeats: int = 1) -> float:
     for _ in range(repeats):
         status = os.waitpid(os.posix_spawn(program, words, os.environ, file_actions=to_null), 0)[1]
         # Status 1 is a finished run that found something wrong, which some rows are meant to.
-        is_wrong = re.search("--keep-going|--tactics|xojudge audit .*(audited|blundered|played-on)", command) is not None
+        is_wrong = re.search("--keep-going|--tactics|audit -j.*(audited|blundered|played-on)", command) is not None
         if os.waitstatus_to_exitcode(status) != is_wrong:
             raise SystemExit(f"failed: {command}")
     return (time.perf_counter() - start) / repeats
