@@ -11,7 +11,7 @@ use super::{Status, short_help, terminal};
 use crate::audit::{Audit, CheckOptions, FindingKind, KINDS, Sieve};
 use crate::error::Error;
 use crate::options::Options;
-use crate::pipeline::Engine;
+use crate::pipeline::{Engine, GameReader, Observer};
 
 /// Check a dataset's positions, labels, values and moves
 ///
@@ -67,13 +67,19 @@ pub struct Args {
 pub fn run(args: Args) -> Status {
     // The report makes way for rows that go to standard output.
     let prints_rows = args.passed.iter().chain(&args.failed).any(|path| is_stdout(path));
-    run_with(args, |_| (), if prints_rows { terminal::print_aside } else { terminal::print_unless_closed })
+    run_with(
+        args,
+        |_| (),
+        None,
+        if prints_rows { terminal::print_aside } else { terminal::print_unless_closed },
+    )
 }
 
-/// Tests `tune` the engine in ways that no option does.
+/// Tests `tune` the engine in ways that no option does, and have an `observer` that prints no warnings.
 pub fn run_with(
     args: Args,
     tune: impl FnOnce(&mut Engine),
+    observer: Option<&dyn Observer>,
     print: impl FnOnce(&str) -> Result<(), Error>,
 ) -> Status {
     let Some(files) = terminal::files_or_stdin(args.files) else { return short_help("audit") };
@@ -101,7 +107,8 @@ pub fn run_with(
 
     let progress = session.show_progress(&args.general, report.is_none());
     let sieve = Sieve::new(args.passed.is_some(), args.failed.is_some());
-    let report = audit.run(session.reader(), &files, &sieve, &mut outputs).map_err(without_quiet_exit)?;
+    let reader = GameReader { observer: observer.unwrap_or(&session), ..session.reader() };
+    let report = audit.run(reader, &files, &sieve, &mut outputs).map_err(without_quiet_exit)?;
     drop(progress);
     args.reporting.publish_with(&report, junit, outputs, print)
 }

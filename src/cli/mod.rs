@@ -35,7 +35,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::error::Error;
-use crate::pipeline::Engine;
+use crate::pipeline::{Engine, Silent};
 use crate::simd::Kernel;
 use crate::text;
 use options::When;
@@ -135,7 +135,7 @@ pub fn audit_for_tests(args: &[&str], tune: impl FnOnce(&mut Engine)) -> Result<
         unreachable!("the command is named");
     };
     let mut printed = String::new();
-    audit::run_with(args, tune, |report| {
+    audit::run_with(args, tune, Some(&Silent), |report| {
         printed += report;
         Ok(())
     })?;

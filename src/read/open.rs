@@ -28,7 +28,7 @@ pub fn open(
         }
         Layout::Json(container) => {
             let json = Json::new(&reading, *container, sample[records[0].start]);
-            (InputFormat::Json, json.template(sample, records, alphabet, kernel), Box::new(json))
+            (InputFormat::Json, json.template(sample, records, alphabet, (kernel, is_copied)), Box::new(json))
         }
         Layout::Grid(layout) => {
             (InputFormat::Grid, None, Box::new(Grid::new(*layout, alphabet, variant.side())))

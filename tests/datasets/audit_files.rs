@@ -71,6 +71,12 @@ fn json_becomes_json_lines() {
 }
 
 #[test]
+fn indented_json_lines_stay_whole_across_blocks() {
+    let lines = format!("  {{\"board\":\"X........\",\"note\":\"{}\"}}\n", "a".repeat(400)).repeat(1000);
+    assert!(sorted("-j 64", &[&lines]) == [lines.as_str(), ""]);
+}
+
+#[test]
 fn grids_and_lines_of_moves_are_copied_as_they_are() {
     let grids = "X..\n...\n...\n\nXX.\n...\n...\n\n# last\nXO.\n...\n...";
     let good = "X..\n...\n...\n\n\n# last\nXO.\n...\n...\n";

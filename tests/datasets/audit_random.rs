@@ -293,3 +293,56 @@ fn games_labels_and_patterns_are_reported_alike_too() {
         }
     }
 }
+
+#[test]
+fn odd_lines_are_copied_alike_wherever_the_blocks_are_cut() {
+    let kinds: [(&str, &str, &[&str]); 6] = [
+        (
+            "table",
+            "n,board,m\n",
+            &[
+                "1,X........,4\n",
+                "2,XX.......,4\n",
+                "# a\n",
+                "\n",
+                "3,XX.......\n",
+                "n,board,m\n",
+                "4,X?,\"b\n",
+            ],
+        ),
+        ("table", "| board |\n|---|\n", &["| X........ |\n", "| XX....... |\n", "\n", "| board |\n|---|\n"]),
+        ("grid", "", &["X..\n...\n...\n\n", "XX.\n...\n...\n\n", "XX.\n...\n...\n", "# a\n", "X?.\n\n"]),
+        (
+            "json",
+            "",
+            &[
+                "{\"b\":\"X........\"}\n",
+                "{\"b\":\"XX.......\"}\n",
+                "\n",
+                "  {\"b\":\"XX.......\"} \n",
+                " \n",
+                "{oops\n",
+            ],
+        ),
+        ("json", "", &["  {\"b\":\"X........\"}\n\n", "  {\"b\":\"XX.......\"}\n\n"]),
+        ("moves", "", &["4 0 8\n", "4 4 4\n", "# a\n", "\n", "  0 1 2\n", " 9\n"]),
+    ];
+    for (mut dice, (format, start, pieces)) in Dice::cases(48).zip(kinds.into_iter().cycle()) {
+        let (odds, end) = (dice.pick(&[2, 30]), dice.pick(&["\n", "\r\n"]));
+        let piece = |_| if dice.one_in(odds) { dice.pick(pieces) } else { dice.pick(&pieces[..2]) };
+        let text = (start.to_owned() + &pieces[0].repeat(3) + &String::from_iter((0..300).map(piece)))
+            .replace('\n', end);
+        let folder = Folder::new().with("in", if dice.one_in(2) { &text } else { text.trim_end() });
+        let [input, good, bad] =
+            ["in", "good", "bad"].map(|name| folder.path(name).to_string_lossy().into_owned());
+        let run = |kernel, block_size| {
+            let args = ["--input-format", format, &input, &input, "--passed", &good, "--failed", &bad];
+            [testing::audit(&args, kernel, block_size).unwrap(), folder.read("good"), folder.read("bad")]
+        };
+        let plain = run(Kernel::Plain, None);
+        for largest in [40, 400, 2000] {
+            let (kernel, size) = (dice.pick(&Kernel::available()), dice.within(largest / 4..=largest));
+            assert!(run(kernel, Some(size)) == plain, "{format} in blocks of {size} on {kernel:?}\n{text}");
+        }
+    }
+}

@@ -16,7 +16,7 @@ impl Json {
         sample: &[u8],
         records: &[Range<usize>],
         alphabet: &Alphabet,
-        kernel: Kernel,
+        (kernel, is_copied): (Kernel, bool),
     ) -> Option<Template> {
         let indexes = Template::examples(records.len(), if self.games.is_some() { 0 } else { self.side });
         let examples: Vec<_> =
@@ -46,7 +46,9 @@ impl Json {
             None => Template::learn(&examples, framing, (alphabet, kernel), &first_cell),
         };
         let comma = if self.container == Container::Array { &b","[..] } else { b"" };
-        template.filter(|_| between.trim_ascii() == comma && !between.is_empty())
+        // The fast path would take a line's indentation with the line before, but a copy needs it with its own.
+        let splits_lines = is_copied && self.container == Container::Lines && !between.ends_with(b"\n");
+        template.filter(|_| between.trim_ascii() == comma && !between.is_empty() && !splits_lines)
     }
 
     fn example<'a>(&self, text: &'a [u8], alphabet: &Alphabet) -> Option<Example<'a>> {
