@@ -22,6 +22,11 @@ pub struct FindingKind {
 /// How many rows have each code.
 pub type CodeCounts = [u64; 256];
 
+/// How many rows have a code that `fits`.
+pub fn rows_where(counts: &CodeCounts, fits: impl Fn(u8) -> bool) -> u64 {
+    (0..=u8::MAX).zip(counts).filter(|&(code, _)| fits(code)).map(|(_, rows)| rows).sum()
+}
+
 /// What a check is made from, besides its own options.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
@@ -67,7 +72,8 @@ pub trait Coder: Send {
 pub struct Rival {
     pub check: Box<dyn Check>,
     pub claim: String,
-    /// Whether the option changes nothing for the input that has this sample, so that the check's own codes do.
+    /// Whether the option changes nothing for the input that has this sample. The rival is then not run on
+    /// that input, and is judged by the codes of the check itself.
     pub is_idle: Box<dyn Fn(&Batch<'_>) -> bool + Sync>,
     /// Whether a row with this code is evidence for the claim or against it, if either.
     pub bears_out: fn(u8) -> Option<bool>,
@@ -134,10 +140,7 @@ impl NamedCounts {
         all: impl IntoIterator<Item = (&'static str, T)>,
         is: impl Fn(u8, T) -> bool,
     ) -> Self {
-        let rows = |each: T| {
-            (0..=u8::MAX).zip(counts).filter(|&(code, _)| is(code, each)).map(|(_, rows)| rows).sum()
-        };
-        Self(all.into_iter().map(|(name, each)| (name, rows(each))).collect())
+        Self(all.into_iter().map(|(name, each)| (name, rows_where(counts, |code| is(code, each)))).collect())
     }
 
     pub fn json(&self) -> Value {

@@ -16,7 +16,7 @@ pub const NO_FINDING: FirstFinding = KINDS.len() as u16;
 /// A check, with what the audit knows of its codes.
 pub struct Examiner {
     pub check: Box<dyn Check>,
-    /// By code.
+    /// For each code, the first finding of a row that has it.
     firsts: [FirstFinding; 256],
     trials: Vec<Trial>,
 }
@@ -24,8 +24,9 @@ pub struct Examiner {
 /// A rival, and how it has fared in all workers.
 struct Trial {
     rival: Rival,
-    /// By code, and for all rows so far: the bits [`FOR`] and [`AGAINST`].
+    /// What a row with each code is evidence of: [`FOR`], [`AGAINST`] or 0.
     by_code: [u8; 256],
+    /// Those bits for all rows so far.
     evidence: AtomicU8,
 }
 

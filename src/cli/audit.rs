@@ -75,7 +75,8 @@ pub fn run(args: Args) -> Status {
     )
 }
 
-/// Tests `tune` the engine in ways that no option does, and have an `observer` that prints no warnings.
+/// Runs the audit, and gives its report to `print`. `tune` and `observer` are for tests, which choose a kernel
+/// or a block size that no option does, and keep warnings off the terminal.
 pub fn run_with(
     args: Args,
     tune: impl FnOnce(&mut Engine),
@@ -97,10 +98,10 @@ pub fn run_with(
     let copies: Vec<_> =
         copies.into_iter().filter_map(|(option, path)| Some((option, path.as_deref()?))).collect();
     let report = (!copies.iter().any(|(_, path)| is_stdout(path))).then_some(("the report", Path::new("-")));
-    for other in report.into_iter().chain(args.reporting.junit_path().map(|path| ("--junit", path))) {
-        refuse_shared_output(&[&copies[..], &[other]].concat())?;
-    }
-    refuse_shared_output(&copies)?;
+    let junit = args.reporting.junit_path().map(|path| ("--junit", path));
+    let all: Vec<_> = copies.iter().copied().chain(report).chain(junit).collect();
+    // The report and --junit may share standard output, so only the copies are held to the others.
+    (0..copies.len()).try_for_each(|at| refuse_shared_output(all[at], &all[at + 1..]))?;
     let mut outputs =
         copies.iter().map(|(_, path)| open_output(Some(path), &files)).collect::<Result<Vec<_>, _>>()?;
     let junit = args.reporting.open_junit(&files)?;

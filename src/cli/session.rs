@@ -152,36 +152,35 @@ pub fn open_output(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Output<'st
     Output::file(path)
 }
 
-/// Replacing the file behind /dev/stdout would lose what `>>` was keeping.
+/// Whether `path` is a name of standard output. Replacing the file behind one would lose what `>>` was keeping.
 pub fn is_stdout(path: &Path) -> bool {
     ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
 }
 
-/// Refuses two `outputs` that are one file, of which only the last would stay. Each comes with what it is called.
-pub fn refuse_shared_output(outputs: &[(&str, &Path)]) -> Result<(), Error> {
+/// Refuses an `output` that is the same file as one of the `others`, since only the last would stay. Each path
+/// comes with what the message calls it.
+pub fn refuse_shared_output((name, path): (&str, &Path), others: &[(&str, &Path)]) -> Result<(), Error> {
     let existing = |path: &Path| match () {
         () if is_stdout(path) => Handle::stdout().ok().filter(|stdout| stdio::is_regular(stdout.as_file())),
-        () => path.is_file().then(|| Handle::from_path(path).ok()).flatten(),
+        () => existing_file(path),
     };
     let new = |path: &Path| (!is_stdout(path) && !path.exists()).then(|| output::place(path)).flatten();
-    let are_one = |left: &Path, right: &Path| {
-        is_stdout(left) && is_stdout(right)
-            || existing(left).is_some_and(|left| Some(left) == existing(right))
-            || new(left).is_some_and(|left| Some(left) == new(right))
+    let (own_file, own_place) = (existing(path), new(path));
+    let is_same = |other: &Path| {
+        is_stdout(path) && is_stdout(other)
+            || own_file.is_some() && own_file == existing(other)
+            || own_place.is_some() && own_place == new(other)
     };
-    for (at, &(second, path)) in outputs.iter().enumerate() {
-        if let Some((first, _)) = outputs[..at].iter().find(|(_, other)| are_one(other, path)) {
-            return Err(Error::usage(format!(
-                "{first} and {second} go to the same file\nhint: give each a file of its own"
-            )));
-        }
-    }
-    Ok(())
+    let Some((other, _)) = others.iter().find(|(_, other)| is_same(other)) else { return Ok(()) };
+    Err(Error::usage(format!("{name} and {other} go to the same file\nhint: give each a file of its own")))
 }
 
 pub fn refuse_to_overwrite(path: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
-    let output = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    refuse_input(output, &path.to_string_lossy(), inputs)
+    refuse_input(existing_file(path), &path.to_string_lossy(), inputs)
+}
+
+fn existing_file(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
 }
 
 fn refuse_input(output: Option<Handle>, name: &str, inputs: &[PathBuf]) -> Result<(), Error> {

@@ -106,6 +106,7 @@ impl<'a> Output<'a> {
                 files.push((output.name, file));
             }
         }
+        // Committing waits for good once a signal has come, which a stream has no need of.
         if files.is_empty() {
             return Ok(());
         }

@@ -41,12 +41,9 @@ pub fn open(
     let first = reading.moves.map(|(_, first)| first);
     let reorder = (first.is_none() && *columns != columns.sorted()).then(|| Reorder::new(columns.iter()));
     let search = PlaneSearch::new(*variant, kernel);
-    let width =
-        if let Layout::Table(layout) = &reading.layout { layout.habits.width } else { reading.titles.len() };
     let shape = Shape {
         is_json_lines: matches!(reading.layout, Layout::Json(Container::Lines)),
-        has_unread_columns: (0..width)
-            .any(|column| !columns.contains(column) && !reading.wanted.contains(&column)),
+        has_unread_columns: has_unread_columns(&reading),
         ..shape
     };
     let mut dataset =
@@ -55,4 +52,13 @@ pub fn open(
         dataset.shape.sample = dataset.read_sample(records.iter().map(|record| &sample[record.clone()]));
     }
     dataset
+}
+
+fn has_unread_columns(Reading { layout, columns, wanted, titles, .. }: &Reading) -> bool {
+    let width = if let Layout::Table(table) = layout { table.habits.width } else { titles.len() };
+    let mut is_read = vec![false; width];
+    for column in columns.iter().chain(wanted.iter().copied()).filter(|&column| column < width) {
+        is_read[column] = true;
+    }
+    is_read.contains(&false)
 }

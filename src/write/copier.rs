@@ -16,6 +16,9 @@ const SHORT: usize = 64;
 /// The games between two checks of the output's size.
 const ROUND: usize = 64;
 
+/// The same for a long stretch of text, in bytes.
+const PIECE: usize = 1 << 20;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     /// One well-formed table: every game gains fields, and the lines that are no games stay.
@@ -107,7 +110,7 @@ struct Copying<'a, E> {
 
 impl<E> Copying<'_, E> {
     fn copy_to(&mut self, end: usize) -> Result<(), E> {
-        for piece in self.batch.text[self.copied..end].chunks(1 << 20) {
+        for piece in self.batch.text[self.copied..end].chunks(PIECE) {
             self.out.push(piece);
             self.is_in_line = !piece.ends_with(b"\n");
             (self.make_room)(self.out)?;
@@ -212,8 +215,8 @@ impl<E> Copying<'_, E> {
 
     /// Writes the games that have a suffix, and leaves out the others.
     fn choose_rows(&mut self, mut games: Range<usize>) -> Result<(), E> {
-        // Grids of different files would run together.
         let is_kept = self.copier.purpose == Purpose::Keep;
+        // An empty line keeps a file's first grid from running into the last of the file before.
         if self.is_grid()
             && is_kept
             && self.has_header_already
@@ -223,7 +226,7 @@ impl<E> Copying<'_, E> {
             self.copy_to(self.boards.records[0].start as usize)?;
             self.out.push("\n");
         }
-        // Kept games are copied later, in one piece; and the others have nothing to extract.
+        // A game needs no work yet if it is kept, since it is copied with its neighbours; or if it is not extracted.
         let is_idle = |additions: &Additions<'_>, index: usize| additions.suffix(index).is_some() == is_kept;
         while let Some(index) = games.find(|&index| !is_idle(&self.additions, index)) {
             if is_kept {

@@ -72,7 +72,7 @@ impl Reporting {
     }
 
     /// The forms that are printed.
-    pub fn printed(&self, findings: &impl Findings) -> String {
+    fn printed(&self, findings: &impl Findings) -> String {
         let annotations = if self.annotate.is_some() { findings.github_annotations() } else { String::new() };
         if self.json {
             findings.json().iter().map(|value| text::escape_json(value) + "\n").collect()

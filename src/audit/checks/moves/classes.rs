@@ -147,7 +147,7 @@ impl Stance {
         self.0 >> 14 != Phase::Unreachable as u16
     }
 
-    /// A move's place in [`CODES`]. Moves are hard to predict, so a table takes the place of branches.
+    /// A move's place in [`CODES`]. MoveCheck are hard to predict, so a table takes the place of branches.
     #[inline(always)]
     pub fn place(self, played: Played, board: Planes<'_>) -> usize {
         let cell = played.0 as usize / 8;

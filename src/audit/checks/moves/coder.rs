@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::classes::{CODES, MoveClass, Stance, Tactic, UNCLASSED};
 use super::played::{MoveColumns, Played};
-use super::{Moves, reasons};
+use super::{MoveCheck, reasons};
 use crate::audit::check::{Coder, FindingKind, Reason, ShownRow};
 use crate::batch::{Analyser, AnalysisId, Batch, Cells};
 use crate::error::Error;
@@ -16,7 +16,7 @@ static WITH_X_TO_MOVE: LazyLock<Vec<Stance>> =
     LazyLock::new(|| Analyser::new(Turns::default()).table(Stance::of));
 
 pub struct MoveCoder<'a> {
-    check: &'a Moves,
+    check: &'a MoveCheck,
     /// `None` for whole games with no `--move`.
     columns: Option<MoveColumns>,
     moves: Vec<Played>,
@@ -60,7 +60,7 @@ impl BoardsWithMoves<'_> {
 }
 
 impl<'a> MoveCoder<'a> {
-    pub fn new(check: &'a Moves, columns: Option<MoveColumns>) -> Self {
+    pub fn new(check: &'a MoveCheck, columns: Option<MoveColumns>) -> Self {
         let classer = Classer { checks_tactics: check.checks_tactics, wins: Vec::new(), scratch: Vec::new() };
         Self { check, columns, moves: Vec::new(), planes: Vec::new(), classer, earlier: Earlier::default() }
     }

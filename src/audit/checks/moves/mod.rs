@@ -10,7 +10,9 @@ mod rivals;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use crate::audit::check::{Check, CodeCounts, Coder, FindingKind, NamedCounts, Rival, Section, Setting};
+use crate::audit::check::{
+    Check, CodeCounts, Coder, FindingKind, NamedCounts, Rival, Section, Setting, rows_where,
+};
 use crate::batch::{Analyser, Batch};
 use crate::error::Error;
 use crate::options::{NeededColumn, Notation};
@@ -50,7 +52,10 @@ impl MoveOptions {
             };
             return Err(Error::usage(format!("--tactics needs a move beside each board\nhint: {hint}")));
         }
-        let moves = Moves {
+        if self.played.is_none() && !options.reads_games() {
+            return Ok(None);
+        }
+        Ok(Some(Box::new(MoveCheck {
             column: self.played,
             notation: options.notation,
             first_cell: options.first_cell,
@@ -60,14 +65,13 @@ impl MoveOptions {
             is_after_move: self.after_move,
             stances: Arc::new(OnceLock::from(analyser.table(Stance::of))),
             has_unsolved_boards: Arc::default(),
-        };
-        Ok((moves.column.is_some() || options.reads_games()).then(|| Box::new(moves) as _))
+        })))
     }
 }
 
 #[derive(Clone)]
-struct Moves {
-    /// Whole games need none.
+struct MoveCheck {
+    /// What `--move` names. Whole games are checked without it.
     column: Option<String>,
     notation: Option<Notation>,
     first_cell: u8,
@@ -81,7 +85,7 @@ struct Moves {
     has_unsolved_boards: Arc<AtomicBool>,
 }
 
-impl Check for Moves {
+impl Check for MoveCheck {
     fn column(&self) -> Option<NeededColumn> {
         Some(NeededColumn { option: OPTION, name: self.column.clone()?, holds_move: true })
     }
@@ -149,7 +153,7 @@ impl Check for Moves {
     }
 }
 
-impl Moves {
+impl MoveCheck {
     fn columns(&self, sample: &Batch<'_>) -> MoveColumns {
         MoveColumns::choose(sample, self.notation, self.first_cell)
     }
@@ -201,12 +205,9 @@ fn kinds(code: u8) -> Vec<FindingKind> {
 }
 
 fn add_tactics(section: &mut Section, counts: &CodeCounts) {
-    let rows = |is: &dyn Fn(u8) -> bool| {
-        (0..=u8::MAX).filter(|&code| is(code)).map(|code| counts[usize::from(code)]).sum::<u64>()
-    };
     let [won, missed_wins, blocked, missed_blocks] =
-        Tactic::ALL.map(|tactic| rows(&|code| Tactic::of_code(code) == Some(tactic)));
-    let legal = rows(&|code| MoveClass::of_code(code).is_some_and(MoveClass::is_legal));
+        Tactic::ALL.map(|tactic| rows_where(counts, |code| Tactic::of_code(code) == Some(tactic)));
+    let legal = rows_where(counts, |code| MoveClass::of_code(code).is_some_and(MoveClass::is_legal));
     let (wins, blocks, blunders) = (won + missed_wins, blocked + missed_blocks, missed_wins + missed_blocks);
     let missed = |count: u64, chances: u64, noun: &str| match chances {
         0 => format!("no {noun} to make"),

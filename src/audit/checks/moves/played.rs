@@ -12,7 +12,7 @@ use crate::rules::Variant;
 pub const OPTION: &str = "--move";
 
 /// A move as one number, so that classing it takes no branch: eight times its cell, or one of the constants.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Played(pub u32);
 
 impl Played {
@@ -52,48 +52,48 @@ impl MoveColumns {
     /// Takes the `notation` that was named, or else that of most sampled moves.
     pub fn choose(sample: &Batch<'_>, notation: Option<Notation>, first_cell: u8) -> Self {
         let (slots, side) = (sample.slots(OPTION), sample.variant().map_or(3, Variant::side));
+        let memos: Vec<_> = slots.iter().copied().map(ColumnMemo::new).collect();
         let inferred = if slots.len() == 2 { &[Notation::RowCol][..] } else { &Notation::INFERRED };
         let votes = notation.as_ref().map_or(inferred, std::slice::from_ref).iter().map(|&notation| {
             let spelling = Spelling { notation, first_cell, side };
             let is_move = |&index: &usize| {
-                spelled(spelling, &texts(sample, index, &slots)).is_some_and(|found| found != Move::Padding)
+                spelled(spelling, &texts(&memos, sample, index)).is_some_and(|found| found != Move::Padding)
             };
             (spelling, (0..sample.len).filter(is_move).count())
         });
         let (spelling, moves) = votes.rev().max_by_key(|&(_, moves)| moves).expect("there is a candidate");
-        let is_policy = |&index: &usize| matches!(slots[..], [slot] if spelling.parse_policy(&sample.field(index, slot)).is_some_and(|found| found != Move::Padding));
+        let is_policy = |&index: &usize| {
+            let [slot] = slots[..] else { return false };
+            spelling.parse_policy(&sample.field(index, slot)).is_some_and(|found| found != Move::Padding)
+        };
         let holds_policies = (0..sample.len).filter(is_policy).nth(moves).is_some();
         // A stray word among policies does not make them letters.
         let notation = notation.unwrap_or(if holds_policies { Notation::Cell } else { spelling.notation });
-        Self {
-            memos: slots.into_iter().map(ColumnMemo::new).collect(),
-            spelling: Spelling { notation, ..spelling },
-            holds_policies,
-        }
+        Self { memos, spelling: Spelling { notation, ..spelling }, holds_policies }
     }
 
     /// The text of the first sampled row, if no row has a move or a missing value.
     pub fn first_if_no_move(&self, sample: &Batch<'_>) -> Option<String> {
         let mut rows = (0..sample.len).filter(|&index| sample.view(index).is_some());
         let first = rows.clone().next()?;
-        rows.all(|index| parse(self.spelling, &self.texts(sample, index)).is_none())
+        rows.all(|index| parse(self.spelling, &texts(&self.memos, sample, index)).is_none())
             .then(|| self.shown(sample, first))
     }
 
     pub fn of_row(&self, batch: &Batch<'_>, index: usize) -> Played {
-        Played::new(parse(self.spelling, &self.texts(batch, index)))
+        Played::new(parse(self.spelling, &texts(&self.memos, batch, index)))
     }
 
     /// The notation in which a row's text would be a move, if it is none as it is read.
     pub fn other_notation(&self, batch: &Batch<'_>, index: usize) -> Option<Notation> {
-        let texts = self.texts(batch, index);
+        let texts = texts(&self.memos, batch, index);
         let fits = |&notation: &Notation| spelled(Spelling { notation, ..self.spelling }, &texts).is_some();
         Notation::INFERRED.into_iter().find(fits).filter(|_| parse(self.spelling, &texts).is_none())
     }
 
     /// A row's text, for a message.
     pub fn shown(&self, batch: &Batch<'_>, index: usize) -> String {
-        Vec::from_iter(self.texts(batch, index).iter().map(|text| shown(text))).join(" and ")
+        Vec::from_iter(texts(&self.memos, batch, index).iter().map(|text| shown(text))).join(" and ")
     }
 
     /// Fills `moves` with one for each game.
@@ -111,14 +111,11 @@ impl MoveColumns {
             moves.extend(played.iter().copied().map(Played));
         }
     }
-
-    fn texts<'a>(&self, batch: &'a Batch<'_>, index: usize) -> Vec<Cow<'a, [u8]>> {
-        self.memos.iter().map(|memo| batch.field(index, memo.slot)).collect()
-    }
 }
 
-fn texts<'a>(batch: &'a Batch<'_>, index: usize, slots: &[usize]) -> Vec<Cow<'a, [u8]>> {
-    slots.iter().map(|&slot| batch.field(index, slot)).collect()
+/// A row's text in each of the move's columns.
+fn texts<'a>(memos: &[ColumnMemo], batch: &'a Batch<'_>, index: usize) -> Vec<Cow<'a, [u8]>> {
+    memos.iter().map(|memo| batch.field(index, memo.slot)).collect()
 }
 
 /// The move in one or two `texts`. A policy is one under any notation.
@@ -141,16 +138,13 @@ fn coordinate(spelling: Spelling, text: &[u8]) -> Option<Move> {
     Spelling { notation: Notation::Cell, ..spelling }.parse(text)
 }
 
+/// The move that two [`coordinate`]s make, if the notation is one of pairs.
 #[inline]
-fn paired(Spelling { notation, side, .. }: Spelling, [first, second]: [Move; 2]) -> Option<Move> {
-    let pair = match notation {
-        Notation::RowCol => (first, second),
-        Notation::ColRow => (second, first),
-        _ => return None,
-    };
-    Some(match pair {
-        (Move::Cell(row), Move::Cell(column)) if row.max(column) < side => Move::Cell(row * side + column),
-        (Move::Padding, Move::Padding) => Move::Padding,
-        _ => Move::OffBoard,
-    })
+fn paired(spelling: Spelling, coordinates: [Move; 2]) -> Option<Move> {
+    let [first, second] = coordinates.map(|coordinate| match coordinate {
+        Move::Cell(index) => Some(index as i64 + i64::from(spelling.first_cell)),
+        Move::OffBoard => Some(i64::MAX),
+        Move::Padding => None,
+    });
+    matches!(spelling.notation, Notation::RowCol | Notation::ColRow).then(|| spelling.paired(first, second))
 }

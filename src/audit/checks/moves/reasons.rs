@@ -1,7 +1,7 @@
 //! Why a move is wrong, in plain words. All of it is worked out again by the plain rules.
 
 use super::played::{MoveColumns, Played};
-use super::{ILLEGAL_MOVE, MISSED_BLOCK, MISSED_WIN, Moves};
+use super::{ILLEGAL_MOVE, MISSED_BLOCK, MISSED_WIN, MoveCheck};
 use crate::audit::check::{FindingKind, Reason, ShownRow, shown};
 use crate::batch::View;
 use crate::read::Spelling;
@@ -27,7 +27,7 @@ pub fn of_illegal_game(ShownRow { batch, index, fault }: &ShownRow<'_>) -> Optio
 }
 
 pub fn of_move(
-    check: &Moves,
+    check: &MoveCheck,
     columns: &MoveColumns,
     (row, view): (&ShownRow<'_>, View<'_>),
     kind: FindingKind,
