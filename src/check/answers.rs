@@ -3,6 +3,7 @@
 use memchr::{memchr, memchr_iter, memrchr};
 
 use super::boundary::{Boundary, is_like_verdict};
+use super::form::Form;
 use crate::error::Error;
 use crate::input::{Block, Blocks, Input, MAX_LINE};
 
@@ -14,16 +15,6 @@ const EXTRA_SHOWN: usize = 1024;
 
 /// How much stray text may stand before a verdict that has no board.
 const MAX_STRAY: usize = 1024;
-
-/// What an answer is made of.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    Line,
-    /// A Scaleable board and its verdict.
-    Board,
-    /// A Scaleable verdict alone.
-    Verdict,
-}
 
 pub struct Answers<'a> {
     bytes: OutputBytes<'a>,

@@ -1,10 +1,19 @@
 //! Whether one answer is right.
 
-use super::Standard;
-use super::answers::Form;
+use super::form::Form;
 use crate::batch::Game;
 use crate::options::InputFormat;
 use crate::rules::{Cell, Direction, Path, Verdict};
+
+/// How to compare, and how much to keep of what is wrong.
+#[derive(Clone, Copy)]
+pub struct Standard {
+    /// Accept only the very bytes that the judge prints.
+    pub exact: bool,
+    /// A Scaleable answer is its verdict line alone.
+    pub verdict_only: bool,
+    pub max_shown: usize,
+}
 
 /// Loosely, so that a row with a wrong mark is still drawn as one: a verdict has other letters.
 pub fn is_like_row(line: &[u8]) -> bool {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::Standard;
 use super::answers::Answers;
+use super::compare::Standard;
 use super::pattern::Patterns;
 use super::report::FailureKind;
 use super::solver::{Ending, Limits, Run, Solver};

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::masks::LONGEST_CHUNK;
-use super::steps::WINDOW;
+use super::masks::{LONGEST_CHUNK, WINDOW};
 use super::streams::BareRow;
 use super::{Example, Framing, Step, Template, Then};
 use crate::read::dataset::Alphabet;

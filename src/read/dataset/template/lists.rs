@@ -16,8 +16,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64, u16x32, u64x8};
 
-use super::masks::{Mask, Masks, window, word};
-use super::steps::WINDOW;
+use super::masks::{Mask, Masks, WINDOW, window, word};
 use crate::search::Flags;
 use crate::search::games::GameSearch;
 use crate::simd::{below, extract_bits, keep_numbers, load_words, positions, shifted_words, store_words};

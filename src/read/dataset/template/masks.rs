@@ -21,6 +21,9 @@ use crate::simd::{below, load_words, positions, prefetch_ahead, shifted_words, s
 /// The longest chunk. Every 16-bit offset lies within a mask, so a window needs no bounds check.
 pub const LONGEST_CHUNK: usize = 60 << 10;
 
+/// The bits of a mask that one unaligned load is sure to give.
+pub const WINDOW: usize = 57;
+
 /// Bit `i` is bit `i % 8` of byte `i / 8`, so a window can start at any byte.
 pub type Mask = [u8; (1 << 16) / 8 + 192];
 

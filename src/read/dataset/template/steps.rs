@@ -29,9 +29,6 @@ use crate::batch::bits::low_bits;
 use crate::search::planes::plane_size;
 use crate::simd::{deposit_bits, extract_few_bits};
 
-/// The bits of a mask that one unaligned load is sure to give.
-pub const WINDOW: usize = 57;
-
 #[derive(Default)]
 pub struct Cursors {
     /// Where each record starts, and the one after the last.

@@ -17,8 +17,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::masks::{Mask, Masks, window, word};
-use super::steps::WINDOW;
+use super::masks::{Mask, Masks, WINDOW, window, word};
 use super::{Framing, Step, Syntax, Template, Then};
 use crate::batch::Span;
 use crate::batch::bits::low_bits;
