@@ -2,7 +2,7 @@
 
 use crate::options::InputFormat;
 use crate::rules::complete::{self, FullBoard, Rules};
-use crate::rules::scaleable::Outcome;
+use crate::rules::scaleable::{Outcome, second_path};
 use crate::rules::{Board, Puzzle, Variant, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,13 +27,28 @@ impl Game {
     /// `None` if the game would be invalid.
     pub fn scaleable(board: Board, win_length: usize) -> Option<Self> {
         let variant = Variant::new(board.side(), win_length).ok()?;
+        Some(Self { format: InputFormat::Scaleable, ..Self::position(board, variant)? })
+    }
+
+    /// The same for a board as a dataset holds it.
+    pub fn position(board: Board, variant: Variant) -> Option<Self> {
         let outcome = variant.judge(&board);
         (outcome.verdict != Verdict::Invalid).then_some(Self {
-            format: InputFormat::Scaleable,
+            format: InputFormat::Table,
             board,
             variant,
             outcome,
         })
+    }
+
+    /// Whether a game with X first is sure to lead to it.
+    pub fn can_be_played(&self) -> bool {
+        self.variant.can_be_played(&self.board, self.outcome.verdict)
+    }
+
+    /// Whether it has two lines or an overline, which the Scaleable puzzle rules out.
+    pub fn has_several_lines(&self) -> bool {
+        second_path(&self.board, self.win_length()).is_some()
     }
 
     pub fn win_length(&self) -> usize {

@@ -17,15 +17,15 @@ impl Group {
         "o-wins",
         "both-win",
         "no-one-wins",
-        "several-lines",
         "row",
         "column",
         "diagonal",
         "anti-diagonal",
         "draw",
         "not-over",
+        "several-lines",
     ];
-    const SEVERAL_LINES: Self = Self(4);
+    const SEVERAL_LINES: Self = Self(10);
 
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::NAMES.len() as u8).map(Self)
@@ -48,6 +48,11 @@ impl Group {
         }
     }
 
+    /// An overline counts as several lines, whether it wins or not.
+    pub fn in_play(game: &Game) -> Self {
+        if game.has_several_lines() { Self::SEVERAL_LINES } else { Self::of(game) }
+    }
+
     /// The two rules differ only where a player has several lines.
     fn complete(board: FullBoard) -> Self {
         let (xs, os) = count_lines(board);
@@ -59,7 +64,7 @@ impl Group {
     }
 
     fn scaleable(verdict: Verdict, direction: Option<Direction>) -> Self {
-        Self(5 + direction.map_or(if verdict == Verdict::Draw { 4 } else { 5 }, |direction| direction as u8))
+        Self(4 + direction.map_or(if verdict == Verdict::Draw { 4 } else { 5 }, |direction| direction as u8))
     }
 }
 
@@ -70,11 +75,12 @@ impl Batch<'_> {
         match self.store {
             Store::Full(boards, _) => {
                 // Each of the five groups has a 12-bit counter in one word, so a game costs one addition.
+                const GROUPS: [usize; 5] = [0, 1, 2, 3, Group::SEVERAL_LINES.0 as usize];
                 static ONES: std::sync::LazyLock<[u64; complete::BOARDS]> = std::sync::LazyLock::new(|| {
-                    std::array::from_fn(|board| 1 << (12 * Group::complete(board as FullBoard).0))
+                    std::array::from_fn(|board| 1 << (12 * Group::complete(board as FullBoard).0.min(4)))
                 });
                 boards.add_up_rounds(self.len, &ONES, self.kernel, |counters| {
-                    (0..5).for_each(|group| counts[group] += counters >> (12 * group) & 0xfff);
+                    (0..5).for_each(|counter| counts[GROUPS[counter]] += counters >> (12 * counter) & 0xfff);
                 });
             }
             Store::Text(boards) => {

@@ -16,6 +16,13 @@ const EXTRA_SHOWN: usize = 1024;
 /// How much stray text may stand before a verdict that has no board.
 const MAX_STRAY: usize = 1024;
 
+#[derive(Clone, Copy)]
+pub struct Answer<'a> {
+    pub text: &'a [u8],
+    /// Whether nothing follows it.
+    pub ends_output: bool,
+}
+
 pub struct Answers<'a> {
     bytes: OutputBytes<'a>,
     exact: bool,
@@ -62,7 +69,7 @@ impl<'a> Answers<'a> {
 
     /// The output that stands for the answer `expected`. It is empty at the output's end. After an
     /// answer that never ends, the rest of the output is given up on.
-    pub fn next(&mut self, expected: &[u8], form: Form) -> Result<&[u8], Error> {
+    pub fn next(&mut self, expected: &[u8], form: Form) -> Result<Answer<'_>, Error> {
         self.answer.clear();
         let verdict_start = memrchr(b'\n', &expected[..expected.len() - 1]).map_or(0, |end| end + 1);
         let mut boundary = Boundary::new(&expected[..verdict_start]);
@@ -78,7 +85,7 @@ impl<'a> Answers<'a> {
                 Form::Verdict if line_start > 0 && line.trim_ascii() != expected.trim_ascii() => {
                     memchr(b'\n', &self.answer).map(|end| end + 1).or(Some(line_start))
                 }
-                Form::Verdict | Form::Line => Some(self.answer.len()),
+                Form::Verdict | Form::Line | Form::Name => Some(self.answer.len()),
             };
             let is_endless = form == Form::Verdict && line_start > MAX_STRAY;
             if let Some(end) =
@@ -90,7 +97,7 @@ impl<'a> Answers<'a> {
         self.bytes.put_back(&self.answer[length..]);
         self.answer.truncate(length);
         self.lines += memchr_iter(b'\n', &self.answer).count() as u64;
-        Ok(&self.answer)
+        Ok(Answer { ends_output: self.bytes.peek()?.is_empty(), text: &self.answer })
     }
 
     fn read_line(&mut self) -> Result<(), Error> {

@@ -5,21 +5,11 @@
 //! of this board, or this board again.
 
 use super::compare::trimmed_lines;
-use crate::rules::{Puzzle, Verdict};
+use super::form::Form;
+use crate::rules::Puzzle;
 
 /// Fewer rows than this are too few to be another board.
 const SMALLEST_BOARD: usize = 2;
-
-pub fn is_verdict(line: &[u8], puzzle: Puzzle) -> bool {
-    let line = line.trim_ascii();
-    let is_its_line = |verdict: &Verdict| verdict.line(puzzle).trim_end().as_bytes() == line;
-    match puzzle {
-        Puzzle::Complete => Verdict::ALL[..4].iter().any(is_its_line),
-        Puzzle::Scaleable => {
-            [Verdict::XWins, Verdict::OWins, Verdict::Draw, Verdict::NotOver].iter().any(is_its_line)
-        }
-    }
-}
 
 /// Whether a line that is no verdict was probably meant as one.
 pub fn is_like_verdict(line: &[u8]) -> bool {
@@ -33,7 +23,7 @@ fn is_row(line: &[u8]) -> bool {
 }
 
 /// Whether `given` shows `row`, whatever path it marks.
-fn shows(given: &[u8], row: &[u8]) -> bool {
+pub fn shows(given: &[u8], row: &[u8]) -> bool {
     let is_stone = |byte: u8| b"XOxo-|\\/".contains(&byte);
     let is_alike = |(&given, &own): (&u8, &u8)| {
         given.eq_ignore_ascii_case(&own)
@@ -67,7 +57,7 @@ impl<'a> Boundary<'a> {
     /// end. Gives the answer's length once that is known.
     pub fn after_line(&mut self, text: &[u8], line_start: usize) -> Option<usize> {
         let line = &text[line_start..];
-        let is_last = line.is_empty() || is_verdict(line, Puzzle::Scaleable);
+        let is_last = line.is_empty() || Form::Board.verdict_in(line, Puzzle::Scaleable).is_some();
         let goes_on = !is_last && is_row(line);
         self.run += usize::from(goes_on);
         if goes_on && self.run != 3 * self.side + 4 {

@@ -62,14 +62,8 @@ impl Standard {
         }
     }
 
-    pub fn is_right(&self, game: &Game, expected: &[u8], actual: &[u8]) -> bool {
+    pub fn is_right(&self, game: &Game, form: Form, expected: &[u8], actual: &[u8]) -> bool {
         is_same(expected, actual, self.exact)
-            || !self.exact && !self.verdict_only && marks_another_path(game, actual)
-    }
-}
-
-impl Game {
-    pub fn expected(&self, verdict_only: bool) -> String {
-        if verdict_only { self.outcome.verdict.line(self.puzzle()).to_owned() } else { self.answer() }
+            || !self.exact && form == Form::Board && marks_another_path(game, actual)
     }
 }

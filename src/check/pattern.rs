@@ -1,29 +1,44 @@
 //! Looks for one explanation that fits every wrong answer.
 
-use super::boundary::is_verdict;
-use super::compare::{is_same, trimmed_lines};
+use super::answers::Answer;
+use super::boundary::shows;
+use super::compare::{is_like_row, is_same, trimmed_lines};
+use super::form::Form;
 use crate::batch::Game;
-use crate::options::InputFormat;
 use crate::rules::complete::{self, Rules};
-use crate::rules::{Cell, Direction, Puzzle};
+use crate::rules::{Cell, Direction, Player, Puzzle, Verdict};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pattern {
-    Missing,
-    Blank,
+    LineAtTop,
     Whitespace,
+    CutOff,
+    Blank,
     LetterCase,
     Apostrophe,
     CaseOrApostrophe,
     VerdictOnly,
-    LineAtTop,
+    /// The right verdict, in this form.
+    OtherForm(Form),
     OtherRules(Rules),
+    OverlinesWin(bool),
     Swapped,
+    DrawBeforeWin,
+    SeveralLines,
     WinsAlong(Direction),
 }
 
-/// Fewer wrong wins than this often share a direction by chance, and one always does.
-const TELLING_WINS: u64 = 3;
+/// Fewer wrong games than this often have something in common by chance, and one always has.
+const TELLING_GAMES: u64 = 3;
+
+pub struct WrongAnswer<'a> {
+    pub game: &'a Game,
+    pub form: Form,
+    /// The verdict on the game before, unless this is the first.
+    pub before: Option<Verdict>,
+    pub expected: &'a [u8],
+    pub actual: Answer<'a>,
+}
 
 #[derive(Default)]
 pub struct Patterns {
@@ -33,38 +48,13 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    /// `before` is the right answer to the game before, and is empty for the first.
-    pub fn add(&mut self, game: &Game, [before, expected]: [&[u8]; 2], actual: &[u8], rules: Rules) {
-        use Pattern::*;
-        let all = || {
-            let patterns = [
-                Missing,
-                Blank,
-                Whitespace,
-                LetterCase,
-                Apostrophe,
-                CaseOrApostrophe,
-                VerdictOnly,
-                OtherRules(rules.other()),
-                Swapped,
-            ];
-            // The line at the top is the first game's answer, so that must be the first wrong one.
-            let is_stray = before.is_empty()
-                && game.puzzle() == Puzzle::Complete
-                && !is_verdict(actual, Puzzle::Complete);
-            is_stray
-                .then_some(LineAtTop)
-                .into_iter()
-                .chain(patterns)
-                .chain(Direction::ALL.map(WinsAlong))
-                .collect()
-        };
+    pub fn add(&mut self, wrong: &WrongAnswer<'_>, rules: Rules) {
         self.answers += 1;
         // No pattern explains a flood, and each would copy all of it to find that out.
-        let is_flood = actual.len() > 4 * expected.len() + 1024;
+        let is_flood = wrong.actual.text.len() > 4 * wrong.expected.len() + 1024;
         self.fitting
-            .get_or_insert_with(all)
-            .retain(|pattern| !is_flood && pattern.fits(game, [before, expected], actual));
+            .get_or_insert_with(|| Pattern::candidates(wrong, rules))
+            .retain(|pattern| !is_flood && pattern.fits(wrong));
     }
 
     /// Takes note of how the output ended.
@@ -90,7 +80,7 @@ impl Patterns {
 
     pub fn describe(&self) -> Option<String> {
         Some(match *self.fitting.as_ref()?.first()? {
-            Pattern::Missing => "every wrong answer is missing: the output stops early".into(),
+            Pattern::CutOff => "every wrong answer is missing or cut short: the output stops early".into(),
             Pattern::Blank => "every wrong answer is blank or missing".into(),
             Pattern::VerdictOnly => {
                 "every wrong answer is the right verdict without its board; --verdict-only accepts that"
@@ -111,7 +101,21 @@ impl Patterns {
                 format!("every wrong answer would be right under --rules {}", rules.name())
             }
             Pattern::Swapped => "X and O are swapped in every wrong answer".into(),
-            Pattern::WinsAlong(_) if self.answers < TELLING_WINS => return None,
+            Pattern::OtherForm(Form::Name) => {
+                "every wrong answer is the right verdict's name, in place of the judge's line".into()
+            }
+            Pattern::OtherForm(_) => {
+                "every wrong answer is right, but in the puzzle's words: print x-wins, o-wins, draw or not-over".into()
+            }
+            Pattern::OverlinesWin(true) => {
+                "every wrong answer would be right without --no-overlines: a run that is too long wins".into()
+            }
+            Pattern::OverlinesWin(false) => {
+                "every wrong answer would be right under --no-overlines: only an exact run wins".into()
+            }
+            _ if self.answers < TELLING_GAMES => return None,
+            Pattern::DrawBeforeWin => "every wrong answer is a draw, for a win that fills the board".into(),
+            Pattern::SeveralLines => "every wrong game has two lines or more, or an overline".into(),
             Pattern::WinsAlong(direction) => {
                 format!(
                     "every wrong game has a line in one direction: {} ({})",
@@ -124,57 +128,112 @@ impl Patterns {
 }
 
 impl Pattern {
-    fn fits(self, game: &Game, [before, expected]: [&[u8]; 2], actual: &[u8]) -> bool {
+    /// Those that are worth trying after the `first` wrong answer, the most telling first.
+    fn candidates(first: &WrongAnswer<'_>, rules: Rules) -> Vec<Self> {
+        use Pattern::*;
+        // The line at the top is the first game's answer, so that must be the first wrong one.
+        let is_stray = first.before.is_none()
+            && matches!(first.form, Form::Line | Form::Name)
+            && first.given().is_none();
+        let others = [
+            Whitespace,
+            CutOff,
+            Blank,
+            LetterCase,
+            Apostrophe,
+            CaseOrApostrophe,
+            VerdictOnly,
+            OtherForm(if first.form == Form::Name { Form::Line } else { Form::Name }),
+            OtherRules(rules.other()),
+            OverlinesWin(!first.game.variant.overlines_win()),
+            Swapped,
+            DrawBeforeWin,
+            SeveralLines,
+        ];
+        is_stray.then_some(LineAtTop).into_iter().chain(others).chain(Direction::ALL.map(WinsAlong)).collect()
+    }
+
+    fn fits(self, wrong: &WrongAnswer<'_>) -> bool {
+        let (&WrongAnswer { game, expected, .. }, actual) = (wrong, wrong.actual.text);
         let is_same_after = |change: fn(&[u8]) -> Vec<u8>| is_same(&change(expected), &change(actual), false);
+        let is_complete = game.puzzle() == Puzzle::Complete;
         match self {
-            Self::Missing => actual.is_empty(),
-            Self::Blank => actual.trim_ascii().is_empty(),
-            Self::VerdictOnly => {
-                game.format == InputFormat::Scaleable
-                    && is_same(game.expected(true).as_bytes(), actual, false)
-            }
-            Self::LineAtTop => before.is_empty() || is_same(before, actual, false),
-            // Junk says nothing about directions.
-            Self::WinsAlong(_)
-                if !trimmed_lines(actual).last().is_some_and(|line| is_verdict(line, game.puzzle())) =>
-            {
-                false
-            }
+            Self::LineAtTop => wrong.before.is_none() || wrong.given() == wrong.before,
             Self::Whitespace => {
                 is_same(expected, actual.strip_prefix("\u{feff}".as_bytes()).unwrap_or(actual), false)
             }
+            Self::CutOff => wrong.actual.ends_output && is_start_of(expected, actual),
+            Self::Blank => actual.trim_ascii().is_empty(),
             Self::LetterCase => is_same_after(<[u8]>::to_ascii_lowercase),
             Self::Apostrophe => is_same_after(without_apostrophes),
             Self::CaseOrApostrophe => is_same_after(|text| without_apostrophes(text).to_ascii_lowercase()),
+            Self::VerdictOnly => wrong.form == Form::Board && wrong.is_right_as(Form::Verdict),
+            Self::OtherForm(form) => wrong.is_right_as(form),
             Self::OtherRules(rules) => {
-                let other_answer =
-                    || complete::verdict(complete::pack(&game.board), rules).line(Puzzle::Complete);
-                game.puzzle() == Puzzle::Complete && is_same(other_answer().as_bytes(), actual, false)
+                is_complete && wrong.given() == Some(complete::verdict(complete::pack(&game.board), rules))
+            }
+            Self::OverlinesWin(win) => {
+                let other = || game.variant.with_overlines(win).judge(&game.board).verdict;
+                // Under the other rule both players may have won, and then either winner is as good.
+                let is_other = |given| {
+                    given == other() || other() == Verdict::Invalid && Player::winner(given).is_some()
+                };
+                game.format.is_dataset() && wrong.given_wrongly().is_some_and(is_other)
             }
             Self::Swapped => {
-                let (right, given) =
-                    (trimmed_lines(expected).last().unwrap_or_default(), trimmed_lines(actual).last());
-                let swapped = [(&b"X Wins"[..], &b"O Wins"[..]), (b"The winner is X.", b"The winner is O.")];
-                let names_loser = swapped
-                    .iter()
-                    .any(|&(x, o)| (right, given) == (x, Some(o)) || (right, given) == (o, Some(x)));
-                let swap = |&byte: &u8| {
-                    if byte == b'X' {
-                        b'O'
-                    } else if byte == b'O' {
-                        b'X'
-                    } else {
-                        byte
-                    }
-                };
-                names_loser || is_same(&expected.iter().map(swap).collect::<Vec<_>>(), actual, false)
+                let loser = Player::winner(game.outcome.verdict).map(|winner| winner.other().wins());
+                loser.is_some() && wrong.given() == loser
+                    || is_same(&with_players_swapped(expected), actual, false)
             }
-            Self::WinsAlong(direction) if game.puzzle() == Puzzle::Complete => [Cell::X, Cell::O]
+            Self::DrawBeforeWin => {
+                wrong.given_wrongly() == Some(Verdict::Draw) && !game.board.cells().contains(&Cell::Empty)
+            }
+            // Junk says nothing about lines.
+            Self::SeveralLines | Self::WinsAlong(_) if wrong.given().is_none() => false,
+            Self::SeveralLines => !is_complete && game.has_several_lines(),
+            Self::WinsAlong(direction) if is_complete => [Cell::X, Cell::O]
                 .iter()
                 .any(|&player| game.board.paths(player, 3).any(|path| path.direction == direction)),
             Self::WinsAlong(direction) => game.outcome.path.is_some_and(|path| path.direction == direction),
         }
     }
+}
+
+impl WrongAnswer<'_> {
+    /// The verdict that the answer's last line states.
+    fn given(&self) -> Option<Verdict> {
+        self.form.verdict_in(trimmed_lines(self.actual.text).last()?, self.game.puzzle())
+    }
+
+    /// The same, unless it is the right one.
+    fn given_wrongly(&self) -> Option<Verdict> {
+        self.given().filter(|&given| given != self.game.outcome.verdict)
+    }
+
+    fn is_right_as(&self, form: Form) -> bool {
+        is_same(form.answer(self.game).as_bytes(), self.actual.text, false)
+    }
+}
+
+/// Whether `actual` is a right answer that has lost its end, whatever its line ends and whichever path it marks.
+fn is_start_of(expected: &[u8], actual: &[u8]) -> bool {
+    // UTF-16 that is cut inside a character ends in this one.
+    let actual = actual.strip_suffix("\u{fffd}".as_bytes()).unwrap_or(actual);
+    let mut right = trimmed_lines(expected);
+    actual.split_inclusive(|&byte| byte == b'\n').all(|line| {
+        let (given, right) = (line.trim_ascii_end(), right.next().unwrap_or_default());
+        let right = if line.ends_with(b"\n") { right } else { &right[..given.len().min(right.len())] };
+        given == right || is_like_row(right) && shows(given, right)
+    }) && (right.next().is_some() || !actual.ends_with(b"\n"))
+}
+
+fn with_players_swapped(text: &[u8]) -> Vec<u8> {
+    let swap = |&byte: &u8| match byte {
+        b'X' => b'O',
+        b'O' => b'X',
+        other => other,
+    };
+    text.iter().map(swap).collect()
 }
 
 /// Curly ones are outside ASCII in every encoding.

@@ -1,11 +1,11 @@
 //! What a check or a test found.
 
+use super::form::Form;
 use super::pattern::Patterns;
+use super::protocol::Protocol;
 use crate::batch::{ByGroup, Game, Group};
 use crate::report::Place;
-use crate::rules::Puzzle;
 use crate::text;
-use crate::write::write_input;
 
 #[derive(Default)]
 pub struct Report {
@@ -59,7 +59,7 @@ pub struct Failure {
     pub place: Option<Place>,
     pub output_place: Option<Place>,
     /// The input that fails: usually one game. `None` for extra output in a saved answer.
-    pub input: Option<(Puzzle, Vec<Game>)>,
+    pub input: Option<(Protocol, Vec<Game>)>,
     pub actual: Vec<u8>,
     /// For a solver's run: the end of its standard error.
     pub stderr: Option<Vec<u8>>,
@@ -70,7 +70,8 @@ pub struct Failure {
     pub is_shrunk: bool,
     /// Whether the solver passed when it got the same input again.
     pub did_not_recur: bool,
-    pub verdict_only: bool,
+    /// That of the right answer.
+    pub form: Form,
     /// How many wrong games it stands for: a run that crashes fails all of its games.
     pub weight: u64,
 }
@@ -79,11 +80,18 @@ impl Failure {
     /// More than the answer to the largest game.
     const MAX_ACTUAL: usize = 2 << 20;
 
-    pub fn new(kind: FailureKind, game: u64, puzzle: Puzzle, games: Vec<Game>, actual: &[u8]) -> Self {
+    pub fn new(
+        kind: FailureKind,
+        game: u64,
+        (protocol, form): (Protocol, Form),
+        games: Vec<Game>,
+        actual: &[u8],
+    ) -> Self {
         let room = 4096 + 2 * games.iter().map(|game| game.board.cells().len() + 8).sum::<usize>();
         Self {
             kind,
-            input: Some((puzzle, games)),
+            input: Some((protocol, games)),
+            form,
             is_extra: false,
             ..Self::extra_output(game, &actual[..actual.len().min(room)])
         }
@@ -103,7 +111,7 @@ impl Failure {
             is_extra: true,
             is_shrunk: false,
             did_not_recur: false,
-            verdict_only: false,
+            form: Form::Line,
             weight: 1,
         }
     }
@@ -119,11 +127,11 @@ impl Failure {
 
     /// As canonical input of its own.
     pub fn input_text(&self) -> String {
-        self.input.as_ref().map(|(puzzle, games)| write_input(*puzzle, games)).unwrap_or_default()
+        self.input.as_ref().map(|(protocol, games)| protocol.input(games)).unwrap_or_default()
     }
 
     pub fn expected(&self) -> String {
-        self.games().iter().map(|game| game.expected(self.verdict_only)).collect()
+        self.games().iter().map(|game| self.form.answer(game)).collect()
     }
 
     /// The solver's output, shortened and safe to show.

@@ -7,7 +7,8 @@ use memchr::{memchr, memchr_iter};
 use super::answers::Answers;
 use super::compare::{self, Standard};
 use super::form::Form;
-use super::pattern::Patterns;
+use super::pattern::{Patterns, WrongAnswer};
+use super::protocol::Protocol;
 use super::report::{Failure, FailureKind, Report};
 use super::style::Style;
 use crate::batch::{Batch, Game, Group};
@@ -40,7 +41,6 @@ pub fn check(
         rules: reader.options.rules,
         standard,
         report: Report { is_graded: true, ..Report::default() },
-        previous: Vec::new(),
         last_game: None,
     };
     let style = Mutex::new(Style::default());
@@ -73,6 +73,7 @@ struct Portion {
     text: Buffer,
     /// The same in the output's style, unless that is the judge's own.
     styled: Buffer,
+    style: Style,
     lines: u64,
 }
 
@@ -82,7 +83,13 @@ impl Portion {
         self.styled.clear();
         self.games = from..write_answers(batch, from, with_boards, &mut self.text, limit);
         self.lines = memchr_iter(b'\n', &self.text).count() as u64;
-        if style != Style::default() {
+        self.style = style;
+        if let Some((boards, _)) = batch.dataset().filter(|_| style.has_names) {
+            style.write_names(
+                boards.flags[self.games.clone()].iter().map(|flags| flags.verdict()),
+                &mut self.styled,
+            );
+        } else if style != Style::default() {
             vectorize!(batch.kernel, simd => style.apply(simd, &self.text, &mut self.styled));
         }
     }
@@ -95,8 +102,6 @@ struct Checker<'a> {
     rules: Rules,
     standard: Standard,
     report: Report,
-    /// The verdict line of the game before.
-    previous: Vec<u8>,
     /// The last game so far, and whether its answer was right.
     last_game: Option<(Game, bool)>,
 }
@@ -107,51 +112,87 @@ impl Checker<'_> {
             return Ok(());
         };
         let styled = if portion.styled.is_empty() { &portion.text } else { &portion.styled };
-        let mut is_right = self.answers.skip_if_next(styled, portion.lines)?;
-        let (form, mut learnt) = (self.standard.form(batch.format), *lock(style));
-        let (mut rest, mut input_lines) = (&portion.text[..], None);
-        let mut previous = &self.previous[..];
-        for index in portion.games.clone().take(if is_right { 0 } else { usize::MAX }) {
+        let is_right = if self.answers.skip_if_next(styled, portion.lines)? {
+            // A portion is rendered ahead of its turn, so its style may not be the one that was learnt last.
+            lock(style).has_names = portion.style.has_names;
+            true
+        } else {
+            let mut learnt = *lock(style);
+            let is_right = self.compare_each(portion, batch, &mut learnt)?;
+            *lock(style) = learnt;
+            is_right
+        };
+        self.last_game = Some((last, is_right));
+        Ok(())
+    }
+
+    /// Goes game by game, and says whether the last answer is right.
+    fn compare_each(
+        &mut self,
+        portion: &Portion,
+        batch: &Batch<'_>,
+        style: &mut Style,
+    ) -> Result<bool, Error> {
+        let (form, exact) = (self.standard.form(batch.format), self.standard.exact);
+        let takes_names = batch.format.is_dataset() && !exact;
+        let (mut rest, mut input_lines, mut is_right) = (&portion.text[..], None, true);
+        let verdict = |index| batch.view(index).map(|view| view.verdict);
+        for index in portion.games.clone() {
             let board_size =
                 if form == Form::Board { batch.side(index) * (batch.side(index) + 1) } else { 0 };
             let expected;
             (expected, rest) = rest
                 .split_at(memchr(b'\n', &rest[board_size..]).map_or(rest.len(), |end| board_size + end + 1));
-            let (output_line, before) = (self.answers.line(), std::mem::replace(&mut previous, expected));
+            let output_line = self.answers.line();
             is_right = true;
-            if learnt == Style::default()
+            if *style == Style::default()
                 && self.answers.skip_if_next(expected, 1 + board_size.isqrt() as u64)?
             {
                 continue;
             }
             let actual = self.answers.next(expected, form)?;
-            if compare::is_same(expected, actual, self.standard.exact) {
-                learnt.learn(expected, actual);
+            let has_name = takes_names
+                && verdict(index)
+                    .is_some_and(|verdict| verdict.name().as_bytes() == actual.text.trim_ascii_end());
+            if has_name || compare::is_same(expected, actual.text, exact) {
+                style.learn(expected, actual.text);
+                style.has_names = has_name;
                 continue;
             }
-            let Some(game) = batch.game(index).filter(|game| !self.standard.is_right(game, expected, actual))
-            else {
-                continue;
-            };
+            let is_wrong = |game: &Game| !self.standard.is_right(game, form, expected, actual.text);
+            let Some(game) = batch.game(index).filter(is_wrong) else { continue };
             is_right = false;
             self.report.wrong += 1;
             self.report.wrong_by_group[Group::of(&game).index()] += 1;
-            self.report.patterns.add(&game, [before, expected], actual, self.rules);
+
+            // It is shown beside the right answer in the solver's own spelling.
+            let usual = if style.has_names { Form::Name } else { form };
+            let form = takes_names.then(|| Form::meant_by(actual.text)).flatten().unwrap_or(usual);
+            let name = (form == Form::Name).then(|| form.answer(&game));
+            let expected = name.as_ref().map_or(expected, String::as_bytes);
+            let last_verdict = self.last_game.as_ref().map(|(game, _)| game.outcome.verdict);
+            let before = index.checked_sub(1).map_or(last_verdict, verdict);
+            self.report
+                .patterns
+                .add(&WrongAnswer { game: &game, form, before, expected, actual }, self.rules);
             if self.report.failures.len() < self.standard.max_shown {
                 let line = input_lines.get_or_insert_with(|| batch.lines())[index];
                 let number = batch.first_game + index as u64;
+                let protocol = if form == Form::Name { Protocol::Play } else { game.puzzle().into() };
                 self.report.failures.push(Failure {
                     place: Some(Place { file: self.input_name.clone(), line }),
                     output_place: Some(Place { file: self.output_name.clone(), line: output_line }),
-                    verdict_only: self.standard.verdict_only,
-                    ..Failure::new(FailureKind::WrongAnswer, number, game.puzzle(), vec![game], actual)
+                    ..Failure::new(
+                        FailureKind::WrongAnswer,
+                        number,
+                        (protocol, form),
+                        vec![game],
+                        actual.text,
+                    )
                 });
             }
         }
-        *lock(style) = learnt;
-        self.previous = last.expected(true).into_bytes();
-        self.last_game = Some((last, is_right));
-        Ok(())
+        Ok(is_right)
     }
 
     fn finish(mut self, games: u64) -> Result<Report, Error> {

@@ -1,18 +1,21 @@
-//! The line ends and trailing spaces of a solver's output. Writing the right answers in the same
-//! style lets them be compared as bytes.
+//! The line ends and trailing spaces of a solver's output, and how it spells a dataset's verdicts. Writing the
+//! right answers in the same style lets them be compared as bytes.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u8x64};
 use memchr::memmem;
 
 use crate::batch::bits::low_bits;
-use crate::output::Buffer;
+use crate::output::{Buffer, Padded};
+use crate::rules::Verdict;
 use crate::simd::positions;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Style {
     has_crlf: bool,
     is_stripped: bool,
+    /// Whether its verdicts are names, such as `x-wins`.
+    pub has_names: bool,
 }
 
 impl Style {
@@ -21,6 +24,17 @@ impl Style {
         self.has_crlf = actual.ends_with(b"\r\n");
         if memmem::find(expected, b" \n").is_some() {
             self.is_stripped = memmem::find(actual, if self.has_crlf { b" \r" } else { b" \n" }).is_none();
+        }
+    }
+
+    /// Adds a line with the name of each verdict to `out`.
+    pub fn write_names(self, verdicts: impl Iterator<Item = Verdict>, out: &mut Buffer) {
+        let ending = if self.has_crlf { &b"\r\n"[..] } else { b"\n" };
+        let lines =
+            Verdict::ALL.map(|verdict| Padded::<16>::EMPTY.and(verdict.name().as_bytes()).and(ending));
+        for verdict in verdicts {
+            let length = lines[verdict as usize].write(out.spare(16), 0);
+            out.advance(length);
         }
     }
 

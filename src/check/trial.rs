@@ -4,21 +4,30 @@ use std::time::Duration;
 
 use super::answers::Answers;
 use super::compare::Standard;
-use super::pattern::Patterns;
+use super::form::Form;
+use super::pattern::{Patterns, WrongAnswer};
+use super::protocol::Protocol;
 use super::report::FailureKind;
 use super::solver::{Ending, Limits, Run, Solver};
 use crate::batch::Game;
 use crate::error::Error;
 use crate::input::Input;
-use crate::rules::Puzzle;
+use crate::options::InputFormat;
 use crate::rules::complete::Rules;
-use crate::write::write_input;
+
+/// The time for a run if no `--timeout` is given.
+const USUAL_SECONDS: u64 = 5;
+
+/// A run of play has thousands of boards, so it gets a second more for this many of their cells. That is several
+/// times what plain Python takes.
+const CELLS_PER_SECOND: usize = 40_000;
 
 /// A solver, and what its answers are held to.
 pub struct Examiner {
-    pub puzzle: Puzzle,
+    pub protocol: Protocol,
     pub rules: Rules,
     pub solver: Solver,
+    pub timeout: Option<Duration>,
     pub standard: Standard,
 }
 
@@ -48,15 +57,31 @@ impl Trial {
 }
 
 impl Examiner {
+    pub(super) fn form(&self) -> Form {
+        match self.protocol {
+            Protocol::Complete => self.standard.form(InputFormat::Complete),
+            Protocol::Scaleable => self.standard.form(InputFormat::Scaleable),
+            Protocol::Play => Form::Name,
+        }
+    }
+
+    /// How long one run on these games may take.
+    pub(super) fn time_for(&self, games: &[Game]) -> Duration {
+        let cells: usize = games.iter().map(|game| game.variant.cells()).sum();
+        let more = if self.protocol == Protocol::Play { cells / CELLS_PER_SECOND } else { 0 };
+        self.timeout.unwrap_or(Duration::from_secs(USUAL_SECONDS + more as u64))
+    }
+
     pub(super) fn try_games(
         &self,
         games: &[Game],
         time: Duration,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Trial, Error> {
-        let expected: Vec<_> = games.iter().map(|game| game.expected(self.standard.verdict_only)).collect();
+        let form = self.form();
+        let expected: Vec<_> = games.iter().map(|game| form.answer(game)).collect();
         let output = (1 << 20) + 4 * expected.iter().map(String::len).sum::<usize>();
-        let run = self.solver.run(&write_input(self.puzzle, games), &Limits { time, output, cancelled })?;
+        let run = self.solver.run(&self.protocol.input(games), &Limits { time, output, cancelled })?;
 
         let mut wrong = Vec::new();
         let mut patterns = Patterns::default();
@@ -68,16 +93,16 @@ impl Examiner {
             false,
         );
         for (index, game) in games.iter().enumerate() {
-            let before = index.checked_sub(1).map_or("", |before| &expected[before]);
+            let before = index.checked_sub(1).map(|before| games[before].outcome.verdict);
             let expected = expected[index].as_bytes();
-            let actual = answers.next(expected, self.standard.form(game.format))?;
-            if !self.standard.is_right(game, expected, actual) {
-                patterns.add(game, [before.as_bytes(), expected], actual, self.rules);
-                wrong.push((index, actual.to_vec()));
+            let actual = answers.next(expected, form)?;
+            if !self.standard.is_right(game, form, expected, actual.text) {
+                patterns.add(&WrongAnswer { game, form, before, expected, actual }, self.rules);
+                wrong.push((index, actual.text.to_vec()));
             }
-            actual.clone_into(&mut last_answer);
+            actual.text.clone_into(&mut last_answer);
         }
-        let (extra, is_scaleable) = (answers.extra()?, self.puzzle == Puzzle::Scaleable);
+        let (extra, is_scaleable) = (answers.extra()?, self.protocol == Protocol::Scaleable);
         patterns.finish(extra.is_some());
         match (extra, wrong.last_mut()) {
             (Some((_, extra)), Some((index, actual))) if is_scaleable && *index + 1 == games.len() => {

@@ -10,7 +10,7 @@ use super::values::{self, choice};
 use super::{SUCCESS, Status, signals};
 use crate::error::Error;
 use crate::generate::{
-    Exhaustive, Stream, edge_cases, write_all_games, write_random_games, write_test_files,
+    Exhaustive, Stream, edge_cases, write_all_games, write_edge_cases, write_random_games, write_test_files,
 };
 use crate::options::Options;
 use crate::rules::Puzzle;
@@ -26,9 +26,10 @@ const KINDS: &[(&str, Option<Puzzle>)] =
 Examples:
   xojudge gen complete --games 50M -o games.zst      A large dataset
   xojudge gen scaleable --games 1M --skip 3M         The fourth million of the same stream
-  xojudge gen scaleable --size 3 --all               Every fair 3×3 board
+  xojudge gen scaleable --size 3 --all               Every 3×3 board with one line at most
   xojudge gen scaleable --games 20 --dir tests       0001.in, 0001.ans, ... for a contest
-  xojudge gen play --size 15 --win-length 5          Whole games of gomoku, as lists of moves")]
+  xojudge gen play --size 15 --win-length 5          Whole games of gomoku, as lists of moves
+  xojudge gen play --edge-cases                      The 5,478 boards that 3×3 play can reach")]
 pub struct Args {
     /// Boards of one of the two puzzles, or whole games of play as JSON Lines
     #[arg(value_name = "KIND", value_parser = choice(KINDS))]
@@ -51,11 +52,12 @@ pub struct Args {
     #[arg(long)]
     no_overlines: bool,
 
-    /// Every board instead of random ones; for scaleable, of one --size (3 or 4) and --win-length; for play, every 3×3 game
+    /// Instead of random ones: the 512 Complete boards; every Scaleable board of one --size (3 or 4) and --win-length
+    /// that has one line at most, whether play can reach it or not; or every game of 3×3 play
     #[arg(long, conflicts_with_all = ["games", "skip", "seed"])]
     all: bool,
 
-    /// The built-in games of `xojudge test` instead of random ones; they may change between releases
+    /// The built-in games of `xojudge test` instead of random ones; for play, boards with their verdicts. They may change between releases
     #[arg(long, conflicts_with_all = ["games", "skip", "seed", "all"])]
     edge_cases: bool,
 
@@ -102,15 +104,15 @@ impl Args {
 }
 
 fn games(args: &Args, session: &Session) -> Result<(), Error> {
-    if args.edge_cases || args.dir.is_some() || args.rules.is_given() {
-        return Err(Error::usage(
-            "--edge-cases, --dir and --rules are for the two puzzles, and not for `gen play`",
-        ));
+    if args.dir.is_some() || args.rules.is_given() {
+        return Err(Error::usage("--dir and --rules are for the two puzzles, and not for `gen play`"));
     }
     let (variant, numbers) = (args.randomness.variant()?.with_overlines(!args.no_overlines), args.numbers()?);
     let mut output = open_output(args.output.as_deref(), &[])?;
     if args.all {
         write_all_games(variant, &mut output)?;
+    } else if args.edge_cases {
+        write_edge_cases(variant, &mut output)?;
     } else {
         let _progress = args.show_progress(&numbers, session);
         let progress = |games| session.counters.add_games(games);

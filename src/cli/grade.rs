@@ -1,14 +1,19 @@
 //! `xojudge grade`.
 
+use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use super::Status;
-use super::exam::{Exam, ExamOptions, save};
-use super::report::Class;
-use super::values::{PUZZLES, choice};
+use super::exam::{Exam, ExamOptions, Folder, PROTOCOLS};
+use super::report::{Class, unstyled};
+use super::values::choice;
+use super::{Status, terminal};
+use crate::check::Protocol;
+use crate::check::report::{FailureKind, Report};
 use crate::error::Error;
-use crate::rules::Puzzle;
+
+/// How much of the end of a path names its report. File systems allow 255 bytes.
+const LONGEST_NAME: usize = 200;
 
 /// Test many solvers on the same games, and print a row for each
 ///
@@ -17,11 +22,12 @@ use crate::rules::Puzzle;
 #[command(after_help = "\
 Examples:
   xojudge grade scaleable class/*.py -- python3 {}
+  xojudge grade play --size 7 --win-length 4 --feedback reports class/*/game.py -- python3 {}
   xojudge grade complete --csv build/* > grades.csv")]
 pub struct Args {
-    /// The puzzle that the submissions solve
-    #[arg(value_parser = choice(PUZZLES))]
-    puzzle: Puzzle,
+    /// The puzzle that the submissions solve, or play for a game's own win check
+    #[arg(value_name = "KIND", value_parser = choice(PROTOCOLS))]
+    protocol: Protocol,
 
     /// The programs, or whatever `{}` stands for in the command
     #[arg(value_name = "SUBMISSION", required = true)]
@@ -35,6 +41,10 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
 
+    /// Write each submission's own report to DIR, named after its path
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
+
     /// Print CSV instead of the table
     #[arg(long, conflicts_with_all = ["json", "annotate"])]
     csv: bool,
@@ -44,7 +54,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Status {
-    let has_place = |word: &OsString| word.to_string_lossy().contains("{}");
     if args.submissions.iter().any(|word| word == "{}") {
         return Err(Error::usage(
             "`{}` belongs in the command\nhint: put `--` between the submissions and the command",
@@ -55,7 +64,7 @@ pub fn run(args: Args) -> Status {
         ));
     }
     let (mut exam, reporting) =
-        (Exam::prepare(&args.options, args.puzzle, &args.submissions)?, &args.options.reporting);
+        (Exam::prepare(&args.options, args.protocol, &args.submissions)?, &args.options.reporting);
     if args.submissions.len() > 1
         && exam.files.iter().any(|file| crate::input::is_stdin(file) || file.exists() && !file.is_file())
     {
@@ -63,28 +72,80 @@ pub fn run(args: Args) -> Status {
             "--input is read again for each submission, so it must be a file and not a pipe",
         ));
     }
-    let junit = reporting.open_junit(&exam.files)?;
+    let solvers: Vec<_> =
+        args.submissions.iter().map(|submission| solver(&args.command, submission)).collect();
+    let numbered =
+        (1..=solvers.len()).flat_map(|number| ["in", "ans"].map(|end| format!("{number:04}.{end}")));
+    let saved = args.save.as_deref().map(|path| Folder::new("--save", path, numbered)).transpose()?;
+    let feedback =
+        args.feedback.as_deref().map(|path| Folder::new("--feedback", path, report_names(&args.submissions)));
+    let feedback = feedback.transpose()?;
+    let junit = exam.open_outputs(&solvers, &[&saved, &feedback])?;
+
     let progress = exam.show_progress();
+    let shrinks = saved.is_some() || feedback.is_some() || reporting.lists_failures();
+    let has_own_program = args.command.first().is_some_and(|program| !has_place(program));
     let (mut class, mut failures) = (Class { rows: Vec::new(), as_csv: args.csv }, Vec::new());
-    for submission in &args.submissions {
-        let shrinks = args.save.is_some() || reporting.lists_failures();
-        let (report, failure) = exam.run(solver(&args.command, submission), shrinks)?;
+    for (index, (submission, solver)) in args.submissions.iter().zip(solvers).enumerate() {
+        let (report, failure) = exam.run(solver, shrinks)?;
+        if let Some(reason) = report.cannot_start.as_ref().filter(|_| has_own_program) {
+            return Err(Error::usage(reason.clone()));
+        }
+        feedback.iter().try_for_each(|folder| folder.write(index, unstyled(&report).as_bytes()))?;
         class.rows.push((submission.to_string_lossy().into_owned(), report));
         let pair = failure.map(|failure| [failure.input_text(), failure.expected()]);
         failures.extend(pair.filter(|pair| !failures.contains(pair)));
     }
     drop(progress);
     let status = reporting.publish(&class, junit)?;
-    if let Some(folder) = args.save.as_ref().filter(|_| !failures.is_empty()) {
-        let named = |(pair, number): ([String; 2], u64)| {
-            ["in", "ans"]
-                .into_iter()
-                .zip(pair)
-                .map(move |(extension, text)| (format!("{number:04}.{extension}"), text.into_bytes()))
-        };
-        save(folder, failures.into_iter().zip(1..).flat_map(named))?;
+    if has_own_program {
+        doubt_command(&class);
+    }
+    if let Some(folder) = saved {
+        failures
+            .iter()
+            .flatten()
+            .enumerate()
+            .try_for_each(|(index, text)| folder.write(index, text.as_bytes()))?;
     }
     Ok(status)
+}
+
+fn has_place(word: &OsString) -> bool {
+    word.to_string_lossy().contains("{}")
+}
+
+/// A command such as `timeout 9 no-such-python {}` starts, and so only seems to crash.
+fn doubt_command(class: &Class) {
+    let only_crashes = |report: &Report| report.first_kind == Some(FailureKind::Crash) && report.right == 0;
+    if class.rows.len() > 1 && class.rows.iter().all(|(_, report)| only_crashes(report)) {
+        terminal::caution(
+            "every submission crashed and has no game right, so the command may be at fault\n\
+             hint: `xojudge test` on one of them shows its standard error"
+                .into(),
+        );
+    }
+}
+
+/// A file's name for each submission's report: `./class/a/solver.py` gives `class_a_solver.py.txt`.
+fn report_names(submissions: &[OsString]) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let name = |submission: &OsString| {
+        let parts = Path::new(submission).components().filter(|part| matches!(part, Component::Normal(_)));
+        let path = Vec::from_iter(parts.map(|part| part.as_os_str().to_string_lossy())).join("_");
+        let path = path.replace(
+            |character| crate::text::is_control(character) || r#"\:*?"<>|"#.contains(character),
+            "_",
+        );
+        let stem =
+            path[path.ceil_char_boundary(path.len().saturating_sub(LONGEST_NAME))..].trim_start_matches('.');
+        let stem = if stem.is_empty() { "_" } else { stem };
+        let mut names =
+            (1..).map(|count| if count == 1 { format!("{stem}.txt") } else { format!("{stem}~{count}.txt") });
+        // Some file systems ignore letter case.
+        names.find(|name| taken.insert(name.to_lowercase())).expect("the numbers never run out")
+    };
+    submissions.iter().map(name).collect()
 }
 
 fn solver(command: &[OsString], submission: &OsStr) -> Vec<OsString> {

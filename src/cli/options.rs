@@ -173,21 +173,22 @@ pub struct DatasetOptions {
     no_overlines: bool,
 
     #[command(flatten)]
-    play: Play,
+    play: MoveOptions,
+
+    /// The side of the board that the moves are played on [default: 3]
+    #[arg(long, value_name = "N", help_heading = "Play options")]
+    size: Option<usize>,
 }
 
 const PLAYERS: &[(&str, Player)] = &[("x", Player::X), ("o", Player::O)];
 
+/// How to read lists of moves, but for `--size`, which means more to `test`.
 #[derive(Args)]
 #[command(next_help_heading = "Play options")]
-struct Play {
+pub struct MoveOptions {
     /// Each record is a game, with its moves here: a column's number, title or JSON key, or a run such as 1-9 or m1..m9
     #[arg(long, value_name = "COLUMNS")]
     moves: Option<String>,
-
-    /// The side of the board that the moves are played on [default: 3]
-    #[arg(long, value_name = "N")]
-    size: Option<usize>,
 
     /// How moves are spelled: as numbers, pairs, or a letter and a number [default: inferred]
     #[arg(long, value_parser = choice(Notation::NAMED))]
@@ -202,19 +203,21 @@ struct Play {
     first_cell: Option<u8>,
 }
 
+impl MoveOptions {
+    pub fn add_to(&self, options: Options) -> Options {
+        let Self { ref moves, notation, first, first_cell } = *self;
+        Options { moves: moves.clone(), notation, first, first_cell: first_cell.unwrap_or(0), ..options }
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.moves.is_some() || self.notation.is_some() || self.first.is_some() || self.first_cell.is_some()
+    }
+}
+
 impl DatasetOptions {
     pub fn options(&self) -> Options {
-        let Play { ref moves, size, notation, first, first_cell } = self.play;
-        Options {
-            win_length: self.win_length,
-            no_overlines: self.no_overlines,
-            moves: moves.clone(),
-            size,
-            notation,
-            first,
-            first_cell: first_cell.unwrap_or(0),
-            ..self.source.options()
-        }
+        let Self { win_length, no_overlines, size, .. } = *self;
+        self.play.add_to(Options { win_length, no_overlines, size, ..self.source.options() })
     }
 
     /// Whether `--first` or `--first-cell` is given with no lists of moves, so that only an analysis would use it.

@@ -7,7 +7,8 @@ use crate::text;
 /// This run's own command as a `test` of `solver`, less the options that only say how to report and
 /// a grade's `submissions`. Runs are deterministic, so it finds the same failure and shrinks it alike.
 pub fn command(solver: &[OsString], submissions: &[OsString]) -> String {
-    const WITH_VALUE: [&str; 6] = ["--junit", "--annotate", "--save", "--max-shown", "--progress", "--color"];
+    const WITH_VALUE: [&str; 7] =
+        ["--junit", "--annotate", "--save", "--feedback", "--max-shown", "--progress", "--color"];
     let (mut args, mut words) =
         (super::arguments().iter().cloned().take_while(|arg| arg != "--"), Vec::new());
     while let Some(arg) = args.next() {

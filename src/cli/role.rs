@@ -164,6 +164,7 @@ fn testlib_checker(session: &Session, paths: &[PathBuf], as_xml: bool) -> Result
     let [input, output, rest @ ..] = paths else {
         return Err(Error::usage("expected INPUT OUTPUT [ANSWER [REPORT [-appes]]]"));
     };
+    rest.get(1).map_or(Ok(()), |report| refuse_to_overwrite(report, &paths[..3]))?;
     let (report, is_missing) = match session.reader().open(output) {
         Ok(output) => (compare(session, input, output), None),
         // A bad input comes first: that is the jury's fault.
@@ -184,7 +185,6 @@ fn testlib_checker(session: &Session, paths: &[PathBuf], as_xml: bool) -> Result
         ("FAIL", "fail"),
     ][usize::from(status)];
     if let Some(path) = rest.get(1) {
-        refuse_to_overwrite(path, &paths[..3])?;
         let xml = || {
             let message = xml::escape_to_ascii(&message);
             format!(
@@ -204,11 +204,12 @@ fn without_verdict(summary: &str) -> String {
 }
 
 fn kattis_output_validator(session: &Session, paths: &[PathBuf]) -> Result<u8, Error> {
-    let [input, _answer, feedback, ..] = paths else {
+    let [input, answer, feedback, ..] = paths else {
         return Err(Error::usage("expected INPUT ANSWER FEEDBACK_DIR"));
     };
-    let report = compare(session, input, session.reader().open(Path::new("-"))?)?;
-    let path = feedback.join("judgemessage.txt");
+    let (path, output) = (feedback.join("judgemessage.txt"), Path::new("-"));
+    refuse_to_overwrite(&path, &[input.clone(), answer.clone(), output.into()])?;
+    let report = compare(session, input, session.reader().open(output)?)?;
     fs::write(&path, unstyled(&report)).map_err(|cause| Error::write(path.display(), cause))?;
     Ok(if report.passed() { KATTIS_ACCEPT } else { KATTIS_REJECT })
 }

@@ -38,6 +38,7 @@ impl Session {
     ) -> Result<Self, Error> {
         terminal::choose_colour(general.color);
         options.format()?;
+        refuse_to_overwrite(Path::new("-"), inputs)?;
         let mut engine = Engine::new(general.threads, general.kernel()?);
         engine.may_map &= !handling.no_mmap;
         let sizes: Vec<_> = inputs.iter().map(|path| watch_input(path)).collect();
@@ -130,10 +131,9 @@ pub fn watch_input(path: &Path) -> Option<u64> {
     Some(size)
 }
 
-/// The file at `path`, or standard output. Neither may be one of the `inputs`.
+/// The file at `path`, which may not be one of the `inputs`; or standard output, which a [`Session`] holds to the same.
 pub fn open_output(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Output<'static>, Error> {
     let Some(path) = path.filter(|path| !is_stdout(path)) else {
-        refuse_input(Handle::stdout().ok(), terminal::STDOUT, inputs)?;
         input::widen_pipe(&io::stdout());
         signals::survive_file_size_limit();
         let stdout = stdio::stdout().map_err(|cause| Error::write(terminal::STDOUT, cause))?;
@@ -160,38 +160,37 @@ pub fn is_stdout(path: &Path) -> bool {
 /// Refuses an `output` that is the same file as one of the `others`, since only the last would stay. Each path
 /// comes with what the message calls it.
 pub fn refuse_shared_output((name, path): (&str, &Path), others: &[(&str, &Path)]) -> Result<(), Error> {
-    let existing = |path: &Path| match () {
-        () if is_stdout(path) => Handle::stdout().ok().filter(|stdout| stdio::is_regular(stdout.as_file())),
-        () => existing_file(path),
-    };
     let new = |path: &Path| (!is_stdout(path) && !path.exists()).then(|| output::place(path)).flatten();
-    let (own_file, own_place) = (existing(path), new(path));
+    let (own_file, own_place) = (existing_file(path), new(path));
     let is_same = |other: &Path| {
         is_stdout(path) && is_stdout(other)
-            || own_file.is_some() && own_file == existing(other)
+            || own_file.is_some() && own_file == existing_file(other)
             || own_place.is_some() && own_place == new(other)
     };
     let Some((other, _)) = others.iter().find(|(_, other)| is_same(other)) else { return Ok(()) };
     Err(Error::usage(format!("{name} and {other} go to the same file\nhint: give each a file of its own")))
 }
 
+/// `path` may be a name of standard output.
 pub fn refuse_to_overwrite(path: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
-    refuse_input(existing_file(path), &path.to_string_lossy(), inputs)
-}
-
-fn existing_file(path: &Path) -> Option<Handle> {
-    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
-}
-
-fn refuse_input(output: Option<Handle>, name: &str, inputs: &[PathBuf]) -> Result<(), Error> {
-    let is_file = |output: &Handle| stdio::is_regular(output.as_file());
-    let Some(output) = output.filter(is_file) else { return Ok(()) };
+    let Some(output) = existing_file(path) else { return Ok(()) };
     let is_output = |path: &PathBuf| {
         input::metadata(path).is_ok_and(|metadata| metadata.is_file())
             && input::open_file(path).and_then(Handle::from_file).is_ok_and(|input| input == output)
     };
     if inputs.iter().any(is_output) {
+        let name = if is_stdout(path) { terminal::STDOUT.into() } else { path.to_string_lossy() };
         return Err(Error::write(name, io::Error::other("it is also an input; write to another file")));
     }
     Ok(())
+}
+
+/// The regular file that an output would be written to, if there is one already.
+fn existing_file(path: &Path) -> Option<Handle> {
+    let handle = if is_stdout(path) {
+        Handle::stdout().ok()
+    } else {
+        path.is_file().then(|| Handle::from_path(path).ok())?
+    };
+    handle.filter(|handle| stdio::is_regular(handle.as_file()))
 }

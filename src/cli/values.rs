@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::options::{HeaderLine, Separator};
-use crate::rules::{MAX_SIDE, Puzzle};
+use crate::rules::MAX_SIDE;
 
 /// One of some named values. `scalable` is taken for `scaleable`, the puzzle's own spelling.
 pub fn choice<T: Copy + Send + Sync + 'static>(
@@ -33,8 +33,6 @@ pub fn choice_hiding<T: Copy + Send + Sync + 'static>(
             .1
     })
 }
-
-pub const PUZZLES: &[(&str, Puzzle)] = &[("complete", Puzzle::Complete), ("scaleable", Puzzle::Scaleable)];
 
 /// `1000`, `1_000`, `10k`, `1.5M` or `2G`.
 pub fn game_count(text: &str) -> Result<u64, String> {

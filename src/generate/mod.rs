@@ -13,10 +13,10 @@ mod scaleable;
 use std::ops::{Range, RangeInclusive};
 
 use dice::Dice;
-pub use edge_cases::edge_cases;
+pub use edge_cases::{edge_cases, play_edge_cases};
 pub use exhaustive::Exhaustive;
 pub use files::write_test_files;
-pub use play::{write_all_games, write_random_games};
+pub use play::{last_boards, write_all_games, write_edge_cases, write_random_games};
 
 use crate::batch::Game;
 use crate::error::Error;
@@ -24,7 +24,7 @@ use crate::output::{Buffer, Output};
 use crate::pipeline::Engine;
 use crate::rules::complete::{BOARDS, FullBoard, Rules};
 use crate::rules::scaleable::PUZZLE_SIZES;
-use crate::rules::{MAX_SIDE, Puzzle};
+use crate::rules::{MAX_SIDE, Puzzle, Variant};
 
 /// The output of one chunk. It is the same for any thread count, so compressed output is too.
 const CHUNK_BYTES: usize = 512 << 10;
@@ -53,6 +53,13 @@ impl Sizes {
             )));
         }
         Ok(Self { sides: shortest.max(*sides.start())..=largest, win_lengths })
+    }
+
+    fn of(variant: Variant) -> Self {
+        Self {
+            sides: variant.side()..=variant.side(),
+            win_lengths: variant.win_length()..=variant.win_length(),
+        }
     }
 
     fn win_lengths(&self, side: usize) -> RangeInclusive<usize> {

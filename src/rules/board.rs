@@ -100,11 +100,13 @@ pub struct Path {
 impl Path {
     /// Every path of `length` cells that fits the board, in the order of preference for marking.
     pub(crate) fn all(side: usize, length: usize) -> impl Iterator<Item = Self> {
-        (0..side * side)
-            .flat_map(move |at| {
-                Direction::ALL.map(|direction| Self { row: at / side, column: at % side, direction })
-            })
-            .filter(move |path| path.fits(side, length))
+        (0..side * side).flat_map(move |cell| Self::all_from(cell, side, length))
+    }
+
+    /// Those of them that start at the cell with this number.
+    fn all_from(cell: usize, side: usize, length: usize) -> impl Iterator<Item = Self> {
+        let paths = Direction::ALL.map(|direction| Self { row: cell / side, column: cell % side, direction });
+        paths.into_iter().filter(move |path| path.fits(side, length))
     }
 
     pub(crate) fn fits(self, side: usize, length: usize) -> bool {
@@ -180,6 +182,10 @@ impl Board {
         Self { side, cells: (0..side * side).map(|at| cell(at / side, at % side)).collect() }
     }
 
+    pub(crate) fn empty(side: usize) -> Self {
+        Self { side, cells: vec![Cell::Empty; side * side] }
+    }
+
     /// Its cells, row by row.
     pub fn cells(&self) -> &[Cell] {
         &self.cells
@@ -206,6 +212,20 @@ impl Board {
         (row.max(column) < self.side).then(|| self.get(row, column))
     }
 
+    /// For each direction, how many cells in a row `player` holds just before a place, and just after it.
+    pub(crate) fn runs_beside(
+        &self,
+        place: (usize, usize),
+        player: Cell,
+    ) -> impl Iterator<Item = [usize; 2]> {
+        Direction::ALL.into_iter().map(move |direction| {
+            let (down, right) = direction.step();
+            let is_own =
+                |steps: isize| self.beside(place, (steps * down as isize, steps * right)) == Some(player);
+            [-1, 1].map(|sign: isize| (1..).take_while(|steps| is_own(sign * steps)).count())
+        })
+    }
+
     pub(crate) fn set(&mut self, row: usize, column: usize, cell: Cell) {
         self.cells[row * self.side + column] = cell;
     }
@@ -217,7 +237,27 @@ impl Board {
 
     /// Every path that `player` holds, the preferred one first.
     pub(crate) fn paths(&self, player: Cell, length: usize) -> impl Iterator<Item = Path> {
-        Path::all(self.side, length).filter(move |&path| self.holds(player, path, length))
+        self.cells_of(player)
+            .flat_map(move |cell| Path::all_from(cell, self.side, length))
+            .filter(move |&path| self.holds(player, path, length))
+    }
+
+    /// The numbers of the cells that hold `player`, in reading order.
+    pub(crate) fn cells_of(&self, player: Cell) -> impl Iterator<Item = usize> {
+        (0..self.cells.len()).filter(move |&cell| self.cells[cell] == player)
+    }
+
+    /// The row and the column of the cell with this number.
+    pub(crate) fn place(&self, cell: usize) -> (usize, usize) {
+        (cell / self.side, cell % self.side)
+    }
+
+    /// Its cells as `X`, `O` and `.`, with nothing between the rows.
+    pub(crate) fn on_one_line(&self) -> String {
+        self.cells
+            .iter()
+            .map(|&cell| if cell == Cell::Empty { '.' } else { char::from(cell as u8) })
+            .collect()
     }
 }
 
@@ -247,9 +287,8 @@ impl FromStr for Board {
 /// A line for each row, with `.` for an empty cell and no line end after the last. It parses back.
 impl fmt::Display for Board {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let character = |&cell: &Cell| if cell == Cell::Empty { '.' } else { char::from(cell as u8) };
-        let rows: Vec<String> =
-            self.cells.chunks(self.side).map(|row| row.iter().map(character).collect()).collect();
+        let line = self.on_one_line();
+        let rows: Vec<_> = (0..self.side).map(|row| &line[row * self.side..][..self.side]).collect();
         out.write_str(&rows.join("\n"))
     }
 }

@@ -7,6 +7,7 @@ pub mod perfect;
 mod replay;
 pub mod scaleable;
 pub mod turns;
+pub mod unplay;
 mod variant;
 
 pub use analysis::{Analysis, analyse};

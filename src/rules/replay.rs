@@ -32,7 +32,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(variant: Variant, first: Player) -> Self {
-        let board = Board::from_fn(variant.side(), |_, _| Cell::Empty);
+        let board = Board::empty(variant.side());
         Self { variant, first, board, moves: Vec::new(), verdict: Verdict::NotOver }
     }
 
@@ -51,7 +51,7 @@ impl Replay {
         } else if *self.board.cells().get(cell).ok_or(Illegal::OffBoard)? != Cell::Empty {
             return Err(Illegal::Taken);
         }
-        let (player, (row, column)) = (self.first.after(self.moves.len()), self.place(cell));
+        let (player, (row, column)) = (self.first.after(self.moves.len()), self.board.place(cell));
         self.board.set(row, column, player.cell());
         self.moves.push(cell as u32);
         if self.variant.wins_at(&self.board, (row, column), player) {
@@ -67,7 +67,7 @@ impl Replay {
         while self.moves.len() > moves
             && let Some(cell) = self.moves.pop()
         {
-            let (row, column) = self.place(cell as usize);
+            let (row, column) = self.board.place(cell as usize);
             self.board.set(row, column, Cell::Empty);
             self.verdict = Verdict::NotOver;
         }
@@ -84,10 +84,6 @@ impl Replay {
                 self.rewind(self.moves.len() - 1);
             }
         }
-    }
-
-    fn place(&self, cell: usize) -> (usize, usize) {
-        (cell / self.variant.side(), cell % self.variant.side())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which game is played: the board's side, the win length and the rule on overlines.
 
 use super::scaleable::Outcome;
-use super::{Board, BoardError, Cell, Direction, MAX_SIDE, Path, Player, Verdict};
+use super::{Board, BoardError, Cell, MAX_SIDE, Path, Player, Verdict};
 
 /// A side from 2 to 1024, a win length that fits it, and whether a longer run wins too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,22 +76,12 @@ impl Variant {
 
     /// Whether a mark of `player` at `place` is, or would be, part of a winning run.
     pub fn wins_at(self, board: &Board, place: (usize, usize), player: Player) -> bool {
-        Direction::ALL.iter().any(|direction| {
-            let (down, right) = direction.step();
-            let is_own = |steps: isize| {
-                board.beside(place, (steps * down as isize, steps * right)) == Some(player.cell())
-            };
-            let reach = |sign: isize| (1..).take_while(|steps| is_own(sign * steps)).count();
-            self.wins_with(reach(-1) + 1 + reach(1))
-        })
+        board.runs_beside(place, player.cell()).any(|[before, after]| self.wins_with(before + 1 + after))
     }
 
     /// The empty cells on which `player` would win at once, by their numbers in reading order.
     pub fn winning_cells(self, board: &Board, player: Player) -> impl Iterator<Item = usize> {
-        (0..self.cells()).filter(move |&cell| {
-            board.cells()[cell] == Cell::Empty
-                && self.wins_at(board, (cell / self.side(), cell % self.side()), player)
-        })
+        board.cells_of(Cell::Empty).filter(move |&cell| self.wins_at(board, board.place(cell), player))
     }
 
     /// Every path with which `player` wins, the preferred one first.

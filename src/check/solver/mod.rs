@@ -14,6 +14,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+pub use diagnosis::find_on_path;
 use processes::Group;
 pub use processes::Nursery;
 #[cfg(unix)]
@@ -28,7 +29,6 @@ const STDERR_KEPT: usize = 4096;
 pub struct Solver {
     /// A program and its arguments.
     pub command: Vec<OsString>,
-    pub timeout: Duration,
 }
 
 pub enum Ending {

@@ -94,7 +94,7 @@ impl Findings for Report {
         let annotation = |finding: &Finding| {
             github::annotation(Some(&finding.place), &title(finding), &unstyled(&draw(finding)))
         };
-        self.findings.iter().map(annotation).collect()
+        self.findings.iter().map(annotation).chain(github::overflow_notice(self.findings.len())).collect()
     }
 }
 

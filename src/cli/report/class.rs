@@ -24,6 +24,20 @@ impl Report {
         }
     }
 
+    /// What a row says of a failure besides its kind.
+    fn details(&self) -> String {
+        let groups = match self.failed_groups() {
+            failed if failed.is_empty() => None,
+            failed if failed.len() > 1 && self.groups_passed() == 0 => Some("in every group".to_owned()),
+            failed => Some(format!("in {}", failed.join(", "))),
+        };
+        let detail = self.failures.first().and_then(|failure| failure.detail.clone());
+        let outside =
+            (self.right == self.games && !self.passed()).then(|| self.fault_outside_games().to_owned());
+        let parts = [groups, outside, self.patterns.describe().or(detail)];
+        self.cannot_start.clone().unwrap_or_else(|| Vec::from_iter(parts.into_iter().flatten()).join("; "))
+    }
+
     fn groups_passed(&self) -> usize {
         self.groups().len() - self.failed_groups().len()
     }
@@ -78,7 +92,9 @@ impl Findings for Class {
                 .unwrap_or_else(|| report.totals());
             github::annotation(None, &format!("{}: {}", text::file_name(name), report.status()), &details)
         };
-        self.rows.iter().filter(|(_, report)| !report.passed()).map(annotation).collect()
+        let failed = self.rows.iter().filter(|(_, report)| !report.passed());
+        let notice = github::overflow_notice(failed.clone().count());
+        failed.take(github::MAX_ERRORS).map(annotation).chain(notice).collect()
     }
 }
 
@@ -102,19 +118,18 @@ impl Class {
     /// Each row starts with a mark of our own, so that a CI runner cannot take a name for a command.
     fn table(&self) -> String {
         let cells = |(name, report): &(String, Report)| {
-            let groups = format!("{} of {}", report.groups_passed(), report.groups().len());
+            let (result, cause) = if report.passed() { ("passed", "") } else { ("failed", report.status()) };
             let games = format!("{} of {}", grouped(report.right), grouped(report.games));
-            let failed = report.cannot_start.clone().unwrap_or_else(|| report.failed_groups().join(", "));
-            [text::file_name(name), report.status().to_owned(), groups, games, failed]
+            [text::file_name(name), result.to_owned(), cause.to_owned(), games, report.details()]
         };
-        let titles = ["solver", "status", "groups", "games right", "failed groups"].map(String::from);
+        let titles = ["solver", "result", "cause", "games right", "details"].map(String::from);
         let rows: Vec<_> = self.rows.iter().map(cells).collect();
         let width =
             |column: usize| rows.iter().chain([&titles]).map(|row| row[column].width()).max().unwrap_or(0);
-        let line = |[name, status, groups, games, failed]: &[String; 5]| {
+        let line = |[name, result, cause, games, details]: &[String; 5]| {
             let padding = " ".repeat(width(0) - name.width());
             let line = format!(
-                "{name}{padding}  {status:0$}  {groups:>1$}  {games:>2$}  {failed}",
+                "{name}{padding}  {result:0$}  {cause:1$}  {games:>2$}  {details}",
                 width(1),
                 width(2),
                 width(3)

@@ -13,6 +13,9 @@ use crate::text::{self, plural};
 /// Has terminal styles in it, for the printer to keep or strip.
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(reason) = &self.cannot_start {
+            writeln!(out, "{BAD}Cannot start:{BAD:#} {reason}\n")?;
+        }
         for failure in &self.failures {
             writeln!(out, "{failure}")?;
         }
@@ -106,18 +109,22 @@ impl Failure {
         )
     }
 
-    /// The title and the first line that differs, for places that have room for one line.
+    /// The title, the first line that differs and the game's size, for places that have room for one line.
     pub fn summary(&self) -> String {
-        match SideBySide::of(self).describe_difference() {
-            Some(difference) if self.kind == FailureKind::WrongAnswer => {
-                format!("{}: {difference}", self.title())
-            }
-            _ => self.title(),
-        }
+        let columns = SideBySide::of(self);
+        let difference = columns.describe_difference().filter(|_| self.kind == FailureKind::WrongAnswer);
+        let difference = difference.map(|difference| format!(": {difference}")).unwrap_or_default();
+        let size = columns.size().map(|size| format!(" ({size})")).unwrap_or_default();
+        self.title() + &difference + &size
     }
 }
 
 impl Report {
+    /// What is wrong with a failed solver that has every game right.
+    pub fn fault_outside_games(&self) -> &'static str {
+        if self.has_extra_output { "more output follows" } else { "a count of 0 fails" }
+    }
+
     /// The totals in one sentence.
     pub fn totals(&self) -> String {
         let (games, right) = (plural(self.games, "game"), text::grouped(self.right));
@@ -126,7 +133,7 @@ impl Report {
         } else if self.stopped_early {
             format!("stopped at the first failure, after {}", plural(self.right, "right game"))
         } else if self.right == self.games {
-            let other = if self.has_extra_output { "more output follows" } else { "a count of 0 fails" };
+            let other = self.fault_outside_games();
             format!("{right} of {games} right, but {other} ({} wrong)", text::grouped(self.wrong))
         } else {
             // Rounded down, so that only a pass is 100%.

@@ -74,7 +74,7 @@ impl Findings for Report {
         let annotation = |failure: &Failure| {
             github::annotation(failure.best_place(), &failure.title(), &unstyled(failure))
         };
-        self.failures.iter().map(annotation).collect()
+        self.failures.iter().map(annotation).chain(github::overflow_notice(self.failures.len())).collect()
     }
 }
 

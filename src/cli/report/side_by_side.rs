@@ -7,10 +7,10 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{BAD, GOOD};
 use crate::batch::Game;
-use crate::check::is_like_row;
 use crate::check::report::{Failure, FailureKind};
+use crate::check::{Form, is_like_row};
 use crate::cli::terminal::FAINT;
-use crate::options::InputFormat;
+use crate::rules::{Cell, Puzzle};
 use crate::text;
 
 /// The part of a large board or a long answer that is shown, around the first difference.
@@ -20,8 +20,14 @@ const SHOWN_COLUMNS: usize = 26;
 /// The most that is shown of a line that is no board row.
 const SHOWN_TEXT: usize = 60;
 
+/// How the line starts that has a game's size.
+const SIZE: &str = "n=";
+
 /// The lines of each column. Those of the answers keep their line ends.
-pub struct SideBySide {
+pub struct SideBySide<'a> {
+    /// The games whose answers are a verdict alone. The board column has only their sizes, and a picture of the
+    /// one that matters goes above its line.
+    pictured: &'a [Game],
     board: Vec<String>,
     expected: Vec<String>,
     actual: Vec<String>,
@@ -29,12 +35,14 @@ pub struct SideBySide {
     is_strict: bool,
 }
 
-impl SideBySide {
-    pub fn of(failure: &Failure) -> Self {
+impl<'a> SideBySide<'a> {
+    pub fn of(failure: &'a Failure) -> Self {
         let lines = |text: String| text.split_inclusive('\n').map(str::to_owned).collect();
-        let is_alone = failure.games().len() == 1;
+        let (games, form) = (failure.games(), failure.form);
+        let has_pictures = form != Form::Board && games.iter().all(|game| game.puzzle() == Puzzle::Scaleable);
         let mut columns = Self {
-            board: failure.games().iter().flat_map(|game| board_lines(game, is_alone)).collect(),
+            pictured: if has_pictures { games } else { &[] },
+            board: games.iter().flat_map(|game| board_lines(game, form, games.len() == 1)).collect(),
             expected: lines(failure.expected()),
             actual: lines(failure.actual_text()),
             is_strict: false,
@@ -58,6 +66,17 @@ impl SideBySide {
             String::new()
         };
         Some(format!("{place}expected {right}, found {given}"))
+    }
+
+    /// The `n` and `g` of the game with the first difference. A Complete game has none.
+    pub fn size(&self) -> Option<&str> {
+        Some(&*self.board[self.verdict_line()?]).filter(|line| line.starts_with(SIZE))
+    }
+
+    /// The last line of the game with the first difference, or else of the last game.
+    fn verdict_line(&self) -> Option<usize> {
+        let (first, last) = (self.first_difference().unwrap_or(0), self.expected.len().checked_sub(1)?);
+        Some((first..last).find(|&line| self.board[line].starts_with(SIZE)).unwrap_or(last))
     }
 
     fn height(&self) -> usize {
@@ -124,8 +143,16 @@ impl SideBySide {
 
     fn write_table(&self, out: &mut fmt::Formatter<'_>, lines: Range<usize>, left: usize) -> fmt::Result {
         // A large board's size and verdict are on its last line, which is always worth showing.
-        let verdict = Some(self.expected.len() - 1).filter(|&last| last >= lines.end);
-        let rows: Vec<_> = lines.clone().chain(verdict).map(|line| (line, self.cells(line, left))).collect();
+        let verdict = self.verdict_line().unwrap_or(0);
+        let mut rows = Vec::new();
+        for line in lines.clone().chain(Some(verdict).filter(|&line| line >= lines.end)) {
+            // The game before is drawn too, for a solver that carries something over from it.
+            let game = self.pictured.get(line).filter(|_| line == verdict || line + 1 == verdict);
+            rows.extend(
+                game.into_iter().flat_map(picture).map(|row| (None, [row, String::new(), String::new()])),
+            );
+            rows.push((Some(line), self.cells(line, left)));
+        }
         let titles = ["board", "expected"];
         let widths = [0, 1].map(|column| {
             rows.iter().map(|(_, cells)| cells[column].width()).fold(titles[column].len(), usize::max)
@@ -135,12 +162,12 @@ impl SideBySide {
         let bar = format!("{FAINT}│{FAINT:#}");
         writeln!(out, "  {FAINT}│ {} │ {} │ actual{FAINT:#}", pad(0, titles[0]), pad(1, titles[1]))?;
         for (line, [board, right, given]) in rows {
-            if line > lines.end {
+            if line > Some(lines.end) {
                 writeln!(out, "  {FAINT}│ {} │ {} │ ⋮{FAINT:#}", pad(0, "⋮"), pad(1, "⋮"))?;
             }
             let (board, right) = (pad(0, &board), pad(1, &right));
             // An answer that stops early is marked once, where it stops.
-            let answers = if self.differs(line) && !given.is_empty() {
+            let answers = if line.is_some_and(|line| self.differs(line)) && !given.is_empty() {
                 format!("{GOOD}{right}{GOOD:#} ≠ {BAD}{given}{BAD:#}")
             } else {
                 format!("{right} {bar} {given}")
@@ -151,7 +178,7 @@ impl SideBySide {
     }
 }
 
-impl fmt::Display for SideBySide {
+impl fmt::Display for SideBySide<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.expected.is_empty() {
             return self.write_output_alone(out);
@@ -173,17 +200,32 @@ fn from_column(left: usize) -> String {
 }
 
 /// As many lines as the game's answer has, unless it is shown alone, so that the columns line up.
-fn board_lines(game: &Game, is_alone: bool) -> Vec<String> {
-    let size = format!("n={} g={}", game.board.side(), game.win_length());
-    match game.format {
-        InputFormat::Complete if is_alone => game.rows().collect(),
-        InputFormat::Complete => vec![game.rows().collect::<Vec<_>>().join("/")],
-        InputFormat::Scaleable
-        | InputFormat::Table
-        | InputFormat::Json
-        | InputFormat::Grid
-        | InputFormat::Moves => game.rows().chain([size]).collect(),
+fn board_lines(game: &Game, form: Form, is_alone: bool) -> Vec<String> {
+    let rule = if game.variant.overlines_win() { "" } else { ", no overlines" };
+    let size = format!("{SIZE}{} g={}{rule}", game.board.side(), game.win_length());
+    match game.puzzle() {
+        Puzzle::Complete if is_alone => game.rows().collect(),
+        Puzzle::Complete => vec![game.rows().collect::<Vec<_>>().join("/")],
+        Puzzle::Scaleable if form == Form::Board => game.rows().chain([size]).collect(),
+        Puzzle::Scaleable => vec![size],
     }
+}
+
+/// A board's rows. Of a large one it is the part round its path or its first stone, below a line that says which.
+fn picture(game: &Game) -> Vec<String> {
+    let (board, side) = (&game.board, game.board.side());
+    let first_stone =
+        || board.cells().iter().position(|&cell| cell != Cell::Empty).map(|cell| board.place(cell));
+    let (row, column) =
+        game.outcome.path.map(|path| (path.row, path.column)).or_else(first_stone).unwrap_or_default();
+    let [top, left] =
+        [row, column].map(|at| at.saturating_sub(SHOWN_COLUMNS / 2).min(side.saturating_sub(SHOWN_COLUMNS)));
+    let corner = (side > SHOWN_COLUMNS).then(|| format!("from row {}, column {}", top + 1, left + 1));
+    let rows = game.rows().skip(top).take(SHOWN_COLUMNS);
+    corner
+        .into_iter()
+        .chain(rows.map(|row| row[left..side.min(left + SHOWN_COLUMNS)].replace(' ', "·")))
+        .collect()
 }
 
 /// The line has been made printable, so its CRs and tabs are escaped.

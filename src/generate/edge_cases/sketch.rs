@@ -8,14 +8,14 @@ pub struct Sketch {
     pub board: Board,
     pub win_length: usize,
     pub direction: Direction,
-    player: Player,
+    pub player: Player,
     /// The cells that belong to a trap, empty or not, row by row.
     reserved: Vec<bool>,
 }
 
 impl Sketch {
     pub fn new(side: usize, win_length: usize, direction: Direction, player: Player) -> Self {
-        let board = Board::from_fn(side, |_, _| Cell::Empty);
+        let board = Board::empty(side);
         Self { board, win_length, direction, player, reserved: vec![false; side * side] }
     }
 
@@ -33,6 +33,14 @@ impl Sketch {
             .count()
     }
 
+    /// The places that belong to no trap, in reading order.
+    pub fn free_places(&self) -> Vec<(usize, usize)> {
+        (0..self.reserved.len())
+            .filter(|&cell| !self.reserved[cell])
+            .map(|cell| self.board.place(cell))
+            .collect()
+    }
+
     /// Where `length` cells lie in the sketch's direction: at one of nine spots, or anywhere.
     pub fn place(&self, length: usize, spot: Option<usize>, dice: &mut Dice) -> Option<Path> {
         let side = Some(self.board.side()).filter(|&side| length <= side)?;
@@ -47,7 +55,7 @@ impl Sketch {
         Some(Path { row, column: choose(columns, spot.map(|spot| spot % 3)), direction: self.direction })
     }
 
-    fn put(&mut self, (row, column): (usize, usize), letter: u8) {
+    pub fn put(&mut self, (row, column): (usize, usize), letter: u8) {
         let cell = match letter {
             b'P' => self.player.cell(),
             b'Q' => self.player.other().cell(),
@@ -120,14 +128,8 @@ impl Sketch {
 
     pub fn paths_through(&self, from: (usize, usize)) -> usize {
         let own = self.board.get(from.0, from.1);
-        let alike = |direction, sign| {
-            self.ray(from, direction, sign)
-                .take_while(|&(row, column)| self.board.get(row, column) == own)
-                .count()
-        };
-        let paths =
-            |direction| (2 + alike(direction, 1) + alike(direction, -1)).saturating_sub(self.win_length);
-        if own == Cell::Empty { 0 } else { Direction::ALL.map(paths).iter().sum() }
+        let paths = |[before, after]: [usize; 2]| (2 + before + after).saturating_sub(self.win_length);
+        if own == Cell::Empty { 0 } else { self.board.runs_beside(from, own).map(paths).sum() }
     }
 
     /// Replaces the board with a full one that has no three in a line.

@@ -3,15 +3,17 @@
 mod large;
 mod tiny;
 
+use std::mem;
 use std::ops::Range;
 
 use super::dice::Dice;
-use super::{CHUNK_BYTES, write_chunks};
+use super::{CHUNK_BYTES, play_edge_cases, write_chunks};
+use crate::batch::Game;
 use crate::error::Error;
 use crate::output::{Buffer, Output};
 use crate::pipeline::Engine;
-use crate::rules::{Player, Replay, Variant, Verdict};
-use crate::simd::vectorize;
+use crate::rules::{Board, Player, Replay, Variant, Verdict};
+use crate::simd::{Kernel, vectorize};
 use crate::write::write_game;
 use large::LargeBoard;
 
@@ -28,20 +30,59 @@ pub fn write_random_games(
 ) -> Result<(), Error> {
     // A game takes up to four bytes or so for each cell, and mostly far fewer.
     write_chunks((numbers, CHUNK_BYTES / (variant.cells() + 32)), engine, output, progress, |numbers, out| {
-        let dice = numbers.map(|number| Dice::new(seed, number));
-        if variant == Variant::TIC_TAC_TOE {
-            for dice in dice {
-                let (moves, count, verdict) = tiny::play(dice);
-                write_game(&moves[..count], verdict, out);
-            }
-        } else {
-            let mut board = LargeBoard::new(variant);
-            for dice in dice {
-                let verdict = vectorize!(engine.kernel, _simd => board.play(dice));
-                write_game(&board.moves, verdict, out);
+        each_game(variant, seed, numbers, engine.kernel, |moves, verdict| write_game(moves, verdict, out));
+    })
+}
+
+/// The boards of one of those games before and after its last move.
+pub fn last_boards(variant: Variant, seed: u64, number: u64) -> Vec<Game> {
+    let (mut board, mut games) = (Board::empty(variant.side()), Vec::new());
+    each_game(variant, seed, number..number + 1, Kernel::Scalar, |moves, _| {
+        for (ply, &cell) in moves.iter().enumerate() {
+            let (row, column) = board.place(cell as usize);
+            board.set(row, column, Player::X.after(ply).cell());
+            if ply + 2 >= moves.len() {
+                games.extend(Game::position(board.clone(), variant));
             }
         }
-    })
+    });
+    games
+}
+
+#[inline(always)]
+fn each_game(
+    variant: Variant,
+    seed: u64,
+    numbers: Range<u64>,
+    kernel: Kernel,
+    mut take: impl FnMut(&[u32], Verdict),
+) {
+    let dice = numbers.map(|number| Dice::new(seed, number));
+    if variant == Variant::TIC_TAC_TOE {
+        for dice in dice {
+            let (moves, count, verdict) = tiny::play(dice);
+            take(&moves[..count], verdict);
+        }
+    } else {
+        let mut board = LargeBoard::new(variant);
+        for dice in dice {
+            let verdict = vectorize!(kernel, _simd => board.play(dice));
+            take(&board.moves, verdict);
+        }
+    }
+}
+
+/// Writes the built-in boards of a test, each as `{"board":"XXXOO....","verdict":"x-wins"}`.
+pub fn write_edge_cases(variant: Variant, output: &mut Output<'_>) -> Result<(), Error> {
+    let mut text = String::new();
+    for game in play_edge_cases(variant) {
+        if text.len() >= CHUNK_BYTES {
+            output.write(mem::take(&mut text).as_bytes())?;
+        }
+        let (board, verdict) = (game.board.on_one_line(), game.outcome.verdict.name());
+        text += &format!("{{\"board\":\"{board}\",\"verdict\":\"{verdict}\"}}\n");
+    }
+    output.write(text.as_bytes())
 }
 
 /// Writes every game, in the order of their moves. There are too many above 3×3.

@@ -1,16 +1,20 @@
 //! Makes a failing input smaller while it still fails in the same way.
 
+mod play;
+mod scaleable;
+mod smaller;
+
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
+pub use smaller::Least;
+
+use super::protocol::Protocol;
 use super::report::FailureKind;
-use super::smaller::{cropped, rearranged};
 use super::trial::{Examiner, Trial};
 use crate::batch::Game;
 use crate::error::Error;
-use crate::rules::scaleable::second_path;
-use crate::rules::{Board, Cell, Puzzle};
 
 const MAX_RUNS: usize = 1000;
 const MAX_TIME: Duration = Duration::from_secs(15);
@@ -25,20 +29,19 @@ pub(super) struct Shrunk {
     pub culprit: Option<usize>,
 }
 
-pub(super) fn shrink(examiner: &Examiner, games: &[Game], trial: Trial) -> Result<Shrunk, Error> {
-    let (timeout, kind, symptom) = (examiner.solver.timeout, trial.kind, trial.symptom());
-    // Every step towards a hang costs a wait. So the waits are short, and only the result gets a full one.
-    let (patience, budget) = match kind {
-        Some(FailureKind::Timeout) => {
-            ((timeout / 10).max(Duration::from_millis(100)).min(timeout), timeout.saturating_mul(2))
-        }
-        _ => (timeout, MAX_TIME),
-    };
+pub(super) fn shrink(
+    examiner: &Examiner,
+    games: &[Game],
+    trial: Trial,
+    least: Least,
+) -> Result<Shrunk, Error> {
+    let (kind, symptom) = (trial.kind, trial.symptom());
+    let hangs = kind == Some(FailureKind::Timeout);
+    let budget = if hangs { examiner.time_for(games).saturating_mul(2) } else { MAX_TIME };
     let best = games.iter().cloned().enumerate().collect();
     let mut search = Search {
         examiner,
         symptom,
-        patience,
         budget,
         started: Instant::now(),
         tried: HashSet::new(),
@@ -47,16 +50,20 @@ pub(super) fn shrink(examiner: &Examiner, games: &[Game], trial: Trial) -> Resul
         trial: None,
     };
     search.drop_games(if trial.right_at_first() < games.len() { trial.right_at_first() } else { 0 })?;
-    if examiner.puzzle == Puzzle::Scaleable {
-        (0..search.best.len()).try_for_each(|index| search.simplify(index))?;
+    for index in 0..search.best.len() {
+        match examiner.protocol {
+            Protocol::Complete => {}
+            Protocol::Scaleable => search.simplify(index, least)?,
+            Protocol::Play => search.take_stones(index)?,
+        }
     }
 
     let (indexes, smaller): (Vec<_>, Vec<_>) = search.best.into_iter().unzip();
-    let again = |games: &[Game]| examiner.try_games(games, timeout, &|| false);
+    let again = |games: &[Game]| examiner.try_games(games, examiner.time_for(games), &|| false);
     let (shrunk, recurs) = match search.trial {
         // A short wait may have ended a run that was only slow.
-        Some(_) if patience < timeout => (Some(again(&smaller)?).filter(|trial| trial.kind == kind), true),
-        None if kind == Some(FailureKind::Timeout) => (None, true),
+        Some(_) if hangs => (Some(again(&smaller)?).filter(|trial| trial.kind == kind), true),
+        None if hangs => (None, true),
         shrunk => (shrunk, again(&smaller)?.kind.is_some()),
     };
     let culprit =
@@ -68,7 +75,6 @@ pub(super) fn shrink(examiner: &Examiner, games: &[Game], trial: Trial) -> Resul
 struct Search<'a> {
     examiner: &'a Examiner,
     symptom: (Option<FailureKind>, bool),
-    patience: Duration,
     budget: Duration,
     started: Instant,
     /// The hashes of the inputs that have been run.
@@ -84,6 +90,13 @@ impl Search<'_> {
         self.tried.len() >= MAX_RUNS || self.started.elapsed() >= self.budget
     }
 
+    /// Every step towards a hang costs a wait. So those waits are short, and only the result gets a full one.
+    fn patience(&self, games: &[Game]) -> Duration {
+        let time = self.examiner.time_for(games);
+        let hangs = self.symptom.0 == Some(FailureKind::Timeout);
+        if hangs { (time / 10).max(Duration::from_millis(100)).min(time) } else { time }
+    }
+
     /// Keeps `candidate` as the best if it fails in the same way.
     fn accepts(&mut self, candidate: Vec<(usize, Game)>) -> Result<bool, Error> {
         let games: Vec<_> = candidate.iter().map(|(_, game)| game.clone()).collect();
@@ -93,7 +106,7 @@ impl Search<'_> {
         if self.is_spent() || !self.tried.insert(hash) {
             return Ok(false);
         }
-        let trial = self.examiner.try_games(&games, self.patience, &|| false)?;
+        let trial = self.examiner.try_games(&games, self.patience(&games), &|| false)?;
         let still_fails = trial.symptom() == self.symptom;
         if still_fails {
             (self.best, self.trial) = (candidate, Some(trial));
@@ -139,17 +152,6 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn simplify(&mut self, index: usize) -> Result<(), Error> {
-        loop {
-            let before = self.best[index].1.clone();
-            while self.accepts_any(index, cropped(&self.best[index].1))? {}
-            self.clear_cells(index)?;
-            if self.best[index].1 == before && !self.accepts_any(index, rearranged(&before))? {
-                return Ok(());
-            }
-        }
-    }
-
     fn accepts_any(&mut self, index: usize, games: impl IntoIterator<Item = Game>) -> Result<bool, Error> {
         for game in games {
             if self.is_spent() {
@@ -161,36 +163,16 @@ impl Search<'_> {
         Ok(false)
     }
 
-    fn clear_cells(&mut self, index: usize) -> Result<(), Error> {
-        let game = self.best[index].1.clone();
-        let side = game.board.side();
-        let path: Vec<_> = game.outcome.path.iter().flat_map(|path| path.cells(game.win_length())).collect();
-        let filled = (0..side * side)
-            .map(|at| (at / side, at % side))
-            .filter(|&(row, column)| game.board.get(row, column) != Cell::Empty);
-        let only = |cells: &mut dyn Iterator<Item = &(usize, usize)>| {
-            let mut board = Board::from_fn(side, |_, _| Cell::Empty);
-            cells.for_each(|&(row, column)| board.set(row, column, game.board.get(row, column)));
-            Game::scaleable(board, game.win_length())
-        };
-        // The path is kept until last, since most bugs need it.
-        let accepts = |search: &mut Self, game: Option<Game>| {
-            game.map_or(Ok(false), |game| search.accepts_game(index, game))
-        };
-        if accepts(self, only(&mut [].iter()))? {
-            return Ok(());
-        }
-        let others = filled.filter(|cell| !path.contains(cell)).collect();
-        self.remove_stretches(others, |search, kept| accepts(search, only(&mut kept.iter().chain(&path))))
-    }
-
-    /// A smaller game may not break a promise that the larger one kept.
+    /// A board of play must be reachable, and a Scaleable game may not break a promise that the larger one kept.
     fn accepts_game(&mut self, index: usize, game: Game) -> Result<bool, Error> {
-        let keeps_promise = |game: &Game| second_path(&game.board, game.win_length()).is_none();
-        if self.is_spent()
-            || game == self.best[index].1
-            || !keeps_promise(&game) && keeps_promise(&self.best[index].1)
-        {
+        let larger = &self.best[index].1;
+        let is_allowed = || match self.examiner.protocol {
+            Protocol::Play => game.can_be_played(),
+            Protocol::Complete | Protocol::Scaleable => {
+                !game.has_several_lines() || larger.has_several_lines()
+            }
+        };
+        if self.is_spent() || game == *larger || !is_allowed() {
             return Ok(false);
         }
         let mut candidate = self.best.clone();
