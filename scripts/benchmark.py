@@ -162,6 +162,27 @@ AUDITS = [
     ],
 ]
 
+PLAY = f"xojudge test play -j 2 {GOMOKU}"
+AS_SOLVER = "sh -c 'xojudge --win-length 5 --output-format csv | tail -n +2 | cut -d, -f7'"
+
+WIN_CHECKS = [
+    Row(
+        f"Win check: xojudge as the solver ÷ {name}",
+        f"{PLAY} -- {AS_SOLVER}",
+        f"{PLAY} {rule} -- {shlex.join([sys.executable, str(ROOT / script)])}",
+    )
+    for name, rule, script in [
+        ("Python that tries every place", "", "scripts/plain_win_check.py"),
+        ("Python that looks round each stone", "--no-overlines", "samples/play/adapter.py"),
+    ]
+] + [
+    Row(
+        "Win check: `gen play --edge-cases`, 100×100 ÷ 15×15",
+        "xojudge gen play --edge-cases --size 100 --win-length 5",
+        f"xojudge gen play --edge-cases {GOMOKU}",
+    )
+]
+
 # MEASURE goes before the process whose memory counts.
 TENFOLD = [
     Row(
@@ -284,7 +305,10 @@ def main() -> None:
     os.environ["PATH"] = os.pathsep.join([f"{target}/release", f"{target}/release/examples", os.environ["PATH"]])
     with tempfile.TemporaryDirectory(prefix="benchmark-", dir=(args.dir or target).resolve()) as folder:
         os.chdir(folder)
-        for print_table, all_rows in [(print_beside_wc, BESIDE_WC), (print_others, OTHERS + AUDITS + TENFOLD)]:
+        for print_table, all_rows in [
+            (print_beside_wc, BESIDE_WC),
+            (print_others, OTHERS + AUDITS + WIN_CHECKS + TENFOLD),
+        ]:
             if rows := [row for row in all_rows if re.search(args.only, row.name)]:
                 print_table(rows, args.runs)
         if re.search(args.only, "peers"):

@@ -4,6 +4,8 @@
 use std::path::Path;
 use std::process::Command;
 
+const WIN_CHECKS: &str = include_str!("../docs/win-checks.md");
+
 /// What a shell command prints, on both outputs, with the binary under test on the path.
 fn shell(command: &str) -> String {
     let folder = Path::new(env!("CARGO_BIN_EXE_xojudge")).parent().unwrap();
@@ -20,6 +22,7 @@ fn every_example_prints_what_its_page_shows() {
         include_str!("../docs/games.md"),
         include_str!("../docs/audit.md"),
         include_str!("../docs/datasets.md"),
+        WIN_CHECKS,
     ];
     let blocks = pages.into_iter().flat_map(|page| page.split("```console").skip(1));
     let examples: Vec<_> =
@@ -29,11 +32,18 @@ fn every_example_prints_what_its_page_shows() {
         let (command, shown) = example.split_once('\n').unwrap();
         let is_lacking =
             |tool: &&str| command.contains(tool) && shell(&format!("command -v {tool}")).is_empty();
-        if let Some(tool) = ["python3", "jq"].into_iter().find(is_lacking) {
+        if let Some(tool) = ["python3", "node", "jq"].into_iter().find(is_lacking) {
             eprintln!("skipped, for lack of {tool}: {command}");
             continue;
         }
         assert_eq!(shell(command), format!("{shown}\n"), "{command}");
+    }
+}
+
+#[test]
+fn the_manual_shows_the_adapters_that_its_examples_run() {
+    for adapter in [include_str!("../samples/play/adapter.py"), include_str!("../samples/play/adapter.js")] {
+        assert!(WIN_CHECKS.contains(&format!("\n{adapter}```")), "{adapter}");
     }
 }
 

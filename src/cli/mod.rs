@@ -73,6 +73,7 @@ Examples:
   xojudge audit --move move games.csv     Check a dataset's positions and moves
   xojudge audit --moves moves log.jsonl   Replay whole games, and find the illegal ones
   xojudge test scaleable -- ./solver      Hunt for a game that a solver gets wrong
+  xojudge test play -- ./adapter          The same for a game's own win check
 
 In the Complete puzzle a win takes exactly one line, so a player with two has not won.
 Pass --rules at-least-one for the ordinary rule.

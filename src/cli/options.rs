@@ -173,7 +173,7 @@ pub struct DatasetOptions {
     no_overlines: bool,
 
     #[command(flatten)]
-    play: MoveOptions,
+    play: ListOptions,
 
     /// The side of the board that the moves are played on [default: 3]
     #[arg(long, value_name = "N", help_heading = "Play options")]
@@ -185,7 +185,7 @@ const PLAYERS: &[(&str, Player)] = &[("x", Player::X), ("o", Player::O)];
 /// How to read lists of moves, but for `--size`, which means more to `test`.
 #[derive(Args)]
 #[command(next_help_heading = "Play options")]
-pub struct MoveOptions {
+pub struct ListOptions {
     /// Each record is a game, with its moves here: a column's number, title or JSON key, or a run such as 1-9 or m1..m9
     #[arg(long, value_name = "COLUMNS")]
     moves: Option<String>,
@@ -203,7 +203,7 @@ pub struct MoveOptions {
     first_cell: Option<u8>,
 }
 
-impl MoveOptions {
+impl ListOptions {
     pub fn add_to(&self, options: Options) -> Options {
         let Self { ref moves, notation, first, first_cell } = *self;
         Options { moves: moves.clone(), notation, first, first_cell: first_cell.unwrap_or(0), ..options }
@@ -267,7 +267,7 @@ pub struct Randomness {
     #[arg(long, value_name = "N[-M]", value_parser = values::sides)]
     pub size: Option<RangeInclusive<usize>>,
 
-    /// The win length g; for scaleable, uniform over the values that fit n [default: 3 to n]
+    /// The win length g; for scaleable, uniform over the values that fit n [default: 3 to n]; play needs it above 3×3
     #[arg(long, value_name = "G[-H]", value_parser = values::sides)]
     pub win_length: Option<RangeInclusive<usize>>,
 }

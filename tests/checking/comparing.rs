@@ -175,3 +175,23 @@ fn output_that_starts_like_another_archive_is_a_wrong_answer() {
         Folder::with_answer(COMPLETE, output).run("check in out").exits(1).complains(name);
     }
 }
+
+#[test]
+fn a_datasets_answers_may_be_names_in_any_stretch() {
+    let games = generate("play --games 60k");
+    let lines = xojudge("judge --moves moves", &games).stdout;
+    let result = |game: &str| game.split('"').nth(5).unwrap().to_owned() + "\n";
+    let names: String = games.lines().map(result).collect();
+    let both = names.split_inclusive('\n').zip(lines.split_inclusive('\n')).enumerate();
+    let mixed = both.map(|(at, (name, line))| if at / 25_000 == 1 { line } else { name }).collect();
+    for output in [names.replace('\n', "\r\n"), mixed, names] {
+        let at = output.rfind("draw").unwrap();
+        let wrong = output[..at].to_owned() + "tie" + &output[at + 4..];
+        let folder = Folder::with_answer(&games, output).with("wrong", wrong);
+        folder.run("check --moves moves in out").succeeds();
+        folder.run("check --moves moves --exact in out").exits(1);
+        let report = folder.run("check --moves moves --json in wrong").exits(1).json();
+        assert_eq!((&report["wrong"], each(&report, "expected")), (&1.into(), ["draw\n"].into()));
+    }
+    Folder::with_answer(SCALEABLE, "x-wins\n").run("check --verdict-only in out").exits(1);
+}

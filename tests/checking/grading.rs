@@ -36,7 +36,7 @@ fn a_class_gets_a_row_each_in_every_form() {
     assert_eq!(rows[3][..5], ["absent", "cannot-start", "0", "6", "0"]);
     assert_eq!(folder.read("out.xml").matches("<testsuite ").count(), 3);
     folder.run("test scaleable --input kept -- ./=slash").exits(1);
-    folder.run(&format!("{options} right")).succeeds().prints("✓ right   passed  6 of 6");
+    folder.run(&format!("{options} right")).succeeds().prints("✓ right   passed");
 
     let report = folder.run(&format!("{options} --json =slash -j 1 -- sh {{}}")).exits(1).json();
     let again = folder
@@ -53,6 +53,110 @@ fn a_group_is_given_up_at_its_third_timeout() {
     let folder = class();
     folder.run("grade scaleable -j 1 --timeout 0.05 --csv ./hang").exits(1).prints("./hang,timeout,0,6,0,");
     assert!(folder.read("runs").len() <= 6 * 3 + 1);
+}
+
+#[test]
+fn a_flood_is_given_up_like_a_timeout() {
+    let folder = with_scripts(&[("flood", "#!/bin/sh\necho >> runs; exec yes\n")]);
+    folder.run("grade scaleable -j 1 --csv ./flood").exits(1).prints("./flood,output-limit,0,6,0,");
+    assert!(folder.read("runs").len() <= 6 * 3);
+}
+
+#[test]
+fn the_table_leads_with_the_result_and_its_cause() {
+    let folder =
+        with_scripts(&[("lower", "#!/bin/sh\n\"$XOJUDGE\" | tr W w\n"), ("crash", "#!/bin/sh\nexit 3\n")]);
+    let table = "\
+solver  result  cause         games right  details
+✗ lower   failed  wrong-answer     0 of 512  in every group; only letter case differs
+✗ crash   failed  crash            0 of 512  in every group; the solver ended with exit status 3
+";
+    folder.run("grade complete --games 0 lower crash").exits(1).prints(table);
+}
+
+#[test]
+fn each_submission_gets_the_report_that_test_prints() {
+    let slash = "\"$XOJUDGE\" | tr / X\n";
+    let folder = Folder::new().with("a/b/s", slash).with("a_b/s", "exec \"$XOJUDGE\"\n").with(".c/s", slash);
+    let args =
+        "grade scaleable --size 3 --games 0 --color always --feedback=notes a/b/s ./a_b/s .c/s -- sh {}";
+    folder.run(args).exits(1);
+    assert_holds(&folder.read("notes/a_b_s~2.txt"), "Passed");
+    for name in ["notes/a_b_s.txt", "notes/c_s.txt"] {
+        let report = folder.read(name);
+        folder.shell(report.split_once("Repeat: ").unwrap().1).exits(1).prints_exactly(&report);
+    }
+    folder.run("grade complete --feedback notes absent").exits(1);
+    assert_holds(&folder.read("notes/absent.txt"), "Cannot start: cannot run the solver absent");
+}
+
+#[test]
+fn a_command_that_cannot_start_is_the_users_mistake() {
+    let folder = Folder::new().with("a", "").with("b", "");
+    folder
+        .run("grade complete a b -- no-such-python {}")
+        .exits(2)
+        .complains("no-such-python")
+        .prints_exactly("");
+    folder.run("grade complete a b -- ./{}").exits(1).prints("cannot-start");
+    folder
+        .run("grade complete a b -- env no-such-python {}")
+        .exits(1)
+        .complains("the command may be at fault");
+}
+
+#[test]
+fn annotations_keep_within_the_limit_of_github() {
+    let names: Vec<_> = (0..13).map(|number| format!("absent{number}")).collect();
+    let grade = |count: usize| {
+        Folder::new().run(&format!("grade complete --annotate github {}", names[..count].join(" "))).exits(1)
+    };
+    assert_eq!(
+        grade(13).prints("::notice title=3 more failures left out").stdout.matches("::error").count(),
+        10
+    );
+    assert!(!grade(10).stdout.contains("::notice"));
+}
+
+#[test]
+fn no_output_replaces_an_input() {
+    let script = "#!/bin/sh\necho >> runs; exec \"$XOJUDGE\" --input-format scaleable\n";
+    let folder =
+        with_scripts(&[("s", script), ("bin/tool", script), ("d/s.txt", script), ("d/failure.out", script)]);
+    let folder = folder
+        .with("t/0001.in", SCALEABLE)
+        .with("t/0001.ans", SCALEABLE_ANSWER)
+        .with("f/failure.in", SCALEABLE);
+    std::os::unix::fs::symlink("s", folder.path("link")).unwrap();
+    for command in [
+        "test scaleable --junit s -- ./s",
+        "test scaleable --junit link -- sh s",
+        "test scaleable --junit s -- sh -c 'true;./s|cat'",
+        "test scaleable --junit s -- env A=s true",
+        "test scaleable --junit bin/tool -- tool",
+        "test scaleable --junit t/0001.ans --input t -- ./s",
+        "test scaleable --save f --input f -- ./s",
+        "test scaleable --save d -- d/failure.out",
+        "test scaleable -- sh s >> s",
+        "grade scaleable --junit s ./s",
+        "grade scaleable --junit bin/tool bin -- {}/tool",
+        "grade scaleable --save t --input t s",
+        "grade scaleable --feedback d s d/s.txt",
+        "grade scaleable --csv s -- sh {} >> s",
+        "check t/0001.in t/0001.ans >> t/0001.ans",
+        "stats t/0001.in >> t/0001.in",
+        "audit t/0001.in >> t/0001.in",
+        "show 1 t/0001.in >> t/0001.in",
+        "validate t >> t/0001.in",
+        "as kattis-output-validator t/0001.in j/judgemessage.txt j < t/0001.ans",
+    ] {
+        folder.write("j/judgemessage.txt", SCALEABLE_ANSWER);
+        folder.shell(&format!("PATH=bin:$PATH \"$XOJUDGE\" {command}")).exits(2).complains("also an input");
+    }
+    folder.run("test scaleable --save s -- ./s").exits(2).complains("needs a folder");
+    folder.run("test scaleable --save t --junit t/failure.in -- ./s").exits(2).complains("the same file");
+    assert!(!folder.path("runs").exists());
+    assert_eq!([folder.read("s"), folder.read("t/0001.in")], [script, SCALEABLE]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod grading;
 mod hunting;
 mod patterns;
 mod planted_bugs;
+mod play;
 mod reports;
 mod roles;
 mod samples;

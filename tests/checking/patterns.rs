@@ -38,6 +38,44 @@ fn each_pattern_is_named() {
 }
 
 #[test]
+fn output_that_is_cut_anywhere_stops_early() {
+    let two_paths = "4 3\nXXXX\nO  O\n\n\n";
+    let outputs = [
+        (SCALEABLE.repeat(2), SCALEABLE_ANSWER.repeat(2)),
+        (SCALEABLE.to_owned(), SCALEABLE_ANSWER.replace(" \n", "\n").replace('\n', "\r\n")),
+        (two_paths.to_owned(), "X---\nO  O\n    \n    \nThe winner is X.\n".to_owned()),
+        (COMPLETE.to_owned(), COMPLETE_ANSWER.to_owned()),
+        ("XXXOO....\nXO.......\n".to_owned(), "x-wins\nnot-over\n".to_owned()),
+    ];
+    for (games, output) in outputs {
+        for length in 0..output.trim_end().len() {
+            let found = pattern("", &games, output[..length].to_owned());
+            assert!(found.is_some_and(|pattern| pattern.contains("stops early")), "{:?}", &output[..length]);
+        }
+    }
+}
+
+#[test]
+fn a_short_answer_that_is_not_the_last_or_has_its_line_end_is_not_cut() {
+    assert_eq!(pattern("", COMPLETE, COMPLETE_ANSWER.replace("One Wins", "One")), None);
+    let first_lacks_verdict = SCALEABLE_ANSWER.repeat(2).replacen("The winner is X.\n", "", 1);
+    assert_eq!(pattern("", &SCALEABLE.repeat(2), first_lacks_verdict), None);
+}
+
+#[test]
+fn names_have_their_patterns_too() {
+    let boards = "XXXOO....\nXO.......\n";
+    for (args, output, name) in [
+        ("", "o-wins\nnot-over\n", "swapped"),
+        ("", "X-Wins\nNOT-OVER\n", "letter case"),
+        ("", "verdict\nx-wins\nnot-over\n", "one line too many"),
+        ("--exact", "x-wins\nnot-over\n", "verdict's name"),
+    ] {
+        assert_holds(&pattern(args, boards, output.into()).unwrap_or_default(), name);
+    }
+}
+
+#[test]
 fn a_pattern_must_fit_the_failures_that_are_not_shown_too() {
     let output = "x wins\nboth win\nX Wins\n".to_owned();
     assert_eq!(pattern("--max-shown 1", COMPLETE, output), None);

@@ -78,6 +78,26 @@ fn right_solvers_pass() {
 }
 
 #[test]
+fn shrinking_keeps_to_the_sizes_that_are_given() {
+    let folder = Folder::with_answer(format!("{:X<5}{:O<4}{}\n", "", "", ".".repeat(72)), "");
+    for (options, first_line) in [
+        ("--size 9 --win-length 5", "9 5"),
+        ("--size 9", "9 3"),
+        ("--win-length 5", "5 5"),
+        ("--size 7-9 --win-length 4-6", "7 4"),
+        ("--input in --win-length 5", "5 5"),
+    ] {
+        let report =
+            folder.test_bug(&format!("scaleable --json --batch 50 {options}"), "no-rows").exits(1).json();
+        assert_eq!(
+            report["failures"][0]["input"].as_str().unwrap().lines().next(),
+            Some(first_line),
+            "{options}"
+        );
+    }
+}
+
+#[test]
 fn shrinking_leaves_only_the_cells_that_the_bug_needs() {
     let folder =
         Folder::with_answer("7 4\nXOX  XO\nO  X OO\nXX OX X\nX O   O\nXO  O X\nOX  XOO\nX OX XX\n", "");

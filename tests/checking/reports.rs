@@ -79,6 +79,25 @@ fn a_large_board_is_shown_around_the_difference_and_with_its_verdict() {
 }
 
 #[test]
+fn every_shown_failure_has_its_n_and_g() {
+    for (games, size) in [("--size 20 --win-length 7", "n=20 g=7"), ("--size 40 --win-length 3", "n=40 g=3")]
+    {
+        let games = generate(&format!("scaleable --games 1 {games}"));
+        let folder = Folder::with_answer(games.clone() + SCALEABLE, "junk\n");
+        for option in ["", "--verdict-only"] {
+            folder.run(&format!("check --max-shown 1 {option} in out")).exits(1).prints(size);
+        }
+        folder.run("as testlib-checker in out").complains(size);
+        // A run that fails as a whole, and that shrinking does not get to.
+        folder.write("in", [SCALEABLE, SCALEABLE, &games, SCALEABLE].concat());
+        let ran = folder.test("scaleable --input in --batch 2 --keep-going", &[XOJUDGE, "absent"]).exits(1);
+        assert_holds(ran.stdout.split_once("a batch of 2 games").unwrap().1, size);
+    }
+    let folder = Folder::with_answer(".".repeat(225), "draw\n");
+    assert_eq!(folder.run("check --win-length 5 in out").prints("n=15 g=5").stdout.matches('·').count(), 225);
+}
+
+#[test]
 fn colour_is_only_for_those_who_ask() {
     let folder = Folder::with_answer(COMPLETE, TWO_WRONG);
     assert!(!folder.run("check in out").stdout.contains('\x1b'));
@@ -118,6 +137,7 @@ fn max_shown_limits_every_form_but_not_the_count() {
         let text = ran.exits(1).prints("30 wrong").stdout;
         assert_eq!(text.lines().filter(|line| line.starts_with("No answer")).count(), shown);
         assert_eq!(text.matches("::error ").count(), shown);
+        assert_eq!(text.contains("::notice title=20 more failures"), shown == 30);
         assert_eq!(folder.read("report").matches("type=\"wrong-answer\"").count(), shown);
         assert_eq!(folder.read("report").contains("other wrong games"), shown < 30);
     }

@@ -1,6 +1,9 @@
-//! A solver for both puzzles that shares no code with xojudge: `solver PUZZLE [BUG]`.
+//! A solver for both puzzles and for play that shares no code with xojudge: `solver PUZZLE [BUG]`.
 //!
 //! The tests compile it with `rustc`. Each bug is a mistake that real solvers make.
+
+#[path = "win_check.rs"]
+mod win_check;
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -12,6 +15,11 @@ fn main() -> io::Result<()> {
     let output = match args[0].as_str() {
         "complete" => complete(&io::read_to_string(io::stdin())?, bug),
         "scaleable" => scaleable(&io::read_to_string(io::stdin())?, bug),
+        "play" => {
+            let (input, word) =
+                (io::read_to_string(io::stdin())?, |at| args.get(at).map_or("", String::as_str));
+            win_check::answers(&input, word(1).parse().unwrap(), word(2), word(3) == "exact")
+        }
         "parent" => return process::Command::new(env::current_exe()?).arg("child").status().map(drop),
         "child" => return beat(),
         _ => return daemon(),

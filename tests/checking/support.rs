@@ -25,7 +25,12 @@ pub static SOLVER: LazyLock<String> = LazyLock::new(|| {
     let aside = TempDir::new_in(folder).unwrap();
     let (built, program) = (aside.path().join(&name), Path::new(folder).join(&name));
     let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-    rustc.args(["--edition=2024", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/checking/solver.rs"), "-o"]);
+    rustc.args([
+        "--edition=2024",
+        "-O",
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/checking/solver.rs"),
+        "-o",
+    ]);
     assert!(rustc.arg(&built).status().unwrap().success());
     fs::rename(built, &program).unwrap();
     program.to_str().unwrap().to_owned()

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::check::{Least, Protocol, Supply};
 use crate::cli::check::Strictness;
-use crate::cli::options::{General, InputOptions, MoveOptions, Randomness};
+use crate::cli::options::{General, InputOptions, ListOptions, Randomness};
 use crate::cli::report::Reporting;
 use crate::cli::values;
 use crate::error::Error;
@@ -55,7 +55,7 @@ pub struct ExamOptions {
     pub(super) source: InputOptions,
 
     #[command(flatten)]
-    moves: MoveOptions,
+    moves: ListOptions,
 
     #[command(flatten)]
     pub(super) general: General,

@@ -109,13 +109,13 @@ impl Failure {
         )
     }
 
-    /// The title, the first line that differs and the game's size, for places that have room for one line.
+    /// The title, the game's size and the first line that differs, for places that have room for one line.
     pub fn summary(&self) -> String {
         let columns = SideBySide::of(self);
         let difference = columns.describe_difference().filter(|_| self.kind == FailureKind::WrongAnswer);
         let difference = difference.map(|difference| format!(": {difference}")).unwrap_or_default();
         let size = columns.size().map(|size| format!(" ({size})")).unwrap_or_default();
-        self.title() + &difference + &size
+        self.title() + &size + &difference
     }
 }
 

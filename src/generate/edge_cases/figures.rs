@@ -36,7 +36,7 @@ impl Figure {
     /// `None` if play cannot lead to it, like five and five apart, or if no other stones were found to go with it.
     pub fn draw(&self, variant: Variant, dice: &mut Dice) -> Option<Game> {
         // A full board is a matter of luck, above all if a short run wins.
-        let attempts = if self.ground == Ground::Full { 1 + 2000 / variant.cells() } else { 1 };
+        let attempts = if self.ground == Ground::Full { 4 + 2000 / variant.cells() } else { 1 };
         (0..attempts).find_map(|_| {
             let mut sketch = Sketch::new(variant.side(), variant.win_length(), Direction::Row, self.player);
             self.stones.iter().for_each(|&(place, letter)| sketch.put(place, letter));
