@@ -75,12 +75,15 @@ impl Batch<'_> {
         match self.store {
             Store::Full(boards, _) => {
                 // Each of the five groups has a 12-bit counter in one word, so a game costs one addition.
-                const GROUPS: [usize; 5] = [0, 1, 2, 3, Group::SEVERAL_LINES.0 as usize];
+                const GROUPS: [Group; 5] = [Group(0), Group(1), Group(2), Group(3), Group::SEVERAL_LINES];
                 static ONES: std::sync::LazyLock<[u64; complete::BOARDS]> = std::sync::LazyLock::new(|| {
-                    std::array::from_fn(|board| 1 << (12 * Group::complete(board as FullBoard).0.min(4)))
+                    let counter = |group| GROUPS.iter().take_while(|&&other| other != group).count();
+                    std::array::from_fn(|board| 1 << (12 * counter(Group::complete(board as FullBoard))))
                 });
                 boards.add_up_rounds(self.len, &ONES, self.kernel, |counters| {
-                    (0..5).for_each(|counter| counts[GROUPS[counter]] += counters >> (12 * counter) & 0xfff);
+                    (0..5).for_each(|counter| {
+                        counts[GROUPS[counter].index()] += counters >> (12 * counter) & 0xfff
+                    });
                 });
             }
             Store::Text(boards) => {

@@ -4,8 +4,8 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::checker::check;
 use super::compare::Standard;
-use super::saved::check;
 use crate::error::{Error, Fault};
 use crate::input::{ByteCount, Input};
 use crate::pipeline::{GameReader, Silent};

@@ -12,7 +12,7 @@ pub enum Form {
     Name,
     /// A Scaleable board and its verdict.
     Board,
-    /// A Scaleable verdict alone.
+    /// The judge's last line for a Scaleable game, under `--verdict-only`. Stray lines before it belong to it.
     Verdict,
 }
 
@@ -41,13 +41,10 @@ impl Form {
 
     /// The form that a wrong answer to a dataset was meant to have, if it shows: `X_WINS` and `dra` are like names.
     pub fn meant_by(answer: &[u8]) -> Option<Self> {
-        let letters = |text: &[u8]| {
-            Vec::from_iter(text.iter().filter(|byte| byte.is_ascii_alphabetic()).map(u8::to_ascii_lowercase))
-        };
-        let given = Some(letters(answer)).filter(|given| !given.is_empty())?;
+        let given = String::from_utf8_lossy(answer.trim_ascii()).to_lowercase().replace('_', "-");
         let is_meant = |form: &Self| {
             let spellings = verdicts(Puzzle::Scaleable).map(|verdict| form.spell(verdict, Puzzle::Scaleable));
-            spellings.iter().any(|spelling| letters(spelling.as_bytes()).starts_with(&given))
+            !given.is_empty() && spellings.iter().any(|spelling| spelling.to_lowercase().starts_with(&given))
         };
         [Self::Line, Self::Name].into_iter().find(is_meant)
     }

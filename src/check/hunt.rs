@@ -202,6 +202,7 @@ impl Hunt {
         } else {
             std::mem::take(&mut trial.patterns)
         });
+        report.has_output |= !trial.run.stdout.is_empty();
         report.first_kind = report.first_kind.or(trial.kind);
         if trial.kind.is_some() {
             score.first_failure.get_or_insert((round, trial));

@@ -2,6 +2,7 @@
 
 mod answers;
 mod boundary;
+mod checker;
 mod compare;
 mod folders;
 mod form;
@@ -10,7 +11,6 @@ mod pattern;
 mod protocol;
 pub mod report;
 mod round;
-mod saved;
 mod shrink;
 pub mod solver;
 mod style;
@@ -18,12 +18,12 @@ mod supply;
 mod trial;
 mod validate;
 
+pub use checker::check;
 pub use compare::{Standard, is_like_row};
 pub use folders::{doubt_answers, files_in};
 pub use form::Form;
 pub use hunt::Hunt;
 pub use protocol::Protocol;
-pub use saved::check;
 pub use shrink::Least;
 pub use supply::{Files, Supply};
 pub use trial::Examiner;

@@ -10,6 +10,7 @@ use crate::rules::{Cell, Direction, Player, Puzzle, Verdict};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pattern {
+    StrayLines,
     LineAtTop,
     Whitespace,
     CutOff,
@@ -78,9 +79,17 @@ impl Patterns {
         Self { fitting: Some(Vec::new()), answers: 0 }
     }
 
+    /// For a whole run whose verdicts are all right, if its other lines are left out.
+    pub fn stray_lines() -> Self {
+        Self { fitting: Some(vec![Pattern::StrayLines]), answers: 0 }
+    }
+
     pub fn describe(&self) -> Option<String> {
         Some(match *self.fitting.as_ref()?.first()? {
             Pattern::CutOff => "every wrong answer is missing or cut short: the output stops early".into(),
+            Pattern::StrayLines => {
+                "every verdict is right, but other lines stand among them; print those to standard error".into()
+            }
             Pattern::Blank => "every wrong answer is blank or missing".into(),
             Pattern::VerdictOnly => {
                 "every wrong answer is the right verdict without its board; --verdict-only accepts that"
@@ -108,7 +117,7 @@ impl Patterns {
                 "every wrong answer is right, but in the puzzle's words: print x-wins, o-wins, draw or not-over".into()
             }
             Pattern::OverlinesWin(true) => {
-                "every wrong answer would be right without --no-overlines: a run that is too long wins".into()
+                "every wrong answer lets an overline win, as it does without --no-overlines".into()
             }
             Pattern::OverlinesWin(false) => {
                 "every wrong answer would be right under --no-overlines: only an exact run wins".into()
@@ -158,11 +167,13 @@ impl Pattern {
         let is_same_after = |change: fn(&[u8]) -> Vec<u8>| is_same(&change(expected), &change(actual), false);
         let is_complete = game.puzzle() == Puzzle::Complete;
         match self {
+            // No one answer shows it.
+            Self::StrayLines => false,
             Self::LineAtTop => wrong.before.is_none() || wrong.given() == wrong.before,
             Self::Whitespace => {
                 is_same(expected, actual.strip_prefix("\u{feff}".as_bytes()).unwrap_or(actual), false)
             }
-            Self::CutOff => wrong.actual.ends_output && is_start_of(expected, actual),
+            Self::CutOff => wrong.actual.ends_output && is_start_of(expected, actual, game),
             Self::Blank => actual.trim_ascii().is_empty(),
             Self::LetterCase => is_same_after(<[u8]>::to_ascii_lowercase),
             Self::Apostrophe => is_same_after(without_apostrophes),
@@ -216,14 +227,14 @@ impl WrongAnswer<'_> {
 }
 
 /// Whether `actual` is a right answer that has lost its end, whatever its line ends and whichever path it marks.
-fn is_start_of(expected: &[u8], actual: &[u8]) -> bool {
+fn is_start_of(expected: &[u8], actual: &[u8], game: &Game) -> bool {
     // UTF-16 that is cut inside a character ends in this one.
     let actual = actual.strip_suffix("\u{fffd}".as_bytes()).unwrap_or(actual);
     let mut right = trimmed_lines(expected);
     actual.split_inclusive(|&byte| byte == b'\n').all(|line| {
         let (given, right) = (line.trim_ascii_end(), right.next().unwrap_or_default());
         let right = if line.ends_with(b"\n") { right } else { &right[..given.len().min(right.len())] };
-        given == right || is_like_row(right) && shows(given, right)
+        given == right || is_like_row(right) && shows(given, right) && game.has_several_lines()
     }) && (right.next().is_some() || !actual.ends_with(b"\n"))
 }
 

@@ -1,6 +1,7 @@
 //! What a solver is given in a test.
 
 use crate::batch::{Game, Group};
+use crate::options::InputFormat;
 use crate::rules::complete::PUZZLE_GAMES;
 use crate::rules::{Puzzle, Variant};
 use crate::write::write_input;
@@ -33,6 +34,15 @@ impl Protocol {
             Self::Complete => write_input(Puzzle::Complete, games),
             Self::Scaleable => write_input(Puzzle::Scaleable, games),
             Self::Play => games.iter().map(|game| game.board.on_one_line() + "\n").collect(),
+        }
+    }
+
+    /// The format that the solver takes its games for, whatever file they are from.
+    pub fn format(self) -> InputFormat {
+        match self {
+            Self::Complete => InputFormat::Complete,
+            Self::Scaleable => InputFormat::Scaleable,
+            Self::Play => InputFormat::Table,
         }
     }
 

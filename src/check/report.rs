@@ -21,6 +21,8 @@ pub struct Report {
     /// For a test: whether its first failure ended it.
     pub stopped_early: bool,
     pub has_extra_output: bool,
+    /// For a test: whether any run printed anything.
+    pub has_output: bool,
     /// For a test: whether it was to play every game, so that its groups make a grade.
     pub is_graded: bool,
     pub games_by_group: ByGroup,
@@ -70,7 +72,7 @@ pub struct Failure {
     pub is_shrunk: bool,
     /// Whether the solver passed when it got the same input again.
     pub did_not_recur: bool,
-    /// That of the right answer.
+    /// The form in which the right answer is given.
     pub form: Form,
     /// How many wrong games it stands for: a run that crashes fails all of its games.
     pub weight: u64,

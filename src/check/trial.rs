@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::answers::Answers;
-use super::compare::Standard;
+use super::compare::{Standard, trimmed_lines};
 use super::form::Form;
 use super::pattern::{Patterns, WrongAnswer};
 use super::protocol::Protocol;
@@ -12,7 +12,7 @@ use super::solver::{Ending, Limits, Run, Solver};
 use crate::batch::Game;
 use crate::error::Error;
 use crate::input::Input;
-use crate::options::InputFormat;
+use crate::rules::Puzzle;
 use crate::rules::complete::Rules;
 
 /// The time for a run if no `--timeout` is given.
@@ -58,11 +58,7 @@ impl Trial {
 
 impl Examiner {
     pub(super) fn form(&self) -> Form {
-        match self.protocol {
-            Protocol::Complete => self.standard.form(InputFormat::Complete),
-            Protocol::Scaleable => self.standard.form(InputFormat::Scaleable),
-            Protocol::Play => Form::Name,
-        }
+        if self.protocol == Protocol::Play { Form::Name } else { self.standard.form(self.protocol.format()) }
     }
 
     /// How long one run on these games may take.
@@ -117,6 +113,9 @@ impl Examiner {
             (None, _) => {}
         }
         drop(answers);
+        if self.protocol == Protocol::Play && !wrong.is_empty() && has_only_stray_lines(&run.stdout, games) {
+            patterns = Patterns::stray_lines();
+        }
 
         let kind = match &run.ending {
             Ending::Exited(status) if status.success() => {
@@ -131,4 +130,11 @@ impl Examiner {
         }
         Ok(Trial { run, kind, wrong, games: games.len(), patterns })
     }
+}
+
+/// Whether all that is wrong with an output of play is lines that are no verdicts, such as a library's banner.
+fn has_only_stray_lines(output: &[u8], games: &[Game]) -> bool {
+    let verdicts = trimmed_lines(output).filter_map(|line| Form::Name.verdict_in(line, Puzzle::Scaleable));
+    trimmed_lines(output.trim_ascii_end()).count() > games.len()
+        && verdicts.eq(games.iter().map(|game| game.outcome.verdict))
 }

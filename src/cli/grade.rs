@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
+use std::iter;
 use std::path::{Component, Path, PathBuf};
 
 use super::exam::{Exam, ExamOptions, Folder, PROTOCOLS};
@@ -11,6 +12,7 @@ use super::{Status, terminal};
 use crate::check::Protocol;
 use crate::check::report::{FailureKind, Report};
 use crate::error::Error;
+use crate::text;
 
 /// How much of the end of a path names its report. File systems allow 255 bytes.
 const LONGEST_NAME: usize = 200;
@@ -80,7 +82,9 @@ pub fn run(args: Args) -> Status {
     let feedback =
         args.feedback.as_deref().map(|path| Folder::new("--feedback", path, report_names(&args.submissions)));
     let feedback = feedback.transpose()?;
-    let junit = exam.open_outputs(&solvers, &[&saved, &feedback])?;
+    exam.guard_inputs(&solvers, &[&saved, &feedback])?;
+    feedback.iter().try_for_each(Folder::make)?;
+    let junit = reporting.open_outputs(&exam.files)?;
 
     let progress = exam.show_progress();
     let shrinks = saved.is_some() || feedback.is_some() || reporting.lists_failures();
@@ -102,6 +106,7 @@ pub fn run(args: Args) -> Status {
         doubt_command(&class);
     }
     if let Some(folder) = saved {
+        // Each failure is an input and its answer, in the order of the names above.
         failures
             .iter()
             .flatten()
@@ -117,10 +122,10 @@ fn has_place(word: &OsString) -> bool {
 
 /// A command such as `timeout 9 no-such-python {}` starts, and so only seems to crash.
 fn doubt_command(class: &Class) {
-    let only_crashes = |report: &Report| report.first_kind == Some(FailureKind::Crash) && report.right == 0;
+    let only_crashes = |report: &Report| report.first_kind == Some(FailureKind::Crash) && !report.has_output;
     if class.rows.len() > 1 && class.rows.iter().all(|(_, report)| only_crashes(report)) {
         terminal::caution(
-            "every submission crashed and has no game right, so the command may be at fault\n\
+            "every submission crashed with no output, so the command may be at fault\n\
              hint: `xojudge test` on one of them shows its standard error"
                 .into(),
         );
@@ -133,17 +138,23 @@ fn report_names(submissions: &[OsString]) -> Vec<String> {
     let name = |submission: &OsString| {
         let parts = Path::new(submission).components().filter(|part| matches!(part, Component::Normal(_)));
         let path = Vec::from_iter(parts.map(|part| part.as_os_str().to_string_lossy())).join("_");
-        let path = path.replace(
-            |character| crate::text::is_control(character) || r#"\:*?"<>|"#.contains(character),
-            "_",
-        );
+        let path =
+            path.replace(|character| text::is_control(character) || r#"\:*?"<>|"#.contains(character), "_");
         let stem =
             path[path.ceil_char_boundary(path.len().saturating_sub(LONGEST_NAME))..].trim_start_matches('.');
         let stem = if stem.is_empty() { "_" } else { stem };
-        let mut names =
-            (1..).map(|count| if count == 1 { format!("{stem}.txt") } else { format!("{stem}~{count}.txt") });
+        let usual = format!("{stem}.txt");
+        let mut names = iter::once(usual.clone()).chain((2..).map(|count| format!("{stem}~{count}.txt")));
         // Some file systems ignore letter case.
-        names.find(|name| taken.insert(name.to_lowercase())).expect("the numbers never run out")
+        let name = names.find(|name| taken.insert(name.to_lowercase())).expect("the numbers never run out");
+        if name != usual {
+            let submission = text::file_name(&submission.to_string_lossy());
+            terminal::caution(format!(
+                "the report of {submission} is {}, since another has its usual name",
+                text::file_name(&name)
+            ));
+        }
+        name
     };
     submissions.iter().map(name).collect()
 }

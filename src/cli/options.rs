@@ -173,7 +173,7 @@ pub struct DatasetOptions {
     no_overlines: bool,
 
     #[command(flatten)]
-    play: ListOptions,
+    lists: ListOptions,
 
     /// The side of the board that the moves are played on [default: 3]
     #[arg(long, value_name = "N", help_heading = "Play options")]
@@ -182,7 +182,7 @@ pub struct DatasetOptions {
 
 const PLAYERS: &[(&str, Player)] = &[("x", Player::X), ("o", Player::O)];
 
-/// How to read lists of moves, but for `--size`, which means more to `test`.
+/// How to read lists of moves. `--size` is not among them, since `test` has its own.
 #[derive(Args)]
 #[command(next_help_heading = "Play options")]
 pub struct ListOptions {
@@ -217,12 +217,12 @@ impl ListOptions {
 impl DatasetOptions {
     pub fn options(&self) -> Options {
         let Self { win_length, no_overlines, size, .. } = *self;
-        self.play.add_to(Options { win_length, no_overlines, size, ..self.source.options() })
+        self.lists.add_to(Options { win_length, no_overlines, size, ..self.source.options() })
     }
 
     /// Whether `--first` or `--first-cell` is given with no lists of moves, so that only an analysis would use it.
     pub fn is_for_analysis(&self) -> bool {
-        (self.play.first.is_some() || self.play.first_cell.is_some()) && !self.options().reads_games()
+        (self.lists.first.is_some() || self.lists.first_cell.is_some()) && !self.options().reads_games()
     }
 
     /// The options of a command that analyses no position.

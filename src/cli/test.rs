@@ -44,7 +44,8 @@ pub fn run(args: Args) -> Status {
     let mut exam = Exam::prepare(&args.options, args.protocol, &[])?;
     let names = ["failure.in", "failure.ans", "failure.out"].map(String::from);
     let saved = args.save.as_deref().map(|path| Folder::new("--save", path, names)).transpose()?;
-    let junit = exam.open_outputs(std::slice::from_ref(&args.solver), &[&saved])?;
+    exam.guard_inputs(std::slice::from_ref(&args.solver), &[&saved])?;
+    let junit = args.options.reporting.open_outputs(&exam.files)?;
     let progress = exam.show_progress();
     let (report, shrunk) = exam.run(args.solver, true)?;
     drop(progress);

@@ -115,6 +115,6 @@ impl<'a> Output<'a> {
 }
 
 /// Such a file is someone's open stream. Replacing it would cut them off, and lose what `>>` kept.
-fn names_open_file(path: &Path) -> bool {
+pub fn names_open_file(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name))
 }

@@ -192,6 +192,7 @@ fn a_datasets_answers_may_be_names_in_any_stretch() {
         folder.run("check --moves moves --exact in out").exits(1);
         let report = folder.run("check --moves moves --json in wrong").exits(1).json();
         assert_eq!((&report["wrong"], each(&report, "expected")), (&1.into(), ["draw\n"].into()));
+        assert!(report["failures"][0]["input"].as_str().unwrap().starts_with("3 3\n"));
     }
     Folder::with_answer(SCALEABLE, "x-wins\n").run("check --verdict-only in out").exits(1);
 }

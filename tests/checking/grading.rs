@@ -69,7 +69,7 @@ fn the_table_leads_with_the_result_and_its_cause() {
     let table = "\
 solver  result  cause         games right  details
 ✗ lower   failed  wrong-answer     0 of 512  in every group; only letter case differs
-✗ crash   failed  crash            0 of 512  in every group; the solver ended with exit status 3
+✗ crash   failed  crash            0 of 512  in every group; the solver ended with exit status 3; a failed run costs all its games (--batch)
 ";
     folder.run("grade complete --games 0 lower crash").exits(1).prints(table);
 }
@@ -80,14 +80,14 @@ fn each_submission_gets_the_report_that_test_prints() {
     let folder = Folder::new().with("a/b/s", slash).with("a_b/s", "exec \"$XOJUDGE\"\n").with(".c/s", slash);
     let args =
         "grade scaleable --size 3 --games 0 --color always --feedback=notes a/b/s ./a_b/s .c/s -- sh {}";
-    folder.run(args).exits(1);
+    folder.run(args).exits(1).complains("./a_b/s is a_b_s~2.txt");
     assert_holds(&folder.read("notes/a_b_s~2.txt"), "Passed");
     for name in ["notes/a_b_s.txt", "notes/c_s.txt"] {
         let report = folder.read(name);
         folder.shell(report.split_once("Repeat: ").unwrap().1).exits(1).prints_exactly(&report);
     }
-    folder.run("grade complete --feedback notes absent").exits(1);
-    assert_holds(&folder.read("notes/absent.txt"), "Cannot start: cannot run the solver absent");
+    folder.run("grade complete --feedback new --junit new/all.xml absent").exits(1);
+    assert_holds(&folder.read("new/absent.txt"), "Cannot start: cannot run the solver absent");
 }
 
 #[test]
@@ -103,6 +103,7 @@ fn a_command_that_cannot_start_is_the_users_mistake() {
         .run("grade complete a b -- env no-such-python {}")
         .exits(1)
         .complains("the command may be at fault");
+    assert_eq!(folder.run("grade complete a b -- sh -c 'echo {}; exit 1'").exits(1).stderr, "");
 }
 
 #[test]
@@ -136,10 +137,13 @@ fn no_output_replaces_an_input() {
         "test scaleable --junit bin/tool -- tool",
         "test scaleable --junit t/0001.ans --input t -- ./s",
         "test scaleable --save f --input f -- ./s",
+        "test scaleable --save new/../f --input f -- ./s",
+        "grade scaleable --junit bin/tool s",
         "test scaleable --save d -- d/failure.out",
         "test scaleable -- sh s >> s",
         "grade scaleable --junit s ./s",
         "grade scaleable --junit bin/tool bin -- {}/tool",
+        "grade scaleable --junit bin/tool bin -- sh -c 'cd {} && sh tool'",
         "grade scaleable --save t --input t s",
         "grade scaleable --feedback d s d/s.txt",
         "grade scaleable --csv s -- sh {} >> s",
@@ -157,6 +161,12 @@ fn no_output_replaces_an_input() {
     folder.run("test scaleable --save t --junit t/failure.in -- ./s").exits(2).complains("the same file");
     assert!(!folder.path("runs").exists());
     assert_eq!([folder.read("s"), folder.read("t/0001.in")], [script, SCALEABLE]);
+    folder.write("old.xml", "anything");
+    for report in ["new", "new", "old.xml", "/dev/stdout"] {
+        folder
+            .shell(&format!("\"$XOJUDGE\" test scaleable --input t --junit {report} -- ./s >> log"))
+            .succeeds();
+    }
 }
 
 #[test]

@@ -58,6 +58,7 @@ fn output_that_is_cut_anywhere_stops_early() {
 #[test]
 fn a_short_answer_that_is_not_the_last_or_has_its_line_end_is_not_cut() {
     assert_eq!(pattern("", COMPLETE, COMPLETE_ANSWER.replace("One Wins", "One")), None);
+    assert_eq!(pattern("", SCALEABLE, SCALEABLE[4..].to_owned()), None);
     let first_lacks_verdict = SCALEABLE_ANSWER.repeat(2).replacen("The winner is X.\n", "", 1);
     assert_eq!(pattern("", &SCALEABLE.repeat(2), first_lacks_verdict), None);
 }

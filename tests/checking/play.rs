@@ -60,6 +60,7 @@ const IN_THE_RESULT: &[&str] = &[
     "draw-before-win",
     "never-draws",
     "draw-skips-last-cell",
+    "draw-skips-the-centre",
     "draw-one-move-early",
     "draw-by-top-row",
     "checks-x-only",
@@ -70,6 +71,7 @@ const IN_THE_RESULT: &[&str] = &[
 const WITHOUT_OVERLINES: &[&str] = &[
     "exact-looks-ahead-only",
     "exact-looks-past-a-gap",
+    "exact-draws-at-two-overlines",
     "exact-wraps-before-the-run",
     "exact-gives-up-at-an-overline",
 ];
@@ -88,8 +90,8 @@ impl Folder {
 fn are_caught(bugs: &[&str], rule: &str) {
     for (bug, (n, g)) in bugs.iter().flat_map(|bug| SIZES.map(|size| (bug, size))) {
         let folder = Folder::new();
-        let ran = folder.test_win_check((n, g), &format!("--games 0 --save f {rule}"), bug);
-        assert_eq!(ran.status, Some(1), "{bug} on {n}×{n}");
+        let ran = folder.test_win_check((n, g), &format!("--games 0 --save f --json {rule}"), bug);
+        assert_eq!(each(&ran.json(), "kind"), json!(["wrong-answer"]), "{bug} on {n}×{n}");
         assert!(folder.read("f/failure.in").lines().all(|board| board.len() == n * n));
         folder.run(&format!("audit --first x --win-length {g} {rule} f/failure.in")).exits(0);
         folder.run(&format!("check --win-length {g} {rule} f/failure.in f/failure.ans")).succeeds();
@@ -202,9 +204,7 @@ fn patterns_name_the_rule_that_a_win_check_has_wrong() {
         folder.test_win_check((7, 4), "--games 0", bug).exits(1).prints(pattern);
     }
     let lenient = [&SOLVER, "play", "4", "", ""];
-    folder
-        .test("play --size 7 --win-length 4 --no-overlines", &lenient)
-        .prints("right without --no-overlines");
+    folder.test("play --size 7 --win-length 4 --no-overlines", &lenient).prints("lets an overline win");
     folder.test("play", &[XOJUDGE]).exits(1).prints("in the puzzle's words");
 }
 
@@ -299,6 +299,17 @@ mod with_a_shell {
             let folder = Folder::with_answer("X........\nXOX.O....\n", "");
             let report = folder.test_script("play --input in --timeout 2 --json", &script).exits(1).json();
             assert_eq!((each(&report, "kind"), each(&report, "game")), (json!([kind]), json!([2])));
+        }
+    }
+
+    #[test]
+    fn a_banner_and_debug_lines_are_named() {
+        for noise in ["echo hello; echo there; cat", "awk '/draw/ { print 0 } 1'", "cat; echo bye"] {
+            let script = format!("'{}' play 3 | ({noise})", *SOLVER);
+            Folder::new()
+                .test_script("play --keep-going", &script)
+                .exits(1)
+                .prints("other lines stand among them");
         }
     }
 

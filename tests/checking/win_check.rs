@@ -30,12 +30,18 @@ impl Check<'_> {
         let is_full = match self.bug {
             "never-draws" => false,
             "draw-skips-last-cell" => !self.cells[..last].contains(&b'.'),
+            "draw-skips-the-centre" => self.count(b'.') == isize::from(self.cells[last / 2] == b'.'),
             "draw-one-move-early" => self.count(b'.') <= 1,
             "draw-by-top-row" => !self.cells[..n].contains(&b'.'),
             _ => self.count(b'.') == 0,
         };
         match winner {
             _ if is_full && self.bug == "draw-before-win" => "draw",
+            None if self.bug == "exact-draws-at-two-overlines"
+                && b"XO".iter().all(|&player| self.has_overline(player)) =>
+            {
+                "draw"
+            }
             Some(b'X') => "x-wins",
             Some(_) => "o-wins",
             None if is_full => "draw",
@@ -90,6 +96,11 @@ impl Check<'_> {
         ((0..n).contains(&row) && (0..n).contains(&column)).then(|| self.cells[(row * n + column) as usize])
     }
 
+    fn has_overline(&self, player: u8) -> bool {
+        self.windows()
+            .any(|(start, step)| (0..=self.g).all(|steps| self.at(start, step, steps) == Some(player)))
+    }
+
     /// The usual check, of one window.
     fn holds(&self, player: u8, start: Place, step: Place) -> bool {
         let (n, g, at) = (self.n, self.g, |steps| self.at(start, step, steps));
@@ -109,10 +120,7 @@ impl Check<'_> {
             "no-win-if-shut-in" => at(-1) == opponent && at(g) == opponent,
             "exact-wraps-before-the-run" => step == STEPS[3] && end.1 < 0,
             "exact-gives-up-at-an-overline" => {
-                at(0) == Some(player)
-                    && self
-                        .windows()
-                        .any(|(start, step)| (0..=g).all(|k| self.at(start, step, k) == opponent))
+                (0..g).all(|steps| at(steps) == Some(player)) && self.has_overline(b'X' + b'O' - player)
             }
             _ => false,
         };

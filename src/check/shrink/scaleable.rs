@@ -23,7 +23,7 @@ impl Search<'_> {
         let side = game.board.side();
         let path: Vec<_> = game.outcome.path.iter().flat_map(|path| path.cells(game.win_length())).collect();
         let filled = (0..side * side)
-            .map(|at| (at / side, at % side))
+            .map(|cell| game.board.place(cell))
             .filter(|&(row, column)| game.board.get(row, column) != Cell::Empty);
         let only = |cells: &mut dyn Iterator<Item = &(usize, usize)>| {
             let mut board = Board::empty(side);

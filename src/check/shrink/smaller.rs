@@ -112,7 +112,7 @@ const MOST_CUT: usize = 32;
 fn slid(game: &Game, side: usize) -> Vec<Game> {
     let old = game.board.side();
     let stones: Vec<_> = (0..old * old)
-        .map(|at| (at / old, at % old))
+        .map(|cell| game.board.place(cell))
         .filter(|&(row, column)| game.board.get(row, column) != Cell::Empty)
         .collect();
     let shifts = |along: fn(&(usize, usize)) -> usize| {

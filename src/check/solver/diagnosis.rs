@@ -1,9 +1,8 @@
 //! The likely reason why a solver cannot start.
 
-use std::env;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::text::quoted;
 
@@ -22,11 +21,6 @@ fn first_line(program: &Path) -> Option<Vec<String>> {
     )
 }
 
-/// The file that a program's name stands for.
-pub fn find_on_path(name: &Path) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.exists())
-}
-
 /// Looks before the start, since through `env` such a script starts, and then only seems to crash.
 pub fn doomed_script(program: &Path) -> Option<String> {
     let words = first_line(program)?;
@@ -35,7 +29,10 @@ pub fn doomed_script(program: &Path) -> Option<String> {
         [path, ..] => path,
         [] => return None,
     };
-    let is_on_path = || env::var_os("PATH").is_none() || find_on_path(Path::new(interpreter)).is_some();
+    let is_on_path = || {
+        std::env::var_os("PATH")
+            .is_none_or(|path| std::env::split_paths(&path).any(|folder| folder.join(interpreter).exists()))
+    };
     if interpreter.ends_with('\r') {
         Some("its #! line ends in CRLF; save the script with LF line ends".to_owned())
     } else if !Path::new(interpreter).exists() && (interpreter.contains('/') || !is_on_path()) {

@@ -14,7 +14,6 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub use diagnosis::find_on_path;
 use processes::Group;
 pub use processes::Nursery;
 #[cfg(unix)]

@@ -23,7 +23,7 @@ pub struct Files<'a> {
 }
 
 impl Files<'_> {
-    pub(super) fn with_rounds<R>(&self, batch: Option<usize>, play: impl FnOnce(Rounds<'_>) -> R) -> R {
+    pub(super) fn with_rounds<R>(&self, batch: Option<usize>, take: impl FnOnce(Rounds<'_>) -> R) -> R {
         thread::scope(|scope| {
             let (sender, rounds) = mpsc::sync_channel(1);
             let read = move || {
@@ -35,9 +35,9 @@ impl Files<'_> {
                 }
             };
             match thread::Builder::new().spawn_scoped(scope, read) {
-                Ok(_) => play(&mut rounds.into_iter()),
+                Ok(_) => take(&mut rounds.into_iter()),
                 Err(cause) => {
-                    play(&mut iter::once(Err(Error::usage(format!("cannot start a thread: {cause}")))))
+                    take(&mut iter::once(Err(Error::usage(format!("cannot start a thread: {cause}")))))
                 }
             }
         })
@@ -62,12 +62,7 @@ impl Files<'_> {
             for batch in batches {
                 self.refuse_unfit(batch, &name)?;
                 let size = size.unwrap_or(self.protocol.usual_batch(batch.variant()));
-                // Whatever the file's format, a game is what the solver takes it for.
-                let format = match self.protocol {
-                    Protocol::Complete => InputFormat::Complete,
-                    Protocol::Scaleable => InputFormat::Scaleable,
-                    Protocol::Play => InputFormat::Table,
-                };
+                let format = self.protocol.format();
                 for (index, line) in batch.lines().into_iter().enumerate().take(batch.len) {
                     round.games.extend(batch.game(index).map(|game| Game { format, ..game }));
                     let last = round.games.last().filter(|_| !**has_warned);

@@ -14,7 +14,10 @@ use crate::generate::{Sizes, Stream, edge_cases, last_boards, play_edge_cases, s
 use crate::rules::Variant;
 use crate::rules::complete::{BOARDS, Rules};
 
-/// The first three stand for the built-in games, and then this many random ones from a seed.
+/// Above this side, making the built-in boards of play only to count them would hold up the test.
+const LARGEST_COUNTED: usize = 32;
+
+/// Where the games come from. Generated ones are the built-in games, and then `games` random ones from the `seed`.
 pub enum Supply<'a> {
     Complete { rules: Rules, seed: u64, games: u64 },
     Scaleable { sizes: Sizes, seed: u64, games: u64 },
@@ -28,14 +31,15 @@ impl Supply<'_> {
         let (built_in, random) = match self {
             Self::Complete { games, .. } => (BOARDS, *games),
             Self::Scaleable { sizes, games, .. } => (edge_cases(sizes).count(), *games),
+            Self::Play { variant, .. } if variant.side() > LARGEST_COUNTED => return None,
             Self::Play { variant, games, .. } => (play_edge_cases(*variant).count(), games.saturating_mul(2)),
             Self::Files(_) => return None,
         };
         Some(random.saturating_add(built_in as u64))
     }
 
-    /// Calls `play` with rounds of `batch` games, which are made or read only as it takes them.
-    pub fn with_rounds<R>(&self, batch: Option<usize>, play: impl FnOnce(Rounds<'_>) -> R) -> R {
+    /// Calls `take` with rounds of `batch` games, which are made or read only as it asks for them.
+    pub fn with_rounds<R>(&self, batch: Option<usize>, take: impl FnOnce(Rounds<'_>) -> R) -> R {
         match *self {
             Self::Complete { rules, seed, games } => {
                 let batch = batch.unwrap_or(Protocol::Complete.usual_batch(None));
@@ -43,7 +47,7 @@ impl Supply<'_> {
                     slices(0..games, batch).map(move |numbers| stream.games(numbers, rules))
                 };
                 let (boards, count_of_zero) = (of(Stream::AllComplete, BOARDS as u64), Vec::new());
-                play(&mut numbered(
+                take(&mut numbered(
                     boards.chain([count_of_zero]).chain(of(Stream::RandomComplete { seed }, games)),
                 ))
             }
@@ -51,16 +55,16 @@ impl Supply<'_> {
                 let batch = batch.unwrap_or(Protocol::Scaleable.usual_batch(None));
                 let stream = Stream::RandomScaleable { seed, sizes: sizes.clone() };
                 let random = slices(0..games, batch).map(|numbers| stream.games(numbers, Rules::default()));
-                play(&mut numbered(in_batches(edge_cases(sizes), batch).chain(random)))
+                take(&mut numbered(in_batches(edge_cases(sizes), batch).chain(random)))
             }
             Self::Play { variant, seed, games } => {
                 let batch = batch.unwrap_or(Protocol::Play.usual_batch(Some(variant)));
                 let random = (0..games).flat_map(|number| last_boards(variant, seed, number));
-                play(&mut numbered(
+                take(&mut numbered(
                     in_batches(play_edge_cases(variant), batch).chain(in_batches(random, batch)),
                 ))
             }
-            Self::Files(ref files) => files.with_rounds(batch, play),
+            Self::Files(ref files) => files.with_rounds(batch, take),
         }
     }
 }

@@ -17,7 +17,6 @@ use crate::check::report::{Failure, Report};
 use crate::check::solver::Solver;
 use crate::check::{Examiner, Files, Hunt, Protocol, Supply, doubt_answers, files_in};
 use crate::error::Error;
-use crate::output::Output;
 use crate::pipeline::{Engine, GameReader, Silent};
 
 pub struct Exam<'a> {
@@ -64,35 +63,21 @@ impl<'a> Exam<'a> {
         Ok(exam)
     }
 
-    /// Refuses any output that would replace a game's file, its answers, a submission or a part of the `solvers`.
-    /// Then opens the JUnit report.
-    pub fn open_outputs(
-        &self,
-        solvers: &[Vec<OsString>],
-        folders: &[&Option<Folder<'_>>],
-    ) -> Result<Option<Output<'static>>, Error> {
+    /// Refuses any output that would replace a game's file, its answers, a submission or a file of the `solvers`.
+    pub fn guard_inputs(&self, solvers: &[Vec<OsString>], folders: &[&Option<Folder>]) -> Result<(), Error> {
         let answers = self.files.iter().map(|file| file.with_extension("ans"));
-        let programs = solvers.iter().flat_map(|solver| files::named_by(solver));
-        let mut inputs: Vec<_> = self
-            .files
-            .iter()
-            .cloned()
-            .chain(answers)
-            .chain(self.submissions.iter().map(PathBuf::from))
-            .chain(programs)
-            .collect();
-        inputs.sort();
-        inputs.dedup();
+        let programs =
+            solvers.iter().flatten().chain(self.submissions).map(PathBuf::from).filter(|path| path.is_file());
+        let inputs: Vec<_> = self.files.iter().cloned().chain(answers).chain(programs).collect();
         let reports = [("the report", Path::new("-"))].into_iter();
         let reports: Vec<_> =
             reports.chain(self.options.reporting.junit_path().map(|path| ("--junit", path))).collect();
         for folder in folders.iter().copied().flatten() {
-            for file in &folder.files {
-                refuse_to_overwrite(file, &inputs)?;
-                refuse_shared_output((folder.option, file), &reports)?;
-            }
+            files::refuse_to_overwrite_any(&folder.files, &inputs)?;
+            folder.files.iter().try_for_each(|file| refuse_shared_output((folder.option, file), &reports))?;
         }
-        self.options.reporting.open_outputs(&inputs)
+        reports.iter().try_for_each(|(_, path)| refuse_to_overwrite(path, &inputs))?;
+        self.options.reporting.junit_path().map_or(Ok(()), files::refuse_to_overwrite_source)
     }
 
     fn reader(&self) -> GameReader<'_> {
@@ -113,7 +98,7 @@ impl<'a> Exam<'a> {
         Progress::start(self.options.general.progress, false, &self.counters, total)
     }
 
-    /// The report, and the first failure if that `shrinks`.
+    /// Gives the report. With `shrinks`, the first failure is made smaller, and is given too.
     pub fn run(&mut self, solver: Vec<OsString>, shrinks: bool) -> Result<(Report, Option<Failure>), Error> {
         let (options, is_grade) = (self.options, !self.submissions.is_empty());
         let rerun = (options.randomness.seed, repeat::command(&solver, self.submissions));

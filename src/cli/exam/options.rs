@@ -55,7 +55,7 @@ pub struct ExamOptions {
     pub(super) source: InputOptions,
 
     #[command(flatten)]
-    moves: ListOptions,
+    lists: ListOptions,
 
     #[command(flatten)]
     pub(super) general: General,
@@ -69,7 +69,7 @@ impl ExamOptions {
             "--no-overlines is for play; the puzzles have their own rules"
         } else if self.source.rules.is_given() && is_play {
             "--rules is for Complete games, and not for play"
-        } else if self.moves.is_given() && !has_input {
+        } else if self.lists.is_given() && !has_input {
             "--moves, --notation, --first and --first-cell say how to read --input; generated games have X first"
         } else if self.randomness.size.is_some() && has_input && !is_play && !self.reads_games() {
             "--size cannot be used with --input, whose boards have their own"
@@ -80,13 +80,13 @@ impl ExamOptions {
     }
 
     fn reads_games(&self) -> bool {
-        self.moves.add_to(self.source.options()).reads_games()
+        self.lists.add_to(self.source.options()).reads_games()
     }
 
     /// With `--input`, `--size` and `--win-length` are those of a dataset's boards.
     pub(super) fn reading(&self, protocol: Protocol) -> Result<Options, Error> {
         let mut options =
-            Options { no_overlines: self.no_overlines, ..self.moves.add_to(self.source.options()) };
+            Options { no_overlines: self.no_overlines, ..self.lists.add_to(self.source.options()) };
         if !self.input.is_empty() {
             options.win_length = only(&self.randomness.win_length, "--win-length", "win length")?;
             options.size = self.side()?.filter(|_| options.reads_games());

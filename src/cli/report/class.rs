@@ -34,7 +34,9 @@ impl Report {
         let detail = self.failures.first().and_then(|failure| failure.detail.clone());
         let outside =
             (self.right == self.games && !self.passed()).then(|| self.fault_outside_games().to_owned());
-        let parts = [groups, outside, self.patterns.describe().or(detail)];
+        let costs_batch = self.failures.iter().any(|failure| failure.weight > 1);
+        let batch = costs_batch.then(|| "a failed run costs all its games (--batch)".to_owned());
+        let parts = [groups, outside, self.patterns.describe().or(detail), batch];
         self.cannot_start.clone().unwrap_or_else(|| Vec::from_iter(parts.into_iter().flatten()).join("; "))
     }
 

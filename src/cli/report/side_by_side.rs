@@ -25,8 +25,8 @@ const SIZE: &str = "n=";
 
 /// The lines of each column. Those of the answers keep their line ends.
 pub struct SideBySide<'a> {
-    /// The games whose answers are a verdict alone. The board column has only their sizes, and a picture of the
-    /// one that matters goes above its line.
+    /// The games whose answers are a verdict alone. The board column has only their sizes, and a game's
+    /// picture goes above its line.
     pictured: &'a [Game],
     board: Vec<String>,
     expected: Vec<String>,
@@ -94,6 +94,20 @@ impl<'a> SideBySide<'a> {
         (0..self.height()).find(|&line| self.differs(line))
     }
 
+    /// Those round the `first` that differs.
+    fn shown_lines(&self, first: usize) -> Range<usize> {
+        let height = self.height();
+        if let Some(last) = self.pictured.len().checked_sub(1) {
+            // The game before is shown too, for a solver that carries something over from it.
+            let top = first.min(last).saturating_sub(1);
+            return top..if first < last { first + 1 } else { height.min(top + SHOWN_LINES) };
+        }
+        let top = first.saturating_sub(SHOWN_LINES / 2).min(height.saturating_sub(SHOWN_LINES));
+        // Whatever follows a whole board that fits, the board stays in view.
+        let top = if first < SHOWN_LINES - 1 && self.board.len() <= SHOWN_LINES { 0 } else { top };
+        top..height.min(top + SHOWN_LINES)
+    }
+
     /// Where to start showing rows, so that the difference in `line` is in view.
     fn left_edge(&self, line: usize) -> usize {
         let same = self.expected.get(line).zip(self.actual.get(line)).map_or(0, |(right, given)| {
@@ -146,8 +160,7 @@ impl<'a> SideBySide<'a> {
         let verdict = self.verdict_line().unwrap_or(0);
         let mut rows = Vec::new();
         for line in lines.clone().chain(Some(verdict).filter(|&line| line >= lines.end)) {
-            // The game before is drawn too, for a solver that carries something over from it.
-            let game = self.pictured.get(line).filter(|_| line == verdict || line + 1 == verdict);
+            let game = self.pictured.get(line);
             rows.extend(
                 game.into_iter().flat_map(picture).map(|row| (None, [row, String::new(), String::new()])),
             );
@@ -184,12 +197,9 @@ impl fmt::Display for SideBySide<'_> {
             return self.write_output_alone(out);
         }
         let (height, first) = (self.height(), self.first_difference().unwrap_or(0));
-        let top = first.saturating_sub(SHOWN_LINES / 2).min(height.saturating_sub(SHOWN_LINES));
-        // Whatever follows a whole board that fits, the board stays in view.
-        let top = if first < SHOWN_LINES - 1 && self.board.len() <= SHOWN_LINES { 0 } else { top };
-        let (lines, left) = (top..height.min(top + SHOWN_LINES), self.left_edge(first));
+        let (lines, left) = (self.shown_lines(first), self.left_edge(first));
         if lines.len() < height || left > 0 {
-            writeln!(out, "  showing lines {} to {}{}:", top + 1, lines.end, from_column(left))?;
+            writeln!(out, "  showing lines {} to {}{}:", lines.start + 1, lines.end, from_column(left))?;
         }
         self.write_table(out, lines, left)
     }

@@ -1,21 +1,18 @@
 //! The traps that only play has. Its boards have one size and go to the solver by the thousand, so each *figure*
 //! gets a board to itself, and is drawn wherever it fits.
-//!
-//! As in a line's pattern, `P` is the player who has moved last, `Q` the opponent and `.` a cell that stays empty.
 
-use std::iter::repeat;
-use std::ops::RangeInclusive;
-
+use super::shapes::{Shapes, Stones};
 use super::sketch::Sketch;
 use crate::batch::Game;
 use crate::generate::dice::Dice;
-use crate::rules::{Direction, Path, Player, Variant};
+use crate::rules::{Direction, Player, Variant};
 
-/// Of more rows or columns than this, only the outer ones and the middle one are used.
-const MOST_LINES: usize = 20;
+/// One in so many figures of several lines is also drawn on a crowded board, and on a full one.
+const SAMPLE_STEP: usize = 7;
 
-type Place = (usize, usize);
-type Stones = Vec<(Place, u8)>;
+/// The boards with no figure: crowded ones for each player, and full ones.
+const CROWDS: usize = 30;
+const DRAWS: usize = 12;
 
 pub struct Figure {
     stones: Stones,
@@ -51,226 +48,36 @@ impl Figure {
 }
 
 pub fn figures(variant: Variant) -> Vec<Figure> {
-    let grid = Grid { side: variant.side(), win_length: variant.win_length() };
+    let shapes = Shapes { side: variant.side(), win_length: variant.win_length() };
     let mut figures = Vec::new();
-    let mut add = |shapes: &[Stones], players: &[Player], ground| {
+    let mut add = |all: &[Stones], players: &[Player], ground| {
         for (stones, player) in
-            shapes.iter().flat_map(|stones| players.iter().map(move |&player| (stones, player)))
+            all.iter().flat_map(|stones| players.iter().map(move |&player| (stones, player)))
         {
             figures.push(Figure { stones: stones.clone(), player, ground });
         }
     };
     let both = [Player::X, Player::O];
-    let several = [grid.overlines(), grid.crosses(grid.win_length), grid.apart()].concat();
-    add(&grid.wins(), &both, Ground::Bare);
+    let several = [shapes.overlines(), shapes.crosses(shapes.win_length), shapes.apart()].concat();
+    add(&shapes.wins(), &both, Ground::Bare);
     add(&several, &both, Ground::Bare);
     // These are many, and a bug in them seldom depends on the player.
     let misses =
-        [grid.short_runs(), grid.crosses(grid.win_length - 1), grid.wraps(), grid.carries()].concat();
+        [shapes.short_runs(), shapes.crosses(shapes.win_length - 1), shapes.wraps(), shapes.carries()]
+            .concat();
     for (number, stones) in misses.into_iter().enumerate() {
         add(&[stones], &[both[number.count_ones() as usize % 2]], Ground::Bare);
     }
-    let wins = grid.at_spots(&"P".repeat(grid.win_length));
-    let some_several: Vec<_> = several.into_iter().step_by(7).collect();
-    add(&[&wins[..], &some_several, &vec![Vec::new(); 30]].concat(), &both, Ground::Crowded);
+    let wins = shapes.at_spots(&"P".repeat(shapes.win_length));
+    let some_several: Vec<_> = several.into_iter().step_by(SAMPLE_STEP).collect();
+    add(&[&wins[..], &some_several, &vec![Vec::new(); CROWDS]].concat(), &both, Ground::Crowded);
 
     // Who fills the last cell is fixed, so the other player can only win with a cell left.
     let last = Player::O.after(variant.cells());
-    let with_hole =
-        |(number, win): (usize, &Stones)| [grid.holes().swap_remove(number % 4), win.clone()].concat();
-    add(&[&vec![Vec::new(); 12][..], &wins, &some_several].concat(), &[last], Ground::Full);
-    add(
-        &[grid.holes(), wins.iter().enumerate().map(with_hole).collect()].concat(),
-        &[last.other()],
-        Ground::Full,
-    );
+    let holes = shapes.holes();
+    let with_hole = |(win, hole): (&Stones, &Stones)| [&hole[..], win].concat();
+    let late_wins = wins.iter().zip(holes.iter().rev().cycle()).map(with_hole).collect();
+    add(&[&vec![Vec::new(); DRAWS][..], &wins, &some_several].concat(), &[last], Ground::Full);
+    add(&[holes, late_wins].concat(), &[last.other()], Ground::Full);
     figures
-}
-
-/// Lays shapes on a board.
-#[derive(Clone, Copy)]
-struct Grid {
-    side: usize,
-    win_length: usize,
-}
-
-impl Grid {
-    /// A path at every place.
-    fn wins(self) -> Vec<Stones> {
-        self.starts(self.win_length).map(|start| run(start.cells(self.win_length))).collect()
-    }
-
-    /// One stone short, and against an edge: a check that runs off the board may count what is not there.
-    fn short_runs(self) -> Vec<Stones> {
-        let length = self.win_length - 1;
-        let meets_edge =
-            |&start: &Path| [-1, length as isize].iter().any(|&steps| self.step(start, steps).is_none());
-        self.starts(length).filter(meets_edge).map(|start| run(start.cells(length))).collect()
-    }
-
-    /// Runs that are too long, by themselves and on one line with a path. And paths that are shut in.
-    fn overlines(self) -> Vec<Stones> {
-        let (length, [own, other]) =
-            (self.win_length, ["P", "Q"].map(|stone| move |count| stone.repeat(count)));
-        let runs = [length + 1, length + 2, 2 * length - 1, 2 * length, self.side].map(own);
-        let shared = [
-            format!("Q{}Q", own(length)),
-            format!("Q{}Q", own(length + 1)),
-            format!("{}.{}", own(length + 1), own(length)),
-            format!("{}Q{}", own(length), own(length + 1)),
-            other(length + 1) + &own(length),
-        ];
-        runs.iter().chain(&shared).flat_map(|pattern| self.at_spots(pattern)).collect()
-    }
-
-    /// Two to four runs of `length` through one stone, which each has at an end or in its middle. Some also have
-    /// one run that is longer by a stone.
-    fn crosses(self, length: usize) -> Vec<Stones> {
-        let mut crosses = Vec::new();
-        for set in (0..16_usize).filter(|set| set.count_ones() > 1) {
-            let directions: Vec<_> =
-                Direction::ALL.into_iter().filter(|&way| set >> way as usize & 1 == 1).collect();
-            for (number, longer) in (0..9).map(|number| (number, None)).chain([(4, Some(0)), (4, Some(1))]) {
-                let arm = |(index, direction): (usize, &Direction)| {
-                    let before = [0, length / 2, length - 1][[number / 3, number % 3][index % 2]] as isize;
-                    let (down, right) = direction.step();
-                    let steps = -before..(length + usize::from(longer == Some(index))) as isize - before;
-                    steps.map(move |steps| (steps * down as isize, steps * right))
-                };
-                let shape: Vec<_> = directions.iter().enumerate().flat_map(arm).collect();
-                crosses.extend(self.lay(&shape, (set + number + crosses.len()) % 9));
-            }
-        }
-        crosses
-    }
-
-    /// A path and, before it or after it in reading order, either player's overline.
-    fn apart(self) -> Vec<Stones> {
-        let mut shapes = Vec::new();
-        for (direction, letter) in Direction::ALL.into_iter().flat_map(|way| [(way, "P"), (way, "Q")]) {
-            for (spot, other) in
-                [(0, Direction::Row), (8, Direction::Row), (2, Direction::Column), (6, Direction::Column)]
-            {
-                let overline = self.line(&letter.repeat(self.win_length + 1), other, spot);
-                let path = self.line(&"P".repeat(self.win_length), direction, 8 - spot);
-                shapes.extend(overline.zip(path).map(|(overline, path)| [overline, path].concat()));
-            }
-        }
-        shapes
-    }
-
-    /// Runs that leave the board and come back: on the opposite edge, as a negative index does, or further on in
-    /// a flat array. They are as long as a path, or are a whole path and one stone more.
-    fn wraps(self) -> Vec<Stones> {
-        let (side, length) = (self.side as isize, self.win_length as isize);
-        let mut shapes = Vec::new();
-        for start in self.starts(1) {
-            let is_on = |steps| self.step(start, steps).is_some();
-            let ranges = [
-                (!is_on(length - 1)).then_some(0..length),
-                (is_on(length - 1) && !is_on(length)).then_some(0..length + 1),
-                (is_on(length - 1) && !is_on(-1)).then_some(-1..length),
-            ];
-            let (down, right) = start.direction.step();
-            let beyond =
-                |steps| (start.row as isize + steps * down as isize, start.column as isize + steps * right);
-            let opposite =
-                |(row, column): (isize, isize)| row.rem_euclid(side) * side + column.rem_euclid(side);
-            let flat = |(row, column): (isize, isize)| (row * side + column).rem_euclid(side * side);
-            for range in ranges.into_iter().flatten() {
-                for wrap in [&opposite as &dyn Fn(_) -> isize, &flat] {
-                    let cells = range.clone().map(|steps| wrap(beyond(steps)) as usize);
-                    shapes.push(run(cells.map(|cell| (cell / self.side, cell % self.side))));
-                }
-            }
-        }
-        shapes.dedup();
-        shapes
-    }
-
-    /// A path's worth of stones at the end of one line and the start of the next, for a counter that is not reset.
-    fn carries(self) -> Vec<Stones> {
-        let mut shapes = Vec::new();
-        for direction in Direction::ALL {
-            let firsts = self
-                .starts(1)
-                .filter(|&start| start.direction == direction && self.step(start, -1).is_none());
-            let whole = |first| Vec::from_iter((0..).map_while(|steps| self.step(first, steps)));
-            let mut lines: Vec<_> = firsts.map(whole).collect();
-            let (down, right) = direction.step();
-            lines.sort_by_key(|line| (line[0].1 * down) as isize - line[0].0 as isize * right);
-            for (one, next) in lines.windows(2).flat_map(|pair| [(&pair[0], &pair[1]), (&pair[1], &pair[0])])
-            {
-                let tail = one.iter().rev().take(1 + shapes.len() / 2 % (self.win_length - 1));
-                shapes.push(run(tail.chain(next).take(self.win_length).copied()));
-            }
-        }
-        shapes
-    }
-
-    /// One empty cell: in each corner, and then in each row and each column.
-    fn holes(self) -> Vec<Stones> {
-        let last = self.side - 1;
-        let across = some(0..=last).map(|row| (row, (row + self.side / 2) % self.side));
-        [(0, 0), (0, last), (last, 0), (last, last)]
-            .into_iter()
-            .chain(across)
-            .map(|hole| vec![(hole, b'.')])
-            .collect()
-    }
-
-    /// The pattern in each direction, in the corners and in the middle.
-    fn at_spots(self, pattern: &str) -> Vec<Stones> {
-        let placings = Direction::ALL.into_iter().flat_map(|way| [0, 2, 4, 6, 8].map(|spot| (way, spot)));
-        placings.filter_map(|(direction, spot)| self.line(pattern, direction, spot)).collect()
-    }
-
-    fn line(self, pattern: &str, direction: Direction, spot: usize) -> Option<Stones> {
-        let (down, right) = direction.step();
-        let shape: Vec<_> =
-            (0..pattern.len() as isize).map(|steps| (steps * down as isize, steps * right)).collect();
-        Some(self.lay(&shape, spot)?.into_iter().map(|(place, _)| place).zip(pattern.bytes()).collect())
-    }
-
-    /// Slides a shape to one of three by three spots, from the top left to the bottom right, if it fits.
-    fn lay(self, shape: &[(isize, isize)], spot: usize) -> Option<Stones> {
-        let shift = |along: fn(&(isize, isize)) -> isize, third: usize| {
-            let (first, last) = (shape.iter().map(along).min()?, shape.iter().map(along).max()?);
-            let room = self.side.checked_sub((last - first) as usize + 1)?;
-            Some((room * third / 2) as isize - first)
-        };
-        let (down, right) = (shift(|place| place.0, spot / 3)?, shift(|place| place.1, spot % 3)?);
-        Some(run(shape.iter().map(|(row, column)| ((row + down) as usize, (column + right) as usize))))
-    }
-
-    /// Where a run of `length` cells can start.
-    fn starts(self, length: usize) -> impl Iterator<Item = Path> {
-        Direction::ALL.into_iter().flat_map(move |direction| {
-            let (rows, columns) = direction.starts(self.side, length);
-            some(rows)
-                .flat_map(move |row| some(columns.clone()).map(move |column| Path { row, column, direction }))
-        })
-    }
-
-    /// The place so many steps from `start`, unless it is off the board.
-    fn step(self, start: Path, steps: isize) -> Option<Place> {
-        let (down, right) = start.direction.step();
-        let place = (
-            start.row.wrapping_add_signed(steps * down as isize),
-            start.column.wrapping_add_signed(steps * right),
-        );
-        (place.0.max(place.1) < self.side).then_some(place)
-    }
-}
-
-fn run(places: impl Iterator<Item = Place>) -> Stones {
-    places.zip(repeat(b'P')).collect()
-}
-
-/// All of these rows or columns, or of very many the three at each end and the middle one.
-fn some(lines: RangeInclusive<usize>) -> impl Iterator<Item = usize> {
-    let (first, last) = lines.clone().into_inner();
-    lines.filter(move |&line| {
-        last - first < MOST_LINES || line < first + 3 || line + 3 > last || line == first.midpoint(last)
-    })
 }

@@ -1,10 +1,11 @@
 //! The built-in games, which a test tries before the random ones. They are no fixed stream.
 
 mod figures;
+mod filling;
 mod planner;
+mod shapes;
 mod sketch;
 mod traps;
-mod turns;
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};

@@ -1,4 +1,4 @@
-//! Adds stones to a sketch until the players can have taken turns, with X first.
+//! Adds the stones that make a sketch a board of play: enough for the players to have taken turns, or a full board.
 
 use super::sketch::Sketch;
 use crate::batch::Game;

@@ -8,7 +8,6 @@ use super::answers::Answers;
 use super::compare::{self, Standard};
 use super::form::Form;
 use super::pattern::{Patterns, WrongAnswer};
-use super::protocol::Protocol;
 use super::report::{Failure, FailureKind, Report};
 use super::style::Style;
 use crate::batch::{Batch, Game, Group};
@@ -178,7 +177,7 @@ impl Checker<'_> {
             if self.report.failures.len() < self.standard.max_shown {
                 let line = input_lines.get_or_insert_with(|| batch.lines())[index];
                 let number = batch.first_game + index as u64;
-                let protocol = if form == Form::Name { Protocol::Play } else { game.puzzle().into() };
+                let protocol = game.puzzle().into();
                 self.report.failures.push(Failure {
                     place: Some(Place { file: self.input_name.clone(), line }),
                     output_place: Some(Place { file: self.output_name.clone(), line: output_line }),
