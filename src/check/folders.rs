@@ -75,8 +75,11 @@ pub fn doubt_answers(reader: GameReader<'_>, files: &[PathBuf], standard: Standa
         {
             let warning =
                 Fault::new(place.line, 1, "this answer differs from xojudge's, which is the one that counts");
-            reader
-                .warn(warning.with_hint("`xojudge check` on the two files shows how").in_file(&place.file))?;
+            let hint = match reader.options.win_length {
+                Some(_) => "was it made with another --win-length, or another rule on overlines?",
+                None => "`xojudge check` on the two files shows how",
+            };
+            reader.warn(warning.with_hint(hint).in_file(&place.file))?;
         }
     }
     Ok(())

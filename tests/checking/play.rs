@@ -253,6 +253,8 @@ fn options_and_inputs_that_do_not_fit_are_refused() {
     ] {
         folder.test(args, &[XOJUDGE]).exits(2).complains(complaint);
     }
+    folder.test_win_check((7, 4), "--save f", "no-rows").exits(1);
+    folder.test_win_check((7, 5), "--input f", "no-rows").complains("another --win-length");
     folder.test_win_check((3, 3), "--input out", "").exits(0).complains("out:1:1: no game with X first");
 }
 
