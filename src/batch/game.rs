@@ -51,6 +51,11 @@ impl Game {
         second_path(&self.board, self.win_length()).is_some()
     }
 
+    /// The row and column of each cell of the winner's path. There are none if no one has won.
+    pub fn path_places(&self) -> Vec<(usize, usize)> {
+        self.outcome.path.iter().flat_map(|path| path.cells(self.win_length())).collect()
+    }
+
     pub fn win_length(&self) -> usize {
         self.variant.win_length()
     }

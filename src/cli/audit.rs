@@ -104,7 +104,7 @@ pub fn run_with(
     (0..copies.len()).try_for_each(|at| refuse_shared_output(all[at], &all[at + 1..]))?;
     let mut outputs =
         copies.iter().map(|(_, path)| open_output(Some(path), &files)).collect::<Result<Vec<_>, _>>()?;
-    let junit = args.reporting.open_outputs(&files)?;
+    let junit = args.reporting.open_junit(&files)?;
 
     let progress = session.show_progress(&args.general, report.is_none());
     let sieve = Sieve::new(args.passed.is_some(), args.failed.is_some());

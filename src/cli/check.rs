@@ -1,6 +1,6 @@
 //! `xojudge check`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::options::{DatasetOptions, General};
 use super::report::Reporting;
@@ -70,7 +70,8 @@ pub fn run(args: Args) -> Status {
         &files[..1],
     )?;
     session::watch_input(&files[1]);
-    let (reader, junit) = (session.reader(), args.reporting.open_outputs(&files)?);
+    session::refuse_to_overwrite(Path::new("-"), &files[1..])?;
+    let (reader, junit) = (session.reader(), args.reporting.open_junit(&files)?);
     let progress = session.show_progress(&args.general, false);
     let (input, output) = (reader.open(&files[0])?, Input::open(&files[1], &ByteCount::default())?);
     let report = check(reader, input, unpacked(output)?, args.strictness.standard(&args.reporting))?;

@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Status {
     let feedback = feedback.transpose()?;
     exam.guard_inputs(&solvers, &[&saved, &feedback])?;
     feedback.iter().try_for_each(Folder::make)?;
-    let junit = reporting.open_outputs(&exam.files)?;
+    let junit = reporting.open_junit(&exam.files)?;
 
     let progress = exam.show_progress();
     let shrinks = saved.is_some() || feedback.is_some() || reporting.lists_failures();

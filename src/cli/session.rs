@@ -131,7 +131,7 @@ pub fn watch_input(path: &Path) -> Option<u64> {
     Some(size)
 }
 
-/// The file at `path`, which may not be one of the `inputs`; or standard output, which a [`Session`] holds to the same.
+/// The file at `path`, which may not be one of the `inputs`; or standard output, which [`Session::new`] has checked.
 pub fn open_output(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Output<'static>, Error> {
     let Some(path) = path.filter(|path| !is_stdout(path)) else {
         input::widen_pipe(&io::stdout());

@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Status {
     let names = ["failure.in", "failure.ans", "failure.out"].map(String::from);
     let saved = args.save.as_deref().map(|path| Folder::new("--save", path, names)).transpose()?;
     exam.guard_inputs(std::slice::from_ref(&args.solver), &[&saved])?;
-    let junit = args.options.reporting.open_outputs(&exam.files)?;
+    let junit = args.options.reporting.open_junit(&exam.files)?;
     let progress = exam.show_progress();
     let (report, shrunk) = exam.run(args.solver, true)?;
     drop(progress);

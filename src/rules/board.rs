@@ -125,6 +125,16 @@ impl Path {
         (0..length).map(move |index| self.cell(index))
     }
 
+    /// The row and column so many steps on from its first cell, or back, unless that is off a board of this side.
+    pub(crate) fn place_after(self, steps: isize, side: usize) -> Option<(usize, usize)> {
+        let (down, right) = self.direction.step();
+        let place = (
+            self.row.wrapping_add_signed(steps * down as isize),
+            self.column.wrapping_add_signed(steps * right),
+        );
+        (place.0.max(place.1) < side).then_some(place)
+    }
+
     /// A column left of the board wraps round to a huge one, which fits no board.
     fn cell(self, index: usize) -> (usize, usize) {
         let (down, right) = self.direction.step();

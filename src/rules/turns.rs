@@ -93,12 +93,18 @@ pub fn lead(board: &Board) -> isize {
 
 /// Whether one move can have made all of a player's paths.
 pub fn paths_share_a_cell(board: &Board, player: Player, variant: Variant) -> bool {
+    shared_places(board, player, variant).is_some()
+}
+
+/// The places that lie on all of a player's paths, or `None` if there are paths that have no place in common.
+pub fn shared_places(board: &Board, player: Player, variant: Variant) -> Option<Vec<(usize, usize)>> {
     let (mut paths, win_length) = (variant.paths(board, player.cell()), variant.win_length());
     let mut shared: Vec<_> = paths.next().into_iter().flat_map(|path| path.cells(win_length)).collect();
-    paths.all(|path| {
+    let has_any = paths.all(|path| {
         shared.retain(|&cell| path.cells(win_length).any(|other| other == cell));
         !shared.is_empty()
-    })
+    });
+    has_any.then_some(shared)
 }
 
 impl Turns {

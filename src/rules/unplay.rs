@@ -3,7 +3,7 @@
 //! [`super::turns`] decides the same from counts, but where overlines do not win it passes some boards that no game
 //! leads to. This errs the other way: it does not try every order, so there it may refuse a rare board that one does.
 
-use super::turns::lead;
+use super::turns::{lead, shared_places};
 use super::{Board, Cell, Player, Turns, Variant, Verdict};
 
 pub const X_FIRST: Turns = Turns { first: Some(Player::X), to_move: None };
@@ -15,11 +15,7 @@ impl Variant {
             return false;
         }
         let Some(winner) = Player::winner(verdict) else { return self.can_be_emptied(board.clone()) };
-        let paths: Vec<_> = self.paths(board, winner.cell()).collect();
-        let is_on_all = |place: &(usize, usize)| {
-            paths.iter().all(|path| path.cells(self.win_length()).any(|other| other == *place))
-        };
-        paths[0].cells(self.win_length()).filter(is_on_all).any(|last_move| {
+        shared_places(board, winner, self).into_iter().flatten().any(|last_move| {
             let mut before = board.clone();
             self.take_back(&mut before, last_move) && self.can_be_emptied(before)
         })

@@ -49,7 +49,7 @@ impl Search<'_> {
 
 /// The cells of an X and of an O, in reading order. The path is kept until last, since most bugs need it.
 fn pairs_off_path(game: &Game) -> Vec<[usize; 2]> {
-    let path: Vec<_> = game.outcome.path.iter().flat_map(|path| path.cells(game.win_length())).collect();
+    let path = game.path_places();
     let stones = |player| game.board.cells_of(player).filter(|&cell| !path.contains(&game.board.place(cell)));
     stones(Cell::X).zip(stones(Cell::O)).map(<[_; 2]>::from).collect()
 }

@@ -21,7 +21,7 @@ impl Search<'_> {
     fn clear_cells(&mut self, index: usize) -> Result<(), Error> {
         let game = self.best[index].1.clone();
         let side = game.board.side();
-        let path: Vec<_> = game.outcome.path.iter().flat_map(|path| path.cells(game.win_length())).collect();
+        let path = game.path_places();
         let filled = (0..side * side)
             .map(|cell| game.board.place(cell))
             .filter(|&(row, column)| game.board.get(row, column) != Cell::Empty);
@@ -30,14 +30,13 @@ impl Search<'_> {
             cells.for_each(|&(row, column)| board.set(row, column, game.board.get(row, column)));
             Game::scaleable(board, game.win_length())
         };
-        // The path is kept until last, since most bugs need it.
-        let accepts = |search: &mut Self, game: Option<Game>| {
-            game.map_or(Ok(false), |game| search.accepts_game(index, game))
-        };
-        if accepts(self, only(&mut [].iter()))? {
+        if self.accepts_any(index, only(&mut [].iter()))? {
             return Ok(());
         }
+        // The path is kept until last, since most bugs need it.
         let others = filled.filter(|cell| !path.contains(cell)).collect();
-        self.remove_stretches(others, |search, kept| accepts(search, only(&mut kept.iter().chain(&path))))
+        self.remove_stretches(others, |search, kept| {
+            search.accepts_any(index, only(&mut kept.iter().chain(&path)))
+        })
     }
 }

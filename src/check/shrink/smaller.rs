@@ -139,7 +139,7 @@ fn slid(game: &Game, side: usize) -> Vec<Game> {
 /// The game with a `g` that is one less. Each run that would then be a win too many loses a stone.
 fn with_shorter_win(game: &Game, from_end: bool) -> Option<Game> {
     let (mut board, length) = (game.board.clone(), game.win_length() - 1);
-    let own: Vec<_> = game.outcome.path.iter().flat_map(|path| path.cells(game.win_length())).collect();
+    let own = game.path_places();
     let is_own = |path: &Path| path.cells(length).all(|cell| own.contains(&cell));
     let others = [Cell::X, Cell::O]
         .into_iter()

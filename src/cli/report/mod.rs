@@ -62,10 +62,8 @@ impl Reporting {
         self.json || self.junit.is_some() || self.annotate.is_some()
     }
 
-    /// Gives the JUnit file, which is opened before the run so that a bad path does not waste one. Neither it nor
-    /// standard output may be one of the `inputs`.
-    pub fn open_outputs(&self, inputs: &[PathBuf]) -> Result<Option<Output<'static>>, Error> {
-        session::refuse_to_overwrite(Path::new("-"), inputs)?;
+    /// Opened before the run, so that a bad path does not waste one.
+    pub fn open_junit(&self, inputs: &[PathBuf]) -> Result<Option<Output<'static>>, Error> {
         self.junit.as_deref().map(|path| session::open_output(Some(path), inputs)).transpose()
     }
 

@@ -94,7 +94,7 @@ impl<'a> SideBySide<'a> {
         (0..self.height()).find(|&line| self.differs(line))
     }
 
-    /// Those round the `first` that differs.
+    /// The lines to show, round the `first` one that differs.
     fn shown_lines(&self, first: usize) -> Range<usize> {
         let height = self.height();
         if let Some(last) = self.pictured.len().checked_sub(1) {

@@ -1,9 +1,8 @@
 //! Adds the stones that make a sketch a board of play: enough for the players to have taken turns, or a full board.
 
-use super::sketch::Sketch;
+use super::sketch::{Sketch, drawn_cell};
 use crate::batch::Game;
 use crate::generate::dice::Dice;
-use crate::generate::scaleable::drawn_pattern;
 use crate::rules::turns::lead;
 use crate::rules::{Cell, Player, Variant};
 
@@ -11,8 +10,8 @@ use crate::rules::{Cell, Player, Variant};
 const TRIES: usize = 40;
 
 impl Sketch {
-    /// The sketch's player has moved last, as a check that looks at that player alone needs. `None` if there is no
-    /// room for the stones, or if play cannot lead to the trap.
+    /// Adds stones until the sketch's player has moved last, since many win checks look at that player alone.
+    /// `None` if there is no room for them, or if play cannot lead to the trap.
     pub fn into_play(mut self, variant: Variant, dice: &mut Dice) -> Option<Game> {
         let missing = isize::from(self.player == Player::X) - lead(&self.board);
         let letter = if (missing > 0) == (self.player == Player::X) { b'P' } else { b'Q' };
@@ -28,8 +27,7 @@ impl Sketch {
     pub fn fill_up(&mut self, dice: &mut Dice) {
         let (pattern, mut free) = (dice.below(8), self.free_places());
         for &(row, column) in &free {
-            let is_x = drawn_pattern(pattern, row) >> (column % 64) & 1 == 1;
-            self.board.set(row, column, if is_x { Cell::X } else { Cell::O });
+            self.board.set(row, column, drawn_cell(pattern, row, column));
         }
         (1..free.len()).for_each(|last| free.swap(last, dice.below(last + 1)));
         // The pattern may have lengthened the trap. And by itself it has no run that nearly wins.

@@ -27,8 +27,9 @@ impl Shapes {
     /// One stone short, and against an edge: a check that runs off the board may count what is not there.
     pub fn short_runs(self) -> Vec<Stones> {
         let length = self.win_length - 1;
-        let meets_edge =
-            |&start: &Path| [-1, length as isize].iter().any(|&steps| self.step(start, steps).is_none());
+        let meets_edge = |&start: &Path| {
+            [-1, length as isize].iter().any(|&steps| start.place_after(steps, self.side).is_none())
+        };
         self.starts(length).filter(meets_edge).map(|start| own_stones(start.cells(length))).collect()
     }
 
@@ -51,6 +52,7 @@ impl Shapes {
     /// one run that is longer by a stone.
     pub fn crosses(self, length: usize) -> Vec<Stones> {
         let mut crosses = Vec::new();
+        // A set has a bit for each direction. The two base-3 digits of `number` say where its runs meet.
         for set in (0..16_usize).filter(|set| set.count_ones() > 1) {
             let directions: Vec<_> =
                 Direction::ALL.into_iter().filter(|&way| set >> way as usize & 1 == 1).collect();
@@ -68,8 +70,8 @@ impl Shapes {
         crosses
     }
 
-    /// A path and, before it or after it in reading order, either player's overline. And the same with no path,
-    /// since it is too long as well.
+    /// Either player's overline at one edge. At the opposite edge, the player who has moved last has a path or
+    /// an overline.
     pub fn apart(self) -> Vec<Stones> {
         let mut shapes = Vec::new();
         for (direction, letter) in Direction::ALL.into_iter().flat_map(|way| [(way, "P"), (way, "Q")]) {
@@ -93,7 +95,7 @@ impl Shapes {
         let (side, length) = (self.side as isize, self.win_length as isize);
         let mut shapes = Vec::new();
         for start in self.starts(1) {
-            let is_on = |steps| self.step(start, steps).is_some();
+            let is_on = |steps| start.place_after(steps, self.side).is_some();
             let ranges = [
                 (!is_on(length - 1)).then_some(0..length),
                 (is_on(length - 1) && !is_on(length)).then_some(0..length + 1),
@@ -122,8 +124,9 @@ impl Shapes {
         for direction in Direction::ALL {
             let firsts = self
                 .starts(1)
-                .filter(|&start| start.direction == direction && self.step(start, -1).is_none());
-            let whole = |first| Vec::from_iter((0..).map_while(|steps| self.step(first, steps)));
+                .filter(|&start| start.direction == direction && start.place_after(-1, self.side).is_none());
+            let whole =
+                |first: Path| Vec::from_iter((0..).map_while(|steps| first.place_after(steps, self.side)));
             let mut lines: Vec<_> = firsts.map(whole).collect();
             let (down, right) = direction.step();
             lines.sort_by_key(|line| (line[0].1 * down) as isize - line[0].0 as isize * right);
@@ -173,16 +176,6 @@ impl Shapes {
             some(rows)
                 .flat_map(move |row| some(columns.clone()).map(move |column| Path { row, column, direction }))
         })
-    }
-
-    /// The place so many steps from `start`, unless it is off the board.
-    fn step(self, start: Path, steps: isize) -> Option<(usize, usize)> {
-        let (down, right) = start.direction.step();
-        let place = (
-            start.row.wrapping_add_signed(steps * down as isize),
-            start.column.wrapping_add_signed(steps * right),
-        );
-        (place.0.max(place.1) < self.side).then_some(place)
     }
 }
 

@@ -73,9 +73,7 @@ impl Sketch {
     pub fn reserve_line(&mut self, start: Path) {
         let side = self.board.side();
         for sign in [1, -1] {
-            for (row, column) in
-                self.ray((start.row, start.column), start.direction, sign).collect::<Vec<_>>()
-            {
+            for (row, column) in (1..).map_while(|steps| start.place_after(sign * steps, side)) {
                 self.reserved[row * side + column] = true;
             }
         }
@@ -109,23 +107,6 @@ impl Sketch {
         });
     }
 
-    /// The cells after `from` up to the edge, forwards or backwards.
-    fn ray(
-        &self,
-        from: (usize, usize),
-        direction: Direction,
-        sign: isize,
-    ) -> impl Iterator<Item = (usize, usize)> {
-        let ((down, right), side) = (direction.step(), self.board.side());
-        let cells = (1..).map(move |step: isize| {
-            (
-                from.0.wrapping_add_signed(sign * step * down as isize),
-                from.1.wrapping_add_signed(sign * step * right),
-            )
-        });
-        cells.take_while(move |&(row, column)| row < side && column < side)
-    }
-
     pub fn paths_through(&self, from: (usize, usize)) -> usize {
         let own = self.board.get(from.0, from.1);
         let paths = |[before, after]: [usize; 2]| (2 + before + after).saturating_sub(self.win_length);
@@ -134,9 +115,7 @@ impl Sketch {
 
     /// Replaces the board with a full one that has no three in a line.
     pub fn fill(&mut self, variant: usize) {
-        self.board = Board::from_fn(self.board.side(), |row, column| {
-            if drawn_pattern(variant, row) >> (column % 64) & 1 == 1 { Cell::X } else { Cell::O }
-        });
+        self.board = Board::from_fn(self.board.side(), |row, column| drawn_cell(variant, row, column));
     }
 
     /// Adds stones up to a count, or to any. Mostly the players end as if they had taken turns.
@@ -160,4 +139,9 @@ impl Sketch {
             }
         }
     }
+}
+
+/// A cell of one of the eight full boards that have no three in a line.
+pub fn drawn_cell(pattern: usize, row: usize, column: usize) -> Cell {
+    if drawn_pattern(pattern, row) >> (column % 64) & 1 == 1 { Cell::X } else { Cell::O }
 }
