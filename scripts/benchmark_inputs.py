@@ -56,6 +56,32 @@ def json_record(board: str) -> str:
     return f'{{"board": [{cells(board, "1,-1,0", ", ")}], "move": {dice.randrange(9)}}}'
 
 
+def rows(board: str, side: int) -> str:
+    return "\n".join(board[start : start + side] for start in range(0, side * side, side))
+
+
+def with_policy(board: str) -> str:
+    weights = [dice.random() * (cell == ".") for cell in board]
+    policy = [round(weight / (sum(weights) or 1), 4) for weight in weights]
+    numbers = [{"X": 1, "O": -1, ".": 0}[cell] for cell in board]
+    return json.dumps({"board": numbers, "policy": policy, "value": dice.choice([-1, 0, 1])}) + "\n"
+
+
+def with_optional_key(board: str) -> str:
+    record = json_record(board)
+    return (record if dice.random() < 0.5 else f'{record[:-1]}, "note": "opening {dice.randrange(99)}"}}') + "\n"
+
+
+def with_note(board: str) -> str:
+    note = dice.choice(["fine", '"a close game,\nwon at the end"', '"see\nabove"', "a blunder"])
+    return f"{cells(board, 'x,o,b', ',')},{note}\n"
+
+
+def mostly_invalid(board: str, verdict: str) -> str:
+    row, typo = letters(board, verdict), 2 * dice.randrange(9)
+    return row if dice.random() < 0.2 else f"{row[:typo]}?{row[typo + 1 :]}"
+
+
 def with_move(position: Analysed, is_best: bool) -> str | None:
     """A row like those of `audited`, with a best move or with any other."""
     moves = [cell for cell in range(9) if (cell in (position["best"] or [])) == is_best]
@@ -100,7 +126,17 @@ INPUTS: dict[str, str | Dataset | Positions | Games] = {
     "15-field": Dataset(lambda board, _: board + "\n", side=15),
     "jsonl": Dataset(lambda board, _: json_record(board) + "\n"),
     "json": Dataset(lambda board, _: ", " + json_record(board), ends=("[" + json_record("XO......."), "]")),
-    "grids": Dataset(lambda board, _: f"{board[:3]}\n{board[3:6]}\n{board[6:]}\n\n"),
+    "json-rows": Dataset(lambda board, _: json.dumps({"board": rows(board, 3), "move": dice.randrange(9)}) + "\n"),
+    "json-policy": Dataset(lambda board, _: with_policy(board)),
+    "json-optional": Dataset(lambda board, _: with_optional_key(board)),
+    "grids": Dataset(lambda board, _: rows(board, 3) + "\n\n"),
+    "15-grids": Dataset(lambda board, _: rows(board, 15) + "\n\n", side=15),
+    "aligned": Dataset(lambda board, _: f"{cells(board, ' 1,-1, 0', ' ')} {dice.randrange(1000):4}\n"),
+    "notes": Dataset(lambda board, _: with_note(board), ends=HEADER),
+    "100-columns": Dataset(lambda board, _: cells(board, "x,o,b", ",") + "\n", side=100),
+    "respelled": "head -n 200000 @letters; tail -n +200001 @letters | tr xob XO.",
+    "requoted": "head -n 200000 @letters; cat @quoted",
+    "invalid": Dataset(mostly_invalid, ends=(HEADER[0] + letters("XO.......", "") * 1000, "")),
     "3-games": "xojudge gen play --games 6700k | cat",
     "15-games": f"xojudge gen play {GOMOKU} --games 1400k | cat",
     "15-games-small": f"xojudge gen play {GOMOKU} --games 700k | cat",
@@ -124,6 +160,8 @@ INPUTS: dict[str, str | Dataset | Positions | Games] = {
     "mix.crlf": r"sed 's/$/\r/' @mix.ans",
     "mix.stripped": "sed 's/ *$//' @mix.ans",
     "mix.zst": "zstd -c @mix",
+    "mix-frames.zst": "xojudge gen scaleable --games 4M -o frames.zst && cat frames.zst && rm frames.zst",
+    "mix-pzstd.zst": "pzstd -q -c @mix",
     "mix-1M": "xojudge gen scaleable --games 1M",
     "mix-1M.jsonl": "xojudge --output-format jsonl @mix-1M | cat",
     "mix.gz": "gzip -1 -c @mix-1M",
