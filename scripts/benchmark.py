@@ -55,6 +55,7 @@ BESIDE_WC = [
     beside_wc("4×4 as columns", "4-columns", "--win-length 4"),
     beside_wc("4×4 as one field", "4-field", "--win-length 4"),
     beside_wc("15×15 as columns", "15-columns", "--win-length 5"),
+    beside_wc("15×15 as columns of numbers", "15-numbers", f"{NUMBERS} --win-length 5"),
     beside_wc("15×15 as one field", "15-field", "--win-length 5"),
     beside_wc("JSON Lines with a list", "jsonl", NUMBERS),
     beside_wc("A JSON array on one line", "json", NUMBERS),

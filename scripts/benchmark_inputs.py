@@ -123,6 +123,7 @@ INPUTS: dict[str, str | Dataset | Positions | Games] = {
     "4-columns": Dataset(lambda board, _: cells(board, "x,o,b", ",") + "\n", side=4),
     "4-field": Dataset(lambda board, _: board + "\n", side=4),
     "15-columns": Dataset(lambda board, _: cells(board, "x,o,b", ",") + "\n", side=15),
+    "15-numbers": Dataset(lambda board, _: cells(board, "1,-1,0", ",") + "\n", side=15),
     "15-field": Dataset(lambda board, _: board + "\n", side=15),
     "jsonl": Dataset(lambda board, _: json_record(board) + "\n"),
     "json": Dataset(lambda board, _: ", " + json_record(board), ends=("[" + json_record("XO......."), "]")),

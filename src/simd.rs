@@ -41,6 +41,15 @@ impl Kernel {
         fearless_simd::Fallback::new()
     }
 
+    /// The vectors that every CPU of this kind has, for the forgiving parsers.
+    #[inline(always)]
+    pub(crate) fn baseline_token() -> impl Simd {
+        #[cfg(target_arch = "aarch64")]
+        return Level::baseline().as_neon().expect("NEON is part of 64-bit Arm");
+        #[cfg(not(target_arch = "aarch64"))]
+        Self::scalar_token()
+    }
+
     /// The kernels that this CPU can run, the fastest last.
     pub fn available() -> Vec<Self> {
         let mut kernels = vec![Self::Scalar];
@@ -71,31 +80,50 @@ impl Kernel {
         }
     }
 
+    /// Whether [`extract_bits`] is one instruction.
+    pub(crate) fn has_bit_extraction(self) -> bool {
+        matches!(self.name(), "avx2" | "avx512")
+    }
+
     pub(crate) fn is_plain(self) -> bool {
         matches!(self, Self::Plain)
     }
 }
 
 /// Evaluates `$body` with `$simd` bound to the kernel's token and its features enabled.
+///
+/// Each use defines its own function for each instruction set, so a profile names it after the function that it stands
+/// in, as in `Masks::mark::avx2`. With `Simd::vectorize`, all would have one name.
 macro_rules! vectorize {
     ($kernel:expr, $simd:ident => $body:expr) => {{
         use $crate::simd::Kernel;
         match $kernel {
             Kernel::Plain | Kernel::Scalar => {
                 let $simd = Kernel::scalar_token();
-                vectorize!(@with $simd, $body)
+                vectorize!(@baseline scalar, $body)
             }
             #[cfg(target_arch = "x86_64")]
-            Kernel::Avx2($simd) => vectorize!(@with $simd, $body),
+            Kernel::Avx2($simd) => vectorize!(@enable Avx2 avx2, $simd, $body),
             #[cfg(target_arch = "x86_64")]
-            Kernel::Avx512($simd) => vectorize!(@with $simd, $body),
+            Kernel::Avx512($simd) => vectorize!(@enable Avx512 avx512, $simd, $body),
             #[cfg(target_arch = "aarch64")]
-            Kernel::Neon($simd) => vectorize!(@with $simd, $body),
+            Kernel::Neon($simd) => vectorize!(@baseline neon, $body),
         }
     }};
-    (@with $simd:ident, $body:expr) => {
-        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
-    };
+    (@baseline $name:ident, $body:expr) => {{
+        #[inline(never)]
+        fn $name<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        $name(#[inline(always)] || $body)
+    }};
+    (@enable $level:ident $name:ident, $simd:ident, $body:expr) => {{
+        // `kernel!` takes no type parameter, so the result comes back through a variable.
+        fearless_simd::kernel!(fn $name(simd: $level, body: impl FnOnce()) { body() });
+        let mut result = None;
+        $name($simd, #[inline(always)] || result = Some($body));
+        result.expect("the body has run")
+    }};
 }
 pub(crate) use vectorize;
 
@@ -111,6 +139,61 @@ pub const fn below<const LIMIT: usize>(index: usize) -> usize {
 #[inline(always)]
 pub fn positions<S: Simd>(bytes: u8x64<S>, byte: u8) -> u64 {
     bytes.simd_eq(byte).to_bitmask()
+}
+
+/// A table in which `byte & 15` finds `byte` if it is in `set`. No two may share that nibble.
+pub const fn by_low_nibble(set: &[u8]) -> [u8; 16] {
+    // An unused slot holds a byte that belongs in another slot, so nothing matches it.
+    let mut table = *b"\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
+    let mut index = 0;
+    while index < set.len() {
+        table[set[index] as usize & 15] = set[index];
+        index += 1;
+    }
+    table
+}
+
+/// Which of the `bytes` are in the set that `table` was made of.
+#[inline(always)]
+pub fn members<S: Simd>(simd: S, bytes: u8x64<S>, table: &[u8; 16]) -> mask8x64<S> {
+    let table = u8x64::block_splat(u8x16::from_slice(simd, table));
+    table.swizzle_dyn_within_blocks(bytes & 15).simd_eq(bytes)
+}
+
+/// Where the first of the `wanted` bytes is in `text`, from `at` on. Within a short record this is quicker than
+/// a call of `memchr`.
+#[inline(always)]
+pub fn find_nearby<const N: usize>(text: &[u8], mut at: usize, wanted: [u8; N]) -> Option<usize> {
+    let hits = |bytes: &[u8; 16]| {
+        let bytes = u8x16::load_array_ref(Kernel::baseline_token(), bytes);
+        wanted[1..]
+            .iter()
+            .fold(bytes.simd_eq(wanted[0]), |hits, &byte| hits | bytes.simd_eq(byte))
+            .to_bitmask()
+    };
+    while let Some(bytes) = text.get(at..)?.first_chunk() {
+        match hits(bytes) {
+            0 => at += 16,
+            hits => return Some(at + hits.trailing_zeros() as usize),
+        }
+    }
+    let Some(last) = text.last_chunk() else {
+        return (at..text.len()).find(|&at| wanted.iter().any(|&byte| byte == text[at]));
+    };
+    let hits = hits(last) >> (at + 16 - text.len());
+    (hits != 0).then(|| at + hits.trailing_zeros() as usize)
+}
+
+/// How often `byte` is among the first `length` bytes of `text`. It is quickest if the text goes on after those.
+#[inline(always)]
+pub fn count_nearby(text: &[u8], length: usize, byte: u8) -> usize {
+    match text.first_chunk() {
+        Some(bytes) if length < 64 => {
+            (positions(u8x64::load_array_ref(Kernel::baseline_token(), bytes), byte) & ((1 << length) - 1))
+                .count_ones() as usize
+        }
+        _ => memchr::memchr_iter(byte, &text[..length]).count(),
+    }
 }
 
 /// The bits of `bits` that `mask` selects, packed together at the low end.
@@ -259,6 +342,17 @@ pub fn shift_right_across<S: Simd>(low: u64x8<S>, high: u64x8<S>, shift: u64x8<S
     low >> (shift & 63) | high << 1 << (!shift & 63)
 }
 
+/// Each word's successor within its half of the vector. The last word of a half gets any other.
+#[inline(always)]
+pub fn next_words<S: Simd>(words: u64x8<S>) -> u64x8<S> {
+    #[cfg(target_arch = "x86_64")]
+    if words.token().level().as_avx512().is_some() {
+        return words.rotate_elements_left::<1>();
+    }
+    let (low, high) = words.split();
+    low.rotate_elements_left::<1>().combine(high.rotate_elements_left::<1>())
+}
+
 pub const PREFETCH_DISTANCE: usize = 4096;
 
 /// Asks for the bytes a page past `text[at]`, since the CPU's own prefetcher stops at page ends.
@@ -287,12 +381,22 @@ pub fn shifted_words<S: Simd>(simd: S, bytes: &[u8], at: usize, bits: u32) -> u6
 
 #[inline(always)]
 pub fn load_words<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u64x8<S> {
-    little_endian(u8x64::from_slice(simd, &bytes[at..at + 64]).bitcast())
+    as_words(u8x64::from_slice(simd, &bytes[at..at + 64]))
 }
 
 #[inline(always)]
 pub fn store_words<S: Simd>(words: u64x8<S>, bytes: &mut [u8], at: usize) {
-    little_endian(words).bitcast::<u8x64<S>>().store_slice(&mut bytes[at..at + 64]);
+    as_bytes(words).store_slice(&mut bytes[at..at + 64]);
+}
+
+#[inline(always)]
+pub fn as_words<S: Simd>(bytes: u8x64<S>) -> u64x8<S> {
+    little_endian(bytes.bitcast())
+}
+
+#[inline(always)]
+pub fn as_bytes<S: Simd>(words: u64x8<S>) -> u8x64<S> {
+    little_endian(words).bitcast()
 }
 
 #[inline(always)]

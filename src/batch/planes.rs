@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Boards, Cells, Edit, MoveLists, View};
 use crate::output::Buffer;
-use crate::rules::{Cell, Path, Player, Replay, Verdict};
+use crate::rules::{Path, Player, Replay, Verdict};
 use crate::search::Flags;
 use crate::search::planes::{PlaneSearch, Planes, plane_size};
 
@@ -85,18 +85,19 @@ impl Boards for PlaneBoards {
 }
 
 impl PlaneBoards {
-    /// Adds a board from its `side`² cells. `line` counts from the text's first.
+    /// Adds a board, from a byte of X's plane and one of O's for every eight cells. `line` counts from the text's first.
     #[inline]
-    pub fn push(&mut self, cells: &[Cell], side: usize, line: i32, record: Range<usize>) {
-        debug_assert_eq!(cells.len(), side * side);
+    pub fn push(
+        &mut self,
+        marks: impl Iterator<Item = [u8; 2]>,
+        side: usize,
+        line: i32,
+        record: Range<usize>,
+    ) {
         let size = plane_size(side);
-        let both = self.planes.spare(2 * size);
-        both.fill(0);
-        for (byte, cells) in cells.chunks(8).enumerate() {
-            let bits =
-                |player| cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u8::from(cell == player));
-            both[byte] = bits(Cell::X);
-            both[size + byte] = bits(Cell::O);
+        let (xs, os) = self.planes.spare(2 * size).split_at_mut(size);
+        for ((xs, os), marks) in xs.iter_mut().zip(os).zip(marks.chain(std::iter::repeat([0; 2]))) {
+            [*xs, *os] = marks;
         }
         self.planes.advance(2 * size);
         self.next_are_on(line, 1);
@@ -140,6 +141,7 @@ impl PlaneBoards {
         (self.lists.first, self.lists.replay) = (Some(first), None);
     }
 
+    #[inline]
     pub fn push_unreadable(&mut self, line: i32, record: Range<usize>) {
         self.unreadable.push(self.len() as u32);
         self.next_are_on(line, 1);
@@ -165,7 +167,9 @@ impl PlaneBoards {
         let mut end = self.flags.len();
         self.flags.resize(self.records.len(), Flags::INVALID);
         for (before, index) in self.unreadable.iter().map(|&index| index as usize).enumerate().rev() {
-            self.flags.copy_within(index - before..end, index + 1);
+            if index - before < end {
+                self.flags.copy_within(index - before..end, index + 1);
+            }
             self.flags[index] = Flags::INVALID;
             end = index - before;
         }

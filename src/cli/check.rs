@@ -83,7 +83,7 @@ pub fn run(args: Args) -> Status {
 fn unpacked(mut output: Input<'_>) -> Result<Input<'_>, Error> {
     let Some(other) = input::packing(&mut output.start).filter(|packing| packing.compression.is_none())
     else {
-        return output.decompressed();
+        return output.decompressed(1);
     };
     let warning =
         Fault::new(1, 1, format!("this looks like {} data, which is compared as it is", other.name));

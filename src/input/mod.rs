@@ -3,6 +3,8 @@
 mod block;
 mod blocks;
 mod decode;
+#[cfg(feature = "zstd")]
+mod frames;
 mod parts;
 mod peek;
 
@@ -18,6 +20,7 @@ pub use decode::packing;
 pub use peek::Peek;
 
 use crate::error::Error;
+use crate::limits;
 use crate::stdio::{self, Patient};
 
 /// The longest line of a Scaleable file or a table, and the longest word of a Complete file.
@@ -90,11 +93,20 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Unpacks gzip or zstd, if that is what the input holds.
-    pub fn decompressed(mut self) -> Result<Self, Error> {
+    /// Unpacks gzip or zstd, if that is what the input holds. A zstd file of many frames gets up to so many `threads`.
+    pub fn decompressed(mut self, threads: usize) -> Result<Self, Error> {
         if let Some(packing) = decode::packing(&mut self.start) {
             let packed = BufReader::with_capacity(decode::INTAKE, self.start);
-            let reader = packing.unpack(packed).map_err(|cause| Error::read(&self.name, cause))?;
+            // A pipe's frames are not waited for: what has come so far is judged at once.
+            let threads =
+                if self.file.is_some() && !limits::is_address_space_limited() { threads } else { 1 };
+            let reader = match (packing.compression, threads) {
+                #[cfg(feature = "zstd")]
+                (Some(crate::codec::Compression::Zstd), 2..) => {
+                    Box::new(frames::Frames::new(packed, packing, threads))
+                }
+                _ => packing.unpack(packed).map_err(|cause| Error::read(&self.name, cause))?,
+            };
             self = Self { start: Peek::new(reader), compressed: true, text_offset: None, ..self };
         }
         Ok(self)

@@ -55,7 +55,7 @@ impl Parts {
         // SAFETY: another process can change the file under the map. Changed bytes are then judged
         // as they are found, behind bounds checks; lost pages raise SIGBUS, which the binary reports.
         let map = may_map.then(|| unsafe { MmapOptions::new().len(length).map(&file) }.ok()).flatten();
-        let map = map.filter(is_cheap_to_touch).map(Arc::new);
+        let map = map.filter(|map| is_cheap_to_touch(map, &file)).map(Arc::new);
         let counted = file.stream_position()? as usize;
         // Whoever shares standard input with us expects it to have been read.
         file.seek(io::SeekFrom::End(0))?;
@@ -94,39 +94,34 @@ impl FileRange {
     }
 }
 
-/// Whether the system caches this file in huge pages. With small ones, the page faults cost more
-/// than copying does. No call reports it, so this touches a few pages and counts the faults.
-/// A short file is mapped without asking.
+/// Whether mapping this file's pages and giving them back takes under half as long as copying them. Most of a copy's
+/// time goes to fetching the bytes, which a map only puts off. The answer depends on the size of the cached pages and on the
+/// machine, and no call reports it, so this times a few stretches. A short file is mapped without asking.
 #[cfg(target_os = "linux")]
-fn is_cheap_to_touch(map: &Mmap) -> bool {
+fn is_cheap_to_touch(map: &Mmap, file: &File) -> bool {
     const SAMPLES: usize = 4;
-    const TOUCHES: usize = 16;
+    const STRETCH: usize = 512 << 10;
     /// What one fault maps of a file in small pages.
     const FAULT_AROUND: usize = 64 << 10;
 
-    let page_faults = || {
-        // SAFETY: all zeros is a valid `rusage`, and the call only writes to it.
-        let usage = unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            libc::getrusage(libc::RUSAGE_THREAD, &mut usage);
-            usage
-        };
-        (usage.ru_minflt + usage.ru_majflt) as usize
-    };
     let gap = map.len() / SAMPLES / RELEASE_STEP * RELEASE_STEP;
     if gap == 0 {
         return true;
     }
-    let before = page_faults();
+    let (mut copy, mut wins) = (vec![0; FAULT_AROUND], 0);
     for start in (gap / 2..).step_by(gap).take(SAMPLES) {
-        (0..TOUCHES).for_each(|touch| _ = std::hint::black_box(map[start + touch * FAULT_AROUND]));
+        let (pieces, began) = ((start..start + STRETCH).step_by(FAULT_AROUND), std::time::Instant::now());
+        pieces.clone().for_each(|at| _ = std::hint::black_box(map[at]));
         release(map, 0..map.len());
+        let touching = began.elapsed();
+        pieces.for_each(|at| _ = read_exact_at(file, &mut copy, at as u64));
+        wins += usize::from(2 * touching < began.elapsed() - touching);
     }
-    page_faults() - before <= SAMPLES * TOUCHES / 4
+    2 * wins >= SAMPLES
 }
 
 #[cfg(not(target_os = "linux"))]
-fn is_cheap_to_touch(_map: &Mmap) -> bool {
+fn is_cheap_to_touch(_map: &Mmap, _file: &File) -> bool {
     true
 }
 

@@ -80,7 +80,7 @@ impl GameReader<'_> {
         sink: &mut S,
         consume: impl Fn(&mut L, &[Batch<'_>], &mut Turn<'_, '_, S>) -> Result<(), Stop> + Sync,
     ) -> Result<(Totals, Vec<L>), Error> {
-        let mut input = input.decompressed()?.decoded();
+        let mut input = input.decompressed(self.engine.threads())?.decoded();
         let name = input.name.clone();
         let detected = read::detect(&mut input, self.options, self.needs, self.engine.kernel);
         // A game of two bytes takes far more room in a batch than any board, so all workers together hold less text.

@@ -1,14 +1,17 @@
 //! Grids: boards as people draw them, `n` lines of `n` cells with no header.
 
-use memchr::memmem;
+use std::ops::Range;
+
+use memchr::{memmem, memrchr};
 
 use super::dataset::{
-    Alphabet, BoardReader, Field, GridLayout, RecordParser, Rest, Stage, TextEnd, holds_board, is_rule,
-    with_hidden_cause,
+    Alphabet, BoardReader, Example, Field, Framing, GridLayout, Passed, RecordParser, Rest, Stage, Syntax,
+    Template, TextEnd, holds_board, is_rule, with_hidden_cause,
 };
 use super::part::Part;
 use crate::batch::PlaneBoards;
 use crate::error::Fault;
+use crate::simd::Kernel;
 use crate::text::{plural, without_line_end};
 
 pub struct Grid {
@@ -80,7 +83,7 @@ impl RecordParser for Grid {
         rest: Rest<'_>,
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
-    ) -> Option<usize> {
+    ) -> Option<Passed> {
         let (mut end, mut rows, mut doubt) = (0, 0, None);
 
         reader.clear();
@@ -90,7 +93,7 @@ impl RecordParser for Grid {
         {
             let next = rest.line_end(end)?;
             if Rest::refuses(&rest.text[..next], out) {
-                return Some(next);
+                return Some(rest.pass(next));
             }
             let line = Field::bare(without_line_end(&rest.text[end..next]), end);
             match self.classify(line) {
@@ -98,7 +101,7 @@ impl RecordParser for Grid {
                     reader.read_row(row, self.layout.separator);
                     rows += 1;
                 }
-                GridLine::Empty if rows == 0 => return Some(next),
+                GridLine::Empty if rows == 0 => return Some(rest.pass(next)),
                 GridLine::Empty => break,
                 GridLine::Comment if self.is_commented_row(line) => doubt = doubt.or(Some(end)),
                 GridLine::Comment | GridLine::Rule => {}
@@ -123,9 +126,48 @@ impl RecordParser for Grid {
                 Fault::in_record(line as u64, record, 0, message)
                     .with_hint("a block between empty lines must hold whole boards; was a blank row trimmed?")
             }),
-            None => out.boards.push(&reader.cells, self.side, line, span),
+            None => reader.push_to(&mut out.boards, line, span),
         }
-        Some(end)
+        Some(rest.pass(end))
+    }
+
+    fn template(
+        &self,
+        text: &[u8],
+        records: &[Range<usize>],
+        _: &Alphabet,
+        kernel: Kernel,
+    ) -> Option<Template> {
+        // A comment is counted as passed over only between boards, and may need a warning anywhere.
+        let read = |record: &[u8]| {
+            let (mut reader, mut out) = (BoardReader::tracing(&self.alphabet, self.side), Part::default());
+            let passed = self.read_record(
+                &mut Stage::Among,
+                Rest::new(record, TextEnd::Input),
+                &mut reader,
+                &mut out,
+            )?;
+            let has_comment = record.iter().any(|byte| *byte == b'`' || self.comment_signs.contains(byte));
+            (passed.bytes == record.len() && out.len() == 1 && out.notes.list.is_empty() && !has_comment)
+                .then_some(reader)
+        };
+        let example = |index: usize| {
+            let text = &text[records[index].clone()];
+            Some(Example { text, cells: read(text)?.trace?, list: None, others: Vec::new() })
+        };
+        let examples: Vec<_> = Template::examples(records.len(), self.side).filter_map(example).collect();
+        let after = &text[records.first()?.end..];
+        let line_ends = after.iter().position(|byte| !matches!(byte, b'\r' | b'\n'))?;
+        let framing = Framing {
+            syntax: Syntax::Spaced,
+            between: after[..=memrchr(b'\n', &after[..line_ends])?].to_vec(),
+            context: (0, 0),
+            comment_signs: Vec::new(),
+            doubts_empty_boards: false,
+        };
+        Template::learn(&examples, framing, (&self.alphabet, kernel), &|record| {
+            Some(read(record)?.first_cell())
+        })
     }
 }
 

@@ -17,6 +17,7 @@ mod open;
 mod part;
 mod scaleable;
 mod table;
+mod valid_json;
 
 pub use detect::{AnyFormat, Detected, detect};
 pub use format::Format;

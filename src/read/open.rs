@@ -1,6 +1,7 @@
 //! Sets up the parser that follows a reading, and its fast path.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::dataset::{Container, Dataset, Layout, Reading, RecordParser};
 use super::grid::Grid;
@@ -21,23 +22,19 @@ pub fn open(
     kernel: Kernel,
 ) -> Dataset {
     let Reading { alphabet, variant, columns, .. } = &reading;
-    let (format, template, parser): (_, _, Box<dyn RecordParser>) = match &reading.layout {
-        Layout::Table(layout) => {
-            let table = Table::new(&reading, layout, is_copied);
-            (InputFormat::Table, table.template(sample, records, kernel), Box::new(table))
-        }
-        Layout::Json(container) => {
-            let json = Json::new(&reading, *container, sample[records[0].start]);
-            (InputFormat::Json, json.template(sample, records, alphabet, (kernel, is_copied)), Box::new(json))
-        }
-        Layout::Grid(layout) => {
-            (InputFormat::Grid, None, Box::new(Grid::new(*layout, alphabet, variant.side())))
-        }
+    let (format, parser): (_, Box<dyn RecordParser>) = match &reading.layout {
+        Layout::Table(layout) => (InputFormat::Table, Box::new(Table::new(&reading, layout, is_copied))),
+        Layout::Json(container) => (
+            InputFormat::Json,
+            Box::new(Json::new(&reading, *container, sample[records[0].start], is_copied)),
+        ),
+        Layout::Grid(layout) => (InputFormat::Grid, Box::new(Grid::new(*layout, alphabet, variant.side()))),
         Layout::MoveLines => {
-            let lines = MoveLines(MoveReader::of(&reading).expect("lines of moves are read as moves"));
-            (InputFormat::Moves, lines.template(sample, records, kernel), Box::new(lines))
+            let reader = MoveReader::of(&reading).expect("lines of moves are read as moves");
+            (InputFormat::Moves, Box::new(MoveLines(reader)))
         }
     };
+    let template = parser.template(sample, records, alphabet, kernel).map(Arc::new);
     let first = reading.moves.map(|(_, first)| first);
     let reorder = (first.is_none() && *columns != columns.sorted()).then(|| Reorder::new(columns.iter()));
     let search = PlaneSearch::new(*variant, kernel);

@@ -15,10 +15,14 @@
 //! is kept only if none starts a step before or after it.
 
 use fearless_simd::prelude::*;
+use fearless_simd::{u8x32, u64x8};
 
 use super::{Flags, doubling};
 use crate::rules::{Board, Cell, Direction, Path, Player, Variant};
-use crate::simd::{Kernel, load_words, shifted_words, store_words, vectorize};
+use crate::simd::{
+    Kernel, as_bytes, as_words, load_words, next_words, shift_right_across, shifted_words, store_words,
+    vectorize,
+};
 
 /// About how many bytes of planes are searched at a time. With their masks they fit the first cache.
 pub(super) const PIECE: usize = 2048;
@@ -133,7 +137,12 @@ impl PlaneSearch {
         for piece in planes.chunks(self.piece_size) {
             vectorize!(self.kernel, simd => {
                 let paths = self.find_paths(simd, piece, scratch);
-                self.summarise(piece, paths, out);
+                // A size that the compiler knows saves a loop for each board.
+                match plane_size(self.variant.side()) {
+                    8 => self.summarise(8, piece, paths, out),
+                    32 => self.summarise(32, piece, paths, out),
+                    size => self.summarise(size, piece, paths, out),
+                }
             });
         }
     }
@@ -148,6 +157,9 @@ impl PlaneSearch {
     ) -> &'s [u8] {
         if plane_size(self.variant.side()) <= 8 {
             return self.find_paths_within_words(simd, piece, scratch);
+        }
+        if plane_size(self.variant.side()) <= 32 && self.variant.overlines_win() {
+            return self.find_paths_in_registers(simd, piece, scratch);
         }
         // A shift is shorter than a plane. What it reads past the piece is masked out.
         let length = piece.len().next_multiple_of(64);
@@ -205,29 +217,75 @@ impl PlaneSearch {
         let steps = [(); 3].map(|()| steps.next().unwrap_or(0));
         let shifts = Direction::ALL
             .map(|direction| steps.map(|step| (step * direction.distance(self.variant.side())) as u32));
-        let starts = [0, 1, 2, 3].map(|direction| &self.starts[direction][..64]);
-        for bytes in scratch.as_chunks_mut::<64>().0 {
-            let marks = load_words(simd, bytes, 0);
-            let mut paths = fearless_simd::u64x8::splat(simd, 0);
-            for ([first, second, third], starts) in shifts.into_iter().zip(starts) {
-                let mut runs = marks & marks >> first;
-                runs &= runs >> second;
-                if self.variant.win_length() > 4 {
-                    runs &= runs >> third;
-                }
-                runs &= load_words(simd, starts, 0);
-                // The first step is the distance between two cells of a path.
-                paths |=
-                    if self.variant.overlines_win() { runs } else { runs & !(runs >> first | runs << first) };
-            }
-            store_words(paths, bytes, 0);
+        let mut starts = [u64x8::splat(simd, 0); 4];
+        for (starts, bytes) in starts.iter_mut().zip(&self.starts) {
+            *starts = load_words(simd, bytes, 0);
+        }
+        let vectors = scratch.as_chunks_mut::<64>().0;
+        // The commonest games get a loop that tests no rule.
+        match (self.variant.win_length() > 4, self.variant.overlines_win()) {
+            (false, true) => search_words(simd, vectors, (shifts, starts), (false, true)),
+            rules => search_words(simd, vectors, (shifts, starts), rules),
         }
         &scratch[..piece.len()]
     }
 
+    /// The same where a plane fits half a vector, as that of 15×15 does. Two boards are searched at a time. Once each
+    /// player's pairs are found, one search serves both: a run of pairs cannot change its player.
     #[inline(always)]
-    fn summarise(&self, piece: &[u8], paths: &[u8], out: &mut Vec<Flags>) {
-        let (size, cells) = (plane_size(self.variant.side()), self.variant.cells());
+    fn find_paths_in_registers<'s, S: Simd>(
+        &self,
+        simd: S,
+        piece: &[u8],
+        scratch: &'s mut Vec<u8>,
+    ) -> &'s [u8] {
+        let (side, size) = (self.variant.side(), plane_size(self.variant.side()));
+        let room = piece.len() + 128;
+        scratch.resize(2 * room, 0);
+        let (marks, paths) = scratch.split_at_mut(room);
+        marks[..piece.len()].copy_from_slice(piece);
+        let (mut starts, mut distances) = ([u64x8::splat(simd, 0); 4], [u64x8::splat(simd, 0); 4]);
+        for (index, direction) in Direction::ALL.into_iter().enumerate() {
+            let mut both = [0; 64];
+            both.chunks_mut(32).for_each(|half| half[..size].copy_from_slice(&self.starts[index][..size]));
+            starts[index] = load_words(simd, &both, 0);
+            distances[index] = u64x8::splat(simd, direction.distance(side) as u64);
+        }
+        // A step of three cells is the longest that stays within a word.
+        let (mut shifts, mut steps, mut pairs) = ([distances; 8], 0, 1);
+        while pairs + 1 < self.variant.win_length() {
+            let step = pairs.min(3).min(self.variant.win_length() - 1 - pairs);
+            for (shift, direction) in shifts[steps].iter_mut().zip(Direction::ALL) {
+                *shift = u64x8::splat(simd, (step * direction.distance(side)) as u64);
+            }
+            (steps, pairs) = (steps + 1, pairs + step);
+        }
+        for at in (0..piece.len()).step_by(4 * size) {
+            let (marks, paths) = (&marks[at..][..3 * size + 32], &mut paths[at..][..3 * size + 32]);
+            let (xs, os) = (two_planes(simd, marks, 0, size), two_planes(simd, marks, size, size));
+            let mut runs = distances;
+            for runs in &mut runs {
+                *runs = keep_pairs(xs, *runs) | keep_pairs(os, *runs);
+            }
+            for shifts in &shifts[..steps] {
+                for (runs, &shift) in runs.iter_mut().zip(shifts) {
+                    *runs = keep_pairs(*runs, shift);
+                }
+            }
+            let found = runs[0] & starts[0] | runs[1] & starts[1] | runs[2] & starts[2] | runs[3] & starts[3];
+            let (xs, os) = (as_bytes(found & xs).split(), as_bytes(found & os).split());
+            // In this order, each store covers what the last wrote past its plane.
+            for (index, plane) in [xs.0, os.0, xs.1, os.1].into_iter().enumerate() {
+                plane.store_slice(&mut paths[index * size..][..32]);
+            }
+        }
+        &paths[..piece.len()]
+    }
+
+    /// `size` is that of a plane.
+    #[inline(always)]
+    fn summarise(&self, size: usize, piece: &[u8], paths: &[u8], out: &mut Vec<Flags>) {
+        let cells = self.variant.cells();
         let first = out.len();
         out.resize(first + piece.len() / (2 * size), Flags::INVALID);
         if size == 2 {
@@ -246,7 +304,8 @@ impl PlaneSearch {
             out[first..].iter_mut().zip(marks.chunks_exact(size / 4)).zip(paths.chunks_exact(size / 4))
         {
             let (xs, os) = paths.split_at(size / 8);
-            let any = |words: &[[u8; 8]]| words.iter().any(|&word| word != [0; 8]);
+            let any =
+                |words: &[[u8; 8]]| words.iter().fold(0, |any, &word| any | u64::from_le_bytes(word)) != 0;
             let marked: u32 = marks.iter().map(|&word| u64::from_le_bytes(word).count_ones()).sum();
             *flags = Flags::new(any(xs), any(os), marked as usize == cells);
         }
@@ -272,6 +331,45 @@ impl PlaneSearch {
         let is_overline = || at.checked_sub(distance).is_some_and(starts_path) || starts_path(at + distance);
         starts_path(at) && (self.variant.overlines_win() || !is_overline())
     }
+}
+
+/// Replaces the marks in `vectors` with the first cells of their paths.
+#[inline(always)]
+fn search_words<S: Simd>(
+    simd: S,
+    vectors: &mut [[u8; 64]],
+    (shifts, starts): ([[u32; 3]; 4], [u64x8<S>; 4]),
+    (is_long, overlines_win): (bool, bool),
+) {
+    for bytes in vectors {
+        let (marks, mut paths) = (load_words(simd, bytes, 0), u64x8::splat(simd, 0));
+        for ([first, second, third], starts) in shifts.into_iter().zip(starts) {
+            let mut runs = marks & marks >> first;
+            runs &= runs >> second;
+            if is_long {
+                runs &= runs >> third;
+            }
+            runs &= starts;
+            // The first step is the distance between two cells of a path.
+            paths |= if overlines_win { runs } else { runs & !(runs >> first | runs << first) };
+        }
+        store_words(paths, bytes, 0);
+    }
+}
+
+/// The plane at `at` and the same player's on the next board, each at the start of half a vector.
+#[inline(always)]
+fn two_planes<S: Simd>(simd: S, planes: &[u8], at: usize, size: usize) -> u64x8<S> {
+    as_words(
+        u8x32::from_slice(simd, &planes[at..][..32])
+            .combine(u8x32::from_slice(simd, &planes[at + 2 * size..][..32])),
+    )
+}
+
+/// `bits & bits >> shift`, for a shift of less than a word.
+#[inline(always)]
+fn keep_pairs<S: Simd>(bits: u64x8<S>, shift: u64x8<S>) -> u64x8<S> {
+    bits & shift_right_across(bits, next_words(bits), shift)
 }
 
 /// Keeps the `runs` that start a path, with no other starting `distance` cells before or after it.

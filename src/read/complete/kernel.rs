@@ -14,13 +14,13 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x16, u8x64, u16x32};
+use fearless_simd::{u8x64, u16x32};
 use memchr::memrchr;
 
 use super::word::is_separator;
 use crate::batch::FastPath;
 use crate::batch::bits::{Bits, low_bits};
-use crate::simd::{extract_bits, positions, prefetch_ahead};
+use crate::simd::{by_low_nibble, extract_bits, members, positions, prefetch_ahead};
 
 /// Between two faults, less clean text than this is left to the forgiving parser.
 pub const SMALLEST_PIECE: usize = 512;
@@ -165,22 +165,4 @@ impl Piece {
                 .fold(misplaced(window(0) << filled), |all, start| all | misplaced(window(start)))
                 == 0
     }
-}
-
-/// A table in which `byte & 15` finds `byte` if it is in `set`. No two may share that nibble.
-const fn by_low_nibble(set: &[u8]) -> [u8; 16] {
-    // An unused slot holds a byte that belongs in another slot, so nothing matches it.
-    let mut table = *b"\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
-    let mut index = 0;
-    while index < set.len() {
-        table[set[index] as usize & 15] = set[index];
-        index += 1;
-    }
-    table
-}
-
-#[inline(always)]
-fn members<S: Simd>(simd: S, bytes: u8x64<S>, table: &[u8; 16]) -> mask8x64<S> {
-    let table = u8x64::block_splat(u8x16::from_slice(simd, table));
-    table.swizzle_dyn_within_blocks(bytes & 15).simd_eq(bytes)
 }

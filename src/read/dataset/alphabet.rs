@@ -5,6 +5,9 @@ use std::ops::{BitOr, BitOrAssign};
 use crate::error::Error;
 use crate::rules::Cell;
 
+/// The lowest bit of each byte of a word.
+const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+
 /// What a field can be taken for, as a set. `1` under `--symbols 1,-1,0` is both X and a number.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Traits(u8);
@@ -31,6 +34,51 @@ impl Traits {
     #[inline(always)]
     pub fn cell(self) -> Cell {
         [Cell::Empty, Cell::X, Cell::O, Cell::Empty][usize::from(self.0 & Self::MARK.0)]
+    }
+
+    /// Up to eight `cells` as the bytes of a word, so that they are all tested at once.
+    #[inline(always)]
+    fn word(cells: &[Self]) -> u64 {
+        match cells.first_chunk::<8>() {
+            Some(cells) => u64::from_le_bytes(cells.map(|cell| cell.0)),
+            None => cells.iter().rev().fold(0, |word, cell| word << 8 | u64::from(cell.0)),
+        }
+    }
+
+    /// A bit for each of up to eight `cells` that is X, and one for each that is O.
+    #[inline(always)]
+    pub fn marks_of(cells: &[Self]) -> [u8; 2] {
+        // The product gathers the lowest bit of every byte in its top byte.
+        let gather = |bits: u64| ((bits & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+        [gather(Self::word(cells)), gather(Self::word(cells) >> 1)]
+    }
+
+    /// How many of the `cells` are X, O, written as empty, and blank.
+    #[inline(always)]
+    pub fn count(cells: &[Self]) -> [usize; 4] {
+        let mut counts = [0; 4];
+        for word in cells.chunks(8).map(Self::word) {
+            for (bit, count) in counts.iter_mut().enumerate() {
+                // The product has the sum of all bytes in its top one.
+                *count += ((word >> bit & LOW_BITS).wrapping_mul(LOW_BITS) >> 56) as usize;
+            }
+        }
+        counts
+    }
+
+    /// The index of the first of the `cells` that has none of these `traits`.
+    #[inline(always)]
+    pub fn first_without(cells: &[Self], traits: Self) -> Option<usize> {
+        let (eights, rest) = cells.as_chunks::<8>();
+        for (index, eight) in eights.iter().enumerate() {
+            // Only a byte that is 0 sets its top bit when 1 is taken from it.
+            let zeros =
+                (Self::word(eight) & (LOW_BITS * u64::from(traits.0))).wrapping_sub(LOW_BITS) & LOW_BITS << 7;
+            if zeros != 0 {
+                return Some(8 * index + zeros.trailing_zeros() as usize / 8);
+            }
+        }
+        rest.iter().position(|cell| !cell.is(traits)).map(|index| 8 * eights.len() + index)
     }
 
     /// Which of blank, number and text it is.
@@ -184,6 +232,30 @@ impl Alphabet {
     pub fn comment_signs(&self) -> Vec<u8> {
         let starts_cell = |sign: &u8| self.spellings.iter().any(|(symbol, _)| symbol[0] == *sign);
         b"#%@".iter().copied().filter(|sign| !starts_cell(sign)).collect()
+    }
+}
+
+/// The traits of the short words that were last seen, such as `-1` and `1.0`. Working those out takes many times
+/// as long as looking them up.
+pub struct KnownWords([(u64, Traits); 32]);
+
+impl KnownWords {
+    pub const NONE: Self = Self([(0, Traits(0)); _]);
+
+    /// The same as [`Alphabet::traits`], which must always be that of one `alphabet`.
+    #[inline(always)]
+    pub fn traits(&mut self, alphabet: &Alphabet, text: &[u8]) -> Traits {
+        let (2..=4, Some(&start), Some(&end)) = (text.len(), text.first_chunk(), text.last_chunk()) else {
+            return alphabet.traits(text);
+        };
+        let key = u64::from(u16::from_le_bytes(start))
+            | u64::from(u16::from_le_bytes(end)) << 16
+            | (text.len() as u64) << 32;
+        let known = &mut self.0[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 59) as usize];
+        if known.0 != key {
+            *known = (key, alphabet.traits_of_word(text));
+        }
+        known.1
     }
 }
 

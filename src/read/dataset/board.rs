@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::alphabet::{Alphabet, Traits, trim};
-use super::forms::{self, Field, Quoting, is_rule, separator_of};
+use super::alphabet::{Alphabet, KnownWords, Traits, trim};
+use super::forms::{self, Field, Quoting, are_single_bytes, is_rule, separator_of};
+use crate::batch::PlaneBoards;
 use crate::error::Fault;
 use crate::options::Separator;
 use crate::rules::{Cell, MAX_SIDE};
@@ -55,75 +56,131 @@ impl Census {
 pub struct BoardReader<'a> {
     pub alphabet: &'a Alphabet,
     pub side: usize,
-    pub cells: Vec<Cell>,
+    /// Cells past the board's size are only counted.
+    cells: Vec<Traits>,
+    /// Its counts of marks and of empty cells wait for [`Self::count`].
     pub census: Census,
     /// If it is `Some`, it receives each cell's stretch of the record, without and with its margins.
     pub trace: Option<Vec<[Range<usize>; 2]>>,
+    /// The traits of the cells that need no more than storing: none, while there is a trace.
+    usual: Traits,
+    words: KnownWords,
 }
 
 impl<'a> BoardReader<'a> {
     pub fn new(alphabet: &'a Alphabet, side: usize) -> Self {
-        Self { alphabet, side, cells: Vec::new(), census: Census::default(), trace: None }
+        let (cells, census, trace) = Default::default();
+        Self { alphabet, side, cells, census, trace, usual: alphabet.cells, words: KnownWords::NONE }
     }
 
+    pub fn tracing(alphabet: &'a Alphabet, side: usize) -> Self {
+        Self { trace: Some(Vec::new()), usual: Traits::default(), ..Self::new(alphabet, side) }
+    }
+
+    #[inline]
     pub fn clear(&mut self) {
         self.cells.clear();
         self.census = Census::default();
         self.trace.iter_mut().for_each(Vec::clear);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read_cell(&mut self, field: Field<'_>) {
-        let census = &mut self.census;
-        census.cells += 1;
-        if census.cells > self.side * self.side {
-            return;
+        self.census.cells += 1;
+        if self.census.cells <= self.side * self.side {
+            let traits = self.words.traits(self.alphabet, field.text);
+            self.cells.push(traits);
+            if !traits.is(self.usual) {
+                self.note(traits, field.inner(), field.margins, field.text);
+            }
         }
-        let traits = self.alphabet.traits(field.text);
-        census.written += usize::from(traits.is(Traits::WRITTEN));
-        census.marks += usize::from(traits.is(Traits::MARK));
-        census.xs += usize::from(traits.is(Traits::X));
-        census.blank += usize::from(traits.is(Traits::BLANK));
-        census.strange += usize::from(!traits.is(Traits::WRITTEN | Traits::BLANK));
-        if !traits.is(self.alphabet.cells) {
-            census.problem.get_or_insert(Problem::NotACell(field.inner()));
+    }
+
+    /// Reads every `STEP`th byte of a field as a cell.
+    #[inline(always)]
+    pub fn read_bytes<const STEP: usize>(&mut self, field: Field<'_>) {
+        let (first, alphabet, usual) = (self.cells.len(), self.alphabet, self.usual);
+        let count = field.text.len().div_ceil(STEP);
+        self.census.cells += count;
+        let bytes = &field.text[..field.text.len().min(STEP * (self.side * self.side - first))];
+        let (whole, last) = bytes.as_chunks::<STEP>();
+        self.cells.extend(whole.iter().map(|bytes| alphabet.traits(&bytes[..1])));
+        self.cells.extend(last.first().map(|&byte| alphabet.traits(&[byte])));
+        let mut from = first;
+        while let Some(index) = Traits::first_without(&self.cells[from..], usual).map(|index| from + index) {
+            let cell = field.part(STEP * (index - first)..STEP * (index - first) + 1);
+            self.note(self.cells[index], cell.inner(), cell.margins, cell.text);
+            // Only the first problem is kept.
+            from = if self.trace.is_some() { index + 1 } else { return };
         }
-        self.cells.push(traits.cell());
+    }
+
+    /// Takes a field's parts one by one, since a whole one would have to be built for every cell.
+    #[inline(never)]
+    fn note(&mut self, traits: Traits, inner: Range<usize>, margins: (usize, usize), text: &[u8]) {
         if let Some(trace) = &mut self.trace {
+            let field = Field { text, offset: inner.start, margins };
             let core = if traits.is(Traits::BLANK) { field } else { field.trimmed() };
             trace.push([core.inner(), field.outer()]);
+        }
+        if !traits.is(self.alphabet.cells) {
+            self.census.problem.get_or_insert(Problem::NotACell(inner));
         }
     }
 
     pub fn read_row(&mut self, row: Field<'_>, separator: Separator) {
+        if separator == Separator::None && row.text.len() == self.side && row.text.is_ascii() {
+            return self.read_bytes::<1>(row);
+        } else if row.text.len() + 1 == 2 * self.side && are_single_bytes(row.text, separator) {
+            return self.read_bytes::<2>(row);
+        }
         let cells = row.cells(separator, self.side, |cell| self.read_cell(cell));
         if cells != self.side {
             self.census.problem.get_or_insert(Problem::WrongRow(row.offset, cells));
         }
     }
 
-    /// Checks the number of cells. `start` is where a fault about that points.
+    /// Fills in the census of the cells read so far.
+    #[inline]
+    pub fn count(&mut self) {
+        let ([xs, os, empties, blank], census) = (Traits::count(&self.cells), &mut self.census);
+        (census.xs, census.marks, census.written, census.blank) = (xs, xs + os, xs + os + empties, blank);
+        census.strange = self.cells.len() - census.written - blank;
+    }
+
+    /// Counts the cells, and checks their number. `start` is where a fault about that points.
+    #[inline]
     pub fn finish(&mut self, start: usize) {
+        self.count();
         if self.census.cells != self.side * self.side {
             self.census.problem.get_or_insert(Problem::WrongSize(start, self.census.cells));
         }
+    }
+
+    pub fn first_cell(&self) -> Cell {
+        self.cells[0].cell()
+    }
+
+    /// Adds the board, which must be whole, to `boards`.
+    #[inline]
+    pub fn push_to(&self, boards: &mut PlaneBoards, line: i32, record: Range<usize>) {
+        boards.push(self.cells.chunks(8).map(Traits::marks_of), self.side, line, record);
     }
 
     /// Reads a whole board from one field. Spaces around its characters are cells, unless it is
     /// whole without them, or `is_padded` says that most boards are.
     pub fn read_field(&mut self, field: Field<'_>, quoting: Quoting, is_padded: bool) {
         let (size, trimmed) = (self.side * self.side, field.trimmed());
-        let has_padding = trimmed.text.len() < field.text.len();
-        let drops_padding = has_padding && (is_padded || text::characters(trimmed.text) == size);
-        let bare = if drops_padding { trimmed } else { field };
-        bare.characters().take(size + 1).for_each(|character| self.read_cell(character));
-        if self.census.cells > size {
-            self.census.cells = bare.characters().count();
-        }
-        self.census.is_padded = drops_padding;
-        self.finish(bare.offset);
-        if self.census.problem.is_none() || !is_structured(field, 2 * size - 1) {
-            return;
+        // A list is seldom a board of characters too, and then it is no longer than one.
+        let is_list = field.text.starts_with(b"[") && trimmed.text.len() > size && field.text.is_ascii();
+        if !is_list {
+            let has_padding = trimmed.text.len() < field.text.len();
+            let drops_padding = has_padding && (is_padded || text::characters(trimmed.text) == size);
+            self.read_characters(if drops_padding { trimmed } else { field });
+            self.census.is_padded = drops_padding;
+            if self.census.problem.is_none() || !is_structured(field, 2 * size - 1) {
+                return;
+            }
         }
         // Rows may be padded too, as in `| xxx/oo./... |`. If no trimming helps, the untrimmed field is at fault.
         let padded = field.text.starts_with(b" ").then(|| [field, trimmed, field.inside(1, 0)]);
@@ -138,6 +195,19 @@ impl<'a> BoardReader<'a> {
         }
     }
 
+    fn read_characters(&mut self, field: Field<'_>) {
+        let size = self.side * self.side;
+        if field.text.is_ascii() {
+            self.read_bytes::<1>(field);
+        } else {
+            field.characters().take(size + 1).for_each(|character| self.read_cell(character));
+            if self.census.cells > size {
+                self.census.cells = field.characters().count();
+            }
+        }
+        self.finish(field.offset);
+    }
+
     fn read_structure(&mut self, field: Field<'_>, quoting: Quoting) {
         let side = self.side;
         if let Some(rows) = field.rows() {
@@ -149,14 +219,23 @@ impl<'a> BoardReader<'a> {
             };
             return rows.filter(is_row).for_each(|row| self.read_row(row, separator_of(row, side)));
         }
-        let list = forms::list(field, quoting, |item| self.read_cell(item.blank_if_null(self.alphabet)));
+        let list = forms::list(
+            field,
+            quoting,
+            #[inline(always)]
+            |item| self.read_cell(item.blank_if_null(self.alphabet)),
+        );
         if list.items == side {
             self.clear();
             forms::list(field, quoting, |row| self.read_row(row, separator_of(row, side)));
         }
         let is_uneven = |length: &usize| ![1, side, list.items].contains(length);
-        let uneven =
-            list.lengths.iter().copied().find(is_uneven).map(|cells| Problem::WrongRow(field.offset, cells));
+        let uneven = list
+            .lengths
+            .into_iter()
+            .flatten()
+            .find(is_uneven)
+            .map(|cells| Problem::WrongRow(field.offset, cells));
         self.census.problem =
             list.unmatched.map(Problem::Unmatched).or(self.census.problem.take()).or(uneven);
     }

@@ -1,12 +1,11 @@
 //! Cuts a table into records and fields, with RFC 4180's quoting. A CSV library would not take
 //! `"x", "o"` or runs of spaces, and could not recover from a stray quote.
 
-use memchr::memchr2;
-
-use super::forms::{Field, Quoting};
+use super::forms::{Field, Quoting, are_single_bytes};
 use super::reading::Dialect;
-use super::records::{Rest, TextEnd};
+use super::records::{Passed, Rest, TextEnd};
 use crate::options::Separator::{self, Byte, Spaces};
+use crate::simd::{count_nearby, find_nearby};
 use crate::text::without_line_end;
 
 /// Those that are inferred, in the order in which they are tried.
@@ -34,7 +33,7 @@ impl Dialect {
     fn closing_quote(self, text: &[u8], opening: usize) -> Option<usize> {
         let (quote, mut at) = (text[opening], opening + 1);
         loop {
-            at += memchr2(quote, if self.is_arff { b'\\' } else { quote }, text.get(at..)?)?;
+            at = find_nearby(text, at, [quote, if self.is_arff { b'\\' } else { quote }])?;
             if text[at] == quote && text.get(at + 1) != Some(&quote) {
                 return Some(at);
             }
@@ -42,21 +41,31 @@ impl Dialect {
         }
     }
 
-    /// The length of the next record with its line end, or `None` if that takes more of the input.
+    /// The next record with its line end, or `None` if that takes more of the input.
     ///
     /// It goes on past its first line only if its quotes close at the ends of fields, and it then has
     /// `width` fields. Otherwise a stray quote would swallow rows.
-    pub fn record(self, rest: Rest<'_>, width: Option<usize>) -> Option<usize> {
-        let text = rest.text;
-        let first_line = match memchr2(b'\n', b'"', text) {
-            Some(end) if text[end] == b'\n' => return Some(end + 1),
-            Some(quote) => rest.line_end(quote)?,
-            None => return rest.line_end(text.len()),
-        };
-        let (mut from, mut end, mut fields) = (0, first_line, 0);
+    #[inline]
+    pub fn record(self, rest: Rest<'_>, width: Option<usize>) -> Option<Passed> {
+        match find_nearby(rest.text, 0, *b"\n\"") {
+            Some(end) if rest.text[end] == b'\n' => Some(Passed { bytes: end + 1, lines: 1 }),
+            Some(quote) => Some(rest.pass(self.quoted_record(rest, quote, width)?)),
+            None => Some(Passed { bytes: rest.line_end(rest.text.len())?, lines: 0 }),
+        }
+    }
+
+    fn quoted_record(self, rest: Rest<'_>, first_quote: usize, width: Option<usize>) -> Option<usize> {
+        let (text, first_line) = (rest.text, rest.line_end(first_quote)?);
+        let (mut next, mut end, mut fields) = (Some(0), first_line, 0);
+        // The fields before the first quote need only be counted.
+        if let (Byte(separator), false) = (self.separator, self.is_arff) {
+            let bare = &text[..first_quote];
+            let from = bare.iter().rposition(|&byte| byte == separator).map_or(0, |end| end + 1);
+            (next, fields) = (Some(from), count_nearby(text, from, separator));
+        }
         loop {
-            let mut split = Fields { next: Some(from), ..self.split(without_line_end(&text[..end])) };
-            fields += split.by_ref().count();
+            let mut split = Fields { next, ..self.split(without_line_end(&text[..end])) };
+            fields += split.count_rest();
             let is_too_wide = width.is_some_and(|width| fields > width);
             let Some(opening) = split.unclosed.filter(|_| !is_too_wide) else {
                 let is_whole = split.unclosed.is_none() && width.is_none_or(|width| fields == width);
@@ -68,12 +77,11 @@ impl Dialect {
             };
             end = rest.line_end(closing)?;
             let after = &without_line_end(&text[..end])[closing + 1..];
-            let padding = after.iter().take_while(|&&byte| !self.ends_field(byte));
-            if !padding.into_iter().all(u8::is_ascii_whitespace) {
+            let padding = after.iter().take_while(|&&byte| !self.ends_field(byte)).count();
+            if !after[..padding].iter().all(u8::is_ascii_whitespace) {
                 return Some(first_line);
             }
-            // That field is counted again, now that it is whole.
-            (from, fields) = (opening, fields - 1);
+            next = (padding < after.len()).then_some(closing + padding + 2);
         }
     }
 }
@@ -108,16 +116,37 @@ impl<'a> Iterator for Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
+    /// Passes the fields that are left, and says how many those are.
+    #[inline(always)]
+    pub fn count_rest(&mut self) -> usize {
+        let mut count = 0;
+        while self.next().is_some() {
+            count += 1;
+        }
+        count
+    }
+
+    /// The next `count` fields and the separators between them, if each is one byte with no quotes.
+    #[inline(always)]
+    pub fn take_bytes(&mut self, count: usize) -> Option<Field<'a>> {
+        let (start, dialect) = (self.next?, self.dialect);
+        let end = start + 2 * count - 1;
+        let text = self.record.get(start..end).filter(|text| are_single_bytes(text, dialect.separator))?;
+        self.record.get(end).is_none_or(|&byte| dialect.ends_field(byte)).then(|| {
+            self.next = (end < self.record.len()).then_some(end + 1);
+            Field::bare(text, start)
+        })
+    }
+
     #[inline(always)]
     fn up_to_separator(&mut self, start: usize, from: usize) -> Field<'a> {
-        let rest = &self.record[from..];
         let end = match self.dialect.separator {
-            Byte(separator) => rest.iter().position(|&byte| byte == separator),
+            Byte(separator) => find_nearby(self.record, from, [separator]),
             Separator::None => None,
-            Spaces => rest.iter().position(|&byte| self.dialect.ends_field(byte)),
+            Spaces => find_nearby(self.record, from, *b" \t"),
         };
-        self.next = end.map(|end| from + end + 1);
-        Field::bare(&self.record[start..end.map_or(self.record.len(), |end| from + end)], start)
+        self.next = end.map(|end| end + 1);
+        Field::bare(&self.record[start..end.unwrap_or(self.record.len())], start)
     }
 
     /// Inlined, since a call would keep the fields' state in memory for rows with no quotes too.

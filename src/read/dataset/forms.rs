@@ -8,8 +8,12 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::u8x16;
+
 use super::alphabet::{Alphabet, Traits, trim};
 use crate::options::Separator;
+use crate::simd::{Kernel, find_nearby};
 use crate::text::{characters, first_character};
 
 /// A stretch of a record that may be a cell, a row or a board.
@@ -35,6 +39,7 @@ impl<'a> Field<'a> {
     }
 
     /// The field less `before` and `after` bytes, which join its margins.
+    #[inline]
     pub fn inside(self, before: usize, after: usize) -> Self {
         let margins = (self.margins.0 + before, self.margins.1 + after);
         Self { margins, ..self.part(before..self.text.len() - after) }
@@ -46,6 +51,7 @@ impl<'a> Field<'a> {
     }
 
     /// `None` and `null` are blank where they have no quotes, unless the alphabet names them.
+    #[inline(always)]
     pub fn blank_if_null(self, alphabet: &Alphabet) -> Self {
         let is_null = matches!(self.text, b"None" | b"null") && self.margins == (0, 0);
         if is_null && !alphabet.traits(self.text).is(Traits::WRITTEN) {
@@ -74,14 +80,27 @@ impl<'a> Field<'a> {
         })
     }
 
-    /// The parts between dividers. `divider` gives the length of the one that a text starts with, or 0.
-    fn split(self, divider: impl Fn(&[u8]) -> usize + Clone) -> impl Iterator<Item = Self> + Clone {
+    /// The parts between dividers. Each divider starts with one of the `firsts`. `divider` gives the length of the one
+    /// that a text starts with, or 0.
+    #[inline]
+    fn split<const N: usize>(
+        self,
+        firsts: [u8; N],
+        divider: impl Fn(&[u8]) -> usize + Clone,
+    ) -> impl Iterator<Item = Self> + Clone {
         let mut next = Some(0);
         std::iter::from_fn(move || {
-            let start = next?;
-            let end = (start..self.text.len()).find(|&at| divider(&self.text[at..]) > 0);
-            next = end.map(|end| end + divider(&self.text[end..]));
-            Some(self.part(start..end.unwrap_or(self.text.len())))
+            let (start, mut from) = (next?, next.take()?);
+            while let Some(end) = find_nearby(self.text, from, firsts) {
+                match divider(&self.text[end..]) {
+                    0 => from = end + 1,
+                    length => {
+                        next = Some(end + length);
+                        return Some(self.part(start..end));
+                    }
+                }
+            }
+            Some(self.part(start..self.text.len()))
         })
     }
 
@@ -89,9 +108,9 @@ impl<'a> Field<'a> {
     pub fn cells(self, separator: Separator, side: usize, mut visit: impl FnMut(Self)) -> usize {
         let visit = |cell: &Self| visit(*cell);
         match separator {
-            Separator::Byte(byte) => self.split(|text| usize::from(text[0] == byte)).inspect(visit).count(),
+            Separator::Byte(byte) => self.split([byte], |_| 1).inspect(visit).count(),
             Separator::Spaces => {
-                let words = self.split(|text| usize::from(matches!(text[0], b' ' | b'\t')));
+                let words = self.split(*b" \t", |_| 1);
                 words.filter(|word| !word.text.is_empty()).inspect(visit).count()
             }
             Separator::None => {
@@ -109,18 +128,45 @@ impl<'a> Field<'a> {
             [b'\n' | b'/', ..] => 1,
             _ => 0,
         };
-        let has_row_end = (0..self.text.len()).any(|at| row_end(&self.text[at..]) > 0);
-        let divider =
-            move |text: &[u8]| if has_row_end { row_end(text) } else { usize::from(text[0] == b'|') };
-        let is_divided = has_row_end || self.text.contains(&b'|');
+        if find_nearby(self.text, 0, *b"[").is_some() {
+            return None;
+        }
+        let has_row_end = self.split(*b"\\\r\n/", row_end).nth(1).is_some();
+        let firsts = if has_row_end { *b"\\\r\n/" } else { *b"||||" };
+        let divider = move |text: &[u8]| if has_row_end { row_end(text) } else { 1 };
         let (first, last) = (self.offset, self.inner().end);
         let is_row = move |row: &Self| !row.text.is_empty() || row.offset != first && row.offset != last;
-        (is_divided && !self.text.contains(&b'[')).then(|| self.split(divider).filter(is_row))
+        (has_row_end || self.text.contains(&b'|')).then(|| self.split(firsts, divider).filter(is_row))
     }
+}
+
+/// Whether every other byte of `text` is a field with no quotes, and those between them divide, as in `x,o,b`.
+#[inline(always)]
+pub fn are_single_bytes(text: &[u8], separator: Separator) -> bool {
+    let separator = match separator {
+        Separator::Byte(byte) => byte,
+        Separator::Spaces => b' ',
+        Separator::None => return false,
+    };
+    let are_eight = |bytes: &[u8; 16]| {
+        let bytes = u8x16::load_array_ref(Kernel::baseline_token(), bytes);
+        let odd = bytes.simd_eq(b'"') | bytes.simd_eq(b'\'') | bytes.simd_eq(b'\t');
+        bytes.simd_eq(separator).to_bitmask() == 0xaaaa && odd.to_bitmask() & 0x5555 == 0
+    };
+    let is_one = |bytes: &[u8]| {
+        bytes[0] != separator
+            && !matches!(bytes[0], b'"' | b'\'' | b'\t')
+            && bytes.get(1).is_none_or(|&byte| byte == separator)
+    };
+    let (eights, rest) = text.as_chunks();
+    eights.iter().all(are_eight) && rest.chunks(2).all(is_one)
 }
 
 /// How a row of `side` cells divides them.
 pub fn separator_of(row: Field<'_>, side: usize) -> Separator {
+    if row.text.len() <= side && find_nearby(row.text, 0, *b"|,;").is_none() {
+        return Separator::None;
+    }
     match b"|,;".iter().find(|divider| row.text.contains(divider)) {
         Some(&byte) => Separator::Byte(byte),
         None if characters(row.text.trim_ascii_end()) > side && trim(row.text).contains(&b' ') => {
@@ -132,7 +178,8 @@ pub fn separator_of(row: Field<'_>, side: usize) -> Separator {
 
 /// Whether a line is drawn with dashes, as `---+---` and `|:--|--:|` are.
 pub fn is_rule(line: &[u8]) -> bool {
-    line.iter().all(|byte| b"-=+|:,; \t".contains(byte)) && line.iter().any(|byte| b"-=".contains(byte))
+    line.iter().all(|byte| matches!(byte, b'-' | b'=' | b'+' | b'|' | b':' | b',' | b';' | b' ' | b'\t'))
+        && line.iter().any(|byte| matches!(byte, b'-' | b'='))
 }
 
 /// How a double quote is written inside a field. The value is its length in bytes.
@@ -147,7 +194,7 @@ pub enum Quoting {
 pub struct List {
     pub items: usize,
     /// The different numbers of items that pairs of brackets hold, up to four of them.
-    pub lengths: Vec<usize>,
+    pub lengths: [Option<usize>; 4],
     /// A bracket or a quote that has no partner.
     pub unmatched: Option<usize>,
 }
@@ -159,9 +206,8 @@ pub fn list<'a>(field: Field<'a>, quoting: Quoting, mut visit: impl FnMut(Field<
     // For each open bracket, its place and the number of items before it.
     let (mut open, mut depth) = ([(0, 0); DEEPEST], 0);
     let (mut at, mut has_item, mut after_comma) = (0, false, false);
-    while at <= text.len() && list.unmatched.is_none() {
+    loop {
         let next = text.get(at).copied();
-        let (mut item, mut end) = (None, at + 1);
         match next {
             Some(b' ' | b'\t' | b'\r' | b'\n') => {}
             Some(b'[' | b'(') if depth < DEEPEST => {
@@ -171,39 +217,48 @@ pub fn list<'a>(field: Field<'a>, quoting: Quoting, mut visit: impl FnMut(Field<
             }
             Some(b',' | b';' | b']' | b')') | None => {
                 let is_comma = matches!(next, Some(b',' | b';'));
-                item = (!has_item && (is_comma || after_comma)).then(|| field.part(at..at));
+                if !has_item && (is_comma || after_comma) {
+                    visit(field.part(at..at));
+                    list.items += 1;
+                }
                 (has_item, after_comma) = (!is_comma, is_comma);
-            }
-            Some(_) => match word(field, at, quoting) {
-                Some(word) => {
-                    end = word.outer().end - field.offset;
-                    // `array(`, `np.int64(` and `dtype=int8` only wrap the items.
-                    let is_wrapper = text.get(end) == Some(&b'(') || word.text.starts_with(b"dtype=");
-                    item = (!is_wrapper).then_some(word);
-                    has_item = true;
-                }
-                None => list.unmatched = Some(field.offset + at),
-            },
-        }
-        list.items += item.map(&mut visit).iter().count();
-        match next {
-            Some(b']' | b')') if depth == 0 => list.unmatched = Some(field.offset + at),
-            Some(b']' | b')') => {
-                depth -= 1;
-                let length = list.items - open[depth].1;
-                if list.lengths.len() < 4 && !list.lengths.contains(&length) {
-                    list.lengths.push(length);
+                match (next, depth) {
+                    _ if is_comma => {}
+                    (None, 0) => return list,
+                    (None, _) => return List { unmatched: Some(field.offset + open[depth - 1].0), ..list },
+                    (_, 0) => return List { unmatched: Some(field.offset + at), ..list },
+                    _ => {
+                        depth -= 1;
+                        let length = Some(list.items - open[depth].1);
+                        let place =
+                            list.lengths.iter_mut().find(|known| known.is_none() || **known == length);
+                        place.into_iter().for_each(|known| *known = length);
+                    }
                 }
             }
-            None if depth > 0 => list.unmatched = Some(field.offset + open[depth - 1].0),
-            _ => {}
+            Some(_) => {
+                let Some(word) = word(field, at, quoting) else {
+                    return List { unmatched: Some(field.offset + at), ..list };
+                };
+                (at, has_item) = (word.outer().end - field.offset, true);
+                // `array(`, `np.int64(` and `dtype=int8` only wrap the items.
+                if text.get(at) != Some(&b'(') && !word.text.starts_with(b"dtype=") {
+                    visit(word);
+                    list.items += 1;
+                }
+                // The usual gap is passed at once.
+                if text[at..].starts_with(b", ") {
+                    (at, has_item, after_comma) = (at + 2, false, true);
+                }
+                continue;
+            }
         }
-        at = end;
+        at += 1;
     }
-    list
 }
 
 /// The item that starts at `start`, or `None` if it is malformed.
+#[inline(always)]
 fn word(field: Field<'_>, start: usize, quoting: Quoting) -> Option<Field<'_>> {
     let text = &field.text[start..];
     let (opening, closing) = match text {
@@ -211,7 +266,14 @@ fn word(field: Field<'_>, start: usize, quoting: Quoting) -> Option<Field<'_>> {
         [b'\'', ..] => (1, 1),
         [b'b', b'\'', ..] => (2, 1),
         _ => {
-            let length = text.iter().position(|byte| b" \t\r\n,;[]()".contains(byte)).unwrap_or(text.len());
+            static ENDS_WORD: [bool; 256] = {
+                let (mut ends, mut bytes) = ([false; 256], b" \t\r\n,;[]()".as_slice());
+                while let [byte, rest @ ..] = bytes {
+                    (ends[*byte as usize], bytes) = (true, rest);
+                }
+                ends
+            };
+            let length = text.iter().position(|&byte| ENDS_WORD[usize::from(byte)]).unwrap_or(text.len());
             return (length > 0).then(|| field.part(start..start + length));
         }
     };

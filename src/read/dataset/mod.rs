@@ -14,11 +14,11 @@ mod template;
 
 pub use alphabet::{Alphabet, Traits, trim};
 pub use board::{BoardReader, Census, LEADING_ZEROS, Problem, side_for, with_hidden_cause};
-pub use fields::SEPARATORS;
+pub use fields::{Fields, SEPARATORS};
 pub use forms::{Field, Quoting, is_rule};
 pub use likeness::{has_stretch_of_cells, holds_board, likeness};
 pub use reading::{
     Columns, Container, Dialect, GridLayout, Habits, Layout, Reading, TableLayout, Top, TopLine,
 };
-pub use records::{Dataset, RecordParser, Rest, Stage, TextEnd, moves_of};
+pub use records::{Dataset, Passed, RecordParser, Rest, Stage, TextEnd, moves_of};
 pub use template::{Example, Framing, ListExample, OtherField, Syntax, Template};

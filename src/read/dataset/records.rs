@@ -6,12 +6,14 @@
 //! If not, the body is thrown away and read as part of the seam. So a guess only affects the speed.
 
 use std::mem;
+use std::ops::Range;
+use std::sync::Arc;
 
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::memrchr;
 
 use super::alphabet::Alphabet;
 use super::board::BoardReader;
-use super::template::{Matcher, Template};
+use super::template::{Matchers, Template};
 use crate::batch::{Batch, FastPath, PlaneBoards, Reorder, SampleGames, Shape, Store};
 use crate::error::Fault;
 use crate::input::MAX_LINE;
@@ -21,6 +23,7 @@ use crate::read::lines::{is_too_long, line_too_long};
 use crate::read::part::Part;
 use crate::rules::Player;
 use crate::search::planes::PlaneSearch;
+use crate::simd::{Kernel, count_nearby, find_nearby};
 use crate::text::characters;
 
 /// An unfinished record of this size is not tried again until it has doubled, or time would be quadratic.
@@ -42,14 +45,23 @@ pub trait RecordParser: Sync {
     fn guess_start(&self, block: &[u8], reader: &mut BoardReader<'_>) -> Option<usize>;
 
     /// The forgiving parser: reads the record or the other line that comes next, and returns its
-    /// length. It returns `None`, having changed nothing, if it must see more of the input.
+    /// size. It returns `None`, having changed nothing, if it must see more of the input.
     fn read_record(
         &self,
         stage: &mut Stage,
         rest: Rest<'_>,
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
-    ) -> Option<usize>;
+    ) -> Option<Passed>;
+
+    /// A fast path for the usual ones among some `records` of `text`, which this parser has read.
+    fn template(
+        &self,
+        text: &[u8],
+        records: &[Range<usize>],
+        alphabet: &Alphabet,
+        kernel: Kernel,
+    ) -> Option<Template>;
 
     /// What is wrong with an input that ends at this stage.
     fn unfinished(&self, _stage: Stage) -> Option<&'static str> {
@@ -61,7 +73,7 @@ pub trait RecordParser: Sync {
 pub fn moves_of(parser: &dyn RecordParser, record: &[u8]) -> Option<Vec<u32>> {
     let (alphabet, mut out) = (Alphabet::new(None).ok()?, Part::<PlaneBoards>::default());
     let (rest, mut reader) = (Rest::new(record, TextEnd::Input), BoardReader::new(&alphabet, 0));
-    let length = parser.read_record(&mut Stage::Among, rest, &mut reader, &mut out)?;
+    let length = parser.read_record(&mut Stage::Among, rest, &mut reader, &mut out)?.bytes;
     (length == record.len() && out.len() == 1 && out.notes.list.is_empty()).then_some(out.boards.lists.cells)
 }
 
@@ -81,6 +93,13 @@ pub struct Rest<'a> {
     pub ending: TextEnd,
 }
 
+/// The text that a parser has read: its bytes, and the line ends among them.
+#[derive(Clone, Copy)]
+pub struct Passed {
+    pub bytes: usize,
+    pub lines: usize,
+}
+
 /// Why the text ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TextEnd {
@@ -95,10 +114,16 @@ impl<'a> Rest<'a> {
         Self { text, before: &[], ending }
     }
 
+    /// The first so many `bytes`, for a parser that has not counted their lines on its way.
+    #[inline]
+    pub fn pass(&self, bytes: usize) -> Passed {
+        Passed { bytes, lines: count_nearby(self.text, bytes, b'\n') }
+    }
+
     /// Where the line that holds `from` ends, after its line end.
     #[inline]
     pub fn line_end(&self, from: usize) -> Option<usize> {
-        let end = memchr(b'\n', &self.text[from..]).map(|end| from + end + 1);
+        let end = find_nearby(self.text, from, *b"\n").map(|end| end + 1);
         end.or((self.ending != TextEnd::Cut).then_some(self.text.len()))
     }
 
@@ -114,7 +139,8 @@ impl<'a> Rest<'a> {
 pub struct Dataset {
     pub format: InputFormat,
     pub parser: Box<dyn RecordParser>,
-    pub template: Option<Template>,
+    /// That of the sample.
+    pub template: Option<Arc<Template>>,
     pub alphabet: Alphabet,
     /// Cells are read in the file's order. This moves them to their places, if those differ.
     pub reorder: Option<Reorder>,
@@ -131,7 +157,7 @@ pub struct Scan {
     /// The seam and the body.
     parts: [Stretch; 2],
     stage_after_body: Option<Stage>,
-    matcher: Matcher,
+    matchers: Matchers,
     is_behind: bool,
 }
 
@@ -173,7 +199,7 @@ impl Format for Dataset {
             &mut stage,
             (&block[scan.body_start..], TextEnd::Cut),
             block.len(),
-            &mut scan.matcher,
+            &mut scan.matchers,
             body,
         );
         self.judge(&mut body.part, &block[scan.body_start..]);
@@ -190,7 +216,7 @@ impl Format for Dataset {
         }
         let mut read_seam = |stage: &mut Stage, text: &[u8], seam: &mut Stretch| {
             if text.len() >= carry.retry_at || ending == TextEnd::Input {
-                self.read(stage, (text, ending), step, &mut scan.matcher, seam);
+                self.read(stage, (text, ending), step, &mut scan.matchers, seam);
                 let left = text.len() - seam.length;
                 carry.retry_at =
                     if left < LONG_RECORD || seam.length >= step { 0 } else { (2 * left).min(VIEW) };
@@ -280,25 +306,33 @@ impl Dataset {
         stage: &mut Stage,
         (text, ending): (&[u8], TextEnd),
         enough: usize,
-        matcher: &mut Matcher,
+        matchers: &mut Matchers,
         out: &mut Stretch,
     ) {
         let (mut reader, mut at, part) = (self.reader(), out.length, &mut out.part);
-        let start = &text[..text.len().min(enough)];
-        matcher.forget();
+        let (start, kernel) = (&text[..text.len().min(enough)], self.search.kernel);
+        matchers.begin(self.template.as_ref());
         while at < start.len() && !part.notes.has_fatal() {
-            if let (Some(template), Stage::Among) = (&self.template, *stage) {
-                let end = matcher.read(template, start, at, part);
+            if *stage == Stage::Among {
+                let end = matchers.read(start, at, part);
                 part.fast_bytes.add(FastPath::Records, end - at);
                 at = end;
             }
             let (before, rest) = text.split_at(at);
             let (rest, ending) = rest.get(..VIEW).map_or((rest, ending), |view| (view, TextEnd::Limit));
-            let length =
+            let (games, invalid) = (part.len(), part.notes.invalid);
+            let passed =
                 self.parser.read_record(stage, Rest { text: rest, before, ending }, &mut reader, part);
-            let Some(length) = length else { break };
-            part.line += memchr_iter(b'\n', &rest[..length]).count() as i32;
-            at += length;
+            let Some(passed) = passed else { break };
+            part.line += passed.lines as i32;
+            at += passed.bytes;
+            let good = part
+                .boards
+                .records
+                .get(games)
+                .filter(|_| part.notes.invalid == invalid && !kernel.is_plain());
+            let learn = |records: &[_]| self.parser.template(text, records, &self.alphabet, kernel);
+            matchers.note_miss((start, passed.bytes), good.map(|record| record.range()), learn);
         }
         out.length = at;
         out.last_line = characters(&text[memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1)..at]) as u64;

@@ -58,11 +58,17 @@ impl Drawing {
 
         let mut reader = BoardReader::new(alphabet, grid.side);
         let (mut blocks, mut whole_rows, mut written, mut first_row) = (vec![0], Vec::new(), 0, None);
+        let mut broken_rows = 0..sample.lines().count() / 2;
         for line in sample.lines() {
             match grid.classify(Field::bare(line.text, 0)) {
                 GridLine::Row(row) => {
                     reader.clear();
                     reader.read_row(row, layout.separator);
+                    reader.count();
+                    // A way of drawing that most lines break is of no use.
+                    if reader.census.problem.is_some() {
+                        broken_rows.next()?;
+                    }
                     whole_rows.extend(reader.census.problem.is_none().then(|| reader.census.counts()));
                     written += reader.census.written;
                     first_row = first_row.or(Some(line.offset));

@@ -88,8 +88,11 @@ impl<'a, 'r> Sample<'a, 'r> {
         let (text, mut offset) = (self.text, self.from);
         std::iter::from_fn(move || {
             let rest = Rest::new(text.get(offset..).filter(|rest| !rest.is_empty())?, TextEnd::Input);
-            let length =
-                if self.is_comment(rest.text) { rest.line_end(0) } else { dialect.record(rest, width) }?;
+            let length = if self.is_comment(rest.text) {
+                rest.line_end(0)
+            } else {
+                dialect.record(rest, width).map(|record| record.bytes)
+            }?;
             offset += length;
             Some(Record { offset: offset - length, text: without_line_end(&rest.text[..length]) })
         })

@@ -42,7 +42,10 @@ impl Container {
         let line_end = if self == Self::Lines { rest.line_end(0) } else { None };
         let too_deep =
             |at| Next::Broken(at, format!("expected at most {MAX_DEPTH} levels of nesting, found more"));
-        let length = match (extent(&text[..line_end.unwrap_or(text.len())]), rest.ending) {
+        let within = &text[..line_end.unwrap_or(text.len())];
+        // A line is one record however it ends, so only its depth matters.
+        let is_shallow = self == Self::Lines && within.len() <= MAX_DEPTH;
+        let length = match (if is_shallow { Extent::Unfinished } else { extent(within) }, rest.ending) {
             (Extent::TooDeep(at), _) => return Some(too_deep(at)),
             (_, TextEnd::Limit) if line_end == Some(text.len()) => None,
             _ if self == Self::Lines => {

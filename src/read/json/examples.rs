@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Json, extent, move_fields};
+use super::extent::skip_blank;
+use super::{Json, move_fields};
 use crate::read::dataset::{
     Alphabet, BoardReader, Container, Example, Field, Framing, ListExample, OtherField, Syntax, Template,
     moves_of,
@@ -11,25 +12,27 @@ use crate::simd::Kernel;
 
 impl Json {
     /// Learns from the `records` of the `sample`.
-    pub fn template(
+    pub(super) fn learn(
         &self,
         sample: &[u8],
         records: &[Range<usize>],
         alphabet: &Alphabet,
-        (kernel, is_copied): (Kernel, bool),
+        kernel: Kernel,
     ) -> Option<Template> {
         let indexes = Template::examples(records.len(), if self.games.is_some() { 0 } else { self.side });
         let examples: Vec<_> =
             indexes.filter_map(|index| self.example(&sample[records[index].clone()], alphabet)).collect();
-        let (first, second) = (records.first()?, records.get(1)?);
-        let (record, between) = (&sample[first.clone()], &sample[first.end..second.start]);
+        let (record, after) = sample.split_at(records.first()?.end);
+        let (record, comma) = (&record[records[0].start..], skip_blank(after, 0));
+        let next = skip_blank(after, comma + usize::from(*after.get(comma)? == b','));
+        let between = after.get(next).map(|_| &after[..next])?;
         let closers = if record[0] == b'{' {
             1
         } else {
             record.iter().rev().take_while(|byte| b"]}\"".contains(byte)).count()
         };
         let framing = Framing {
-            syntax: Syntax::Measured(extent::valid_length),
+            syntax: Syntax::Json,
             between: between.to_vec(),
             context: if self.container == Container::Lines { (0, 0) } else { (closers, 1) },
             comment_signs: Vec::new(),
@@ -37,7 +40,9 @@ impl Json {
         };
         let first_cell = |record: &[u8]| {
             let mut reader = BoardReader::new(alphabet, self.side);
-            self.read_board(self.values(record, |_, _| ()).ok()?, &mut reader).ok().map(|()| reader.cells[0])
+            self.read_board(self.values(record, |_, _| ()).ok()?, &mut reader)
+                .ok()
+                .map(|()| reader.first_cell())
         };
         let template = match &self.games {
             Some(reader) => {
@@ -47,7 +52,7 @@ impl Json {
         };
         let comma = if self.container == Container::Array { &b","[..] } else { b"" };
         // The fast path would take a line's indentation with the line before, but a copy needs it with its own.
-        let splits_lines = is_copied && self.container == Container::Lines && !between.ends_with(b"\n");
+        let splits_lines = self.is_copied && self.container == Container::Lines && !between.ends_with(b"\n");
         template.filter(|_| between.trim_ascii() == comma && !between.is_empty() && !splits_lines)
     }
 
@@ -62,11 +67,27 @@ impl Json {
             let fields = move_fields(&values).ok().filter(|_| !reader.is_run)?;
             (Vec::new(), Some(ListExample::of(text, fields, reader)?))
         } else {
-            let mut reader = BoardReader { trace: Some(Vec::new()), ..BoardReader::new(alphabet, self.side) };
+            let mut reader = BoardReader::tracing(alphabet, self.side);
             self.read_board(values, &mut reader).ok()?;
             (reader.trace?, None)
         };
         let occurs_once = |slot| others.iter().filter(|other| other.slots.contains(&slot)).count() == 1;
         (0..self.wanted.len()).all(occurs_once).then_some(Example { text, cells, list, others })
     }
+}
+
+/// Moves the `cells` that were traced in a string's contents to their places in the string `value` itself.
+/// `None` unless each escape is two bytes that stand for one, as `\n` is.
+pub fn before_unescaping(cells: Vec<[Range<usize>; 2]>, value: Field<'_>) -> Option<Vec<[Range<usize>; 2]>> {
+    let (mut places, mut at) = (Vec::new(), 1);
+    while at < value.text.len() {
+        places.push(value.offset + at);
+        at += match (value.text[0], &value.text[at..]) {
+            (b'"', [b'\\', b'u', ..]) => return None,
+            (b'"', [b'\\', ..]) => 2,
+            (b'"', _) => 1,
+            _ => return None,
+        };
+    }
+    Some(cells.into_iter().map(|cell| cell.map(|range| places[range.start]..places[range.end])).collect())
 }

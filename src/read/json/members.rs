@@ -7,6 +7,8 @@ use serde_json::value::RawValue;
 
 use super::extent::{Extent, extent};
 use crate::read::dataset::{Alphabet, Field};
+use crate::read::valid_json::is_surely_valid;
+use crate::simd::find_nearby;
 
 /// An object that lies deeper than this, or under a longer key, is a value like any other. So no key is
 /// repeated without bound for its children.
@@ -24,7 +26,9 @@ pub fn members_keeping<'a>(
     is_kept: impl Fn(&str) -> bool,
     mut visit: impl FnMut(&str, Field<'a>),
 ) -> serde_json::Result<()> {
-    validate(record)?;
+    if !is_surely_valid(record) {
+        validate(record)?;
+    }
     flatten(Field::bare(record, 0), (&mut String::new(), 0), &is_kept, &mut visit);
     Ok(())
 }
@@ -44,11 +48,27 @@ fn flatten<'a>(
     }
     let prefix = path.len();
     for (key, value) in entries(value) {
+        // Most keys are their own path, and need no copy.
+        if depth == 0
+            && value.text[0] != b'{'
+            && let Some(key) = plain_text(key)
+        {
+            visit(key, value);
+            continue;
+        }
         path.truncate(prefix);
         path.extend((depth > 0).then_some('.'));
         path.push_str(&String::from_utf8_lossy(&unescaped(key)));
         flatten(value, (path, depth + 1), is_kept, visit);
     }
+}
+
+/// A string's contents, if it has no escapes.
+#[inline]
+fn plain_text(string: Field<'_>) -> Option<&str> {
+    str::from_utf8(string.inside(1, 1).text)
+        .ok()
+        .filter(|text| find_nearby(text.as_bytes(), 0, *b"\\").is_none())
 }
 
 /// Python's `json` writes `NaN` and `Infinity`, which serde_json refuses. So it is shown a copy with
@@ -68,7 +88,8 @@ fn validate(record: &[u8]) -> serde_json::Result<()> {
 pub fn entries(container: Field<'_>) -> impl Iterator<Item = (Field<'_>, Field<'_>)> + Clone {
     let (text, mut at) = (if matches!(container.text, [b'{' | b'[', ..]) { container.text } else { b" " }, 1);
     let mut next = move || {
-        at += text[at..].iter().position(|byte| !b",: \t\r\n".contains(byte))?;
+        at +=
+            text[at..].iter().position(|byte| !matches!(byte, b',' | b':' | b' ' | b'\t' | b'\r' | b'\n'))?;
         let Extent::Length(length) = extent(&text[at..]) else { return None };
         at += length;
         (!matches!(text[at - length], b'}' | b']')).then(|| container.part(at - length..at))
@@ -81,7 +102,7 @@ pub fn entries(container: Field<'_>) -> impl Iterator<Item = (Field<'_>, Field<'
 pub fn as_field<'a>(value: Field<'a>, alphabet: &Alphabet) -> Option<Field<'a>> {
     let field =
         if let [b'"', .., b'"'] = value.text { value.inside(1, 1) } else { value.blank_if_null(alphabet) };
-    (!value.text.contains(&b'\\')).then_some(field)
+    find_nearby(value.text, 0, *b"\\").is_none().then_some(field)
 }
 
 /// A string's contents, or a list with the escapes in its strings resolved.

@@ -6,6 +6,7 @@ mod extent;
 mod members;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use memchr::{memchr_iter, memrchr};
 
@@ -14,12 +15,14 @@ pub use extent::{Extent, extent};
 pub use members::{as_field, entries, members, members_keeping, unescaped};
 
 use super::dataset::{
-    BoardReader, Container, Field, Quoting, Reading, RecordParser, Rest, Stage, with_hidden_cause,
+    Alphabet, BoardReader, Container, Field, Passed, Quoting, Reading, RecordParser, Rest, Stage, Template,
+    with_hidden_cause,
 };
 use super::moves::{MoveFields, MoveReader, are_named_alike, left_out};
 use super::part::Part;
 use crate::batch::{Edit, EditKind, PlaneBoards, Span};
 use crate::error::Fault;
+use crate::simd::Kernel;
 use crate::text::{self, quoted, without_line_end};
 
 /// How many places at a block's start are tried as its first record.
@@ -35,6 +38,8 @@ pub struct Json {
     wanted: Vec<String>,
     /// The byte that the sample's records start with.
     opening: u8,
+    /// Whether the job copies the records.
+    is_copied: bool,
 }
 
 /// Why a record is no game.
@@ -69,7 +74,7 @@ impl RecordParser for Json {
         rest: Rest<'_>,
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
-    ) -> Option<usize> {
+    ) -> Option<Passed> {
         let (start, line) = (rest.before.len(), out.line);
         // A record need not start its line, but only its own text is sure to be in this block.
         let placed = |mut fault: Fault| {
@@ -95,7 +100,7 @@ impl RecordParser for Json {
                     &rest.text[offset..rest.text.len().min(offset + 3)],
                 );
                 out.notes.fatal_in_file(out.len(), placed(fault));
-                return Some(offset);
+                return Some(rest.pass(offset));
             }
         };
         // An array's bracket on a line of its own.
@@ -103,7 +108,7 @@ impl RecordParser for Json {
         out.notes.account.passed_over +=
             u64::from((gap.starts_with(b"[") || gap.ends_with(b"]")) && gap.contains(&b'\n'));
         if record.is_empty() {
-            return Some(length);
+            return Some(rest.pass(length));
         }
 
         let (span, fields) = (start..start + record.len(), out.boards.fields.len());
@@ -139,11 +144,11 @@ impl RecordParser for Json {
             Some(games) => {
                 move_fields(&values).map(|fields| games.push(fields, (record, start), out, placed))
             }
-            None => self
-                .read_board(values, reader)
-                .map(|()| out.boards.push(&reader.cells, self.side, line, span.clone())),
+            None => {
+                self.read_board(values, reader).map(|()| reader.push_to(&mut out.boards, line, span.clone()))
+            }
         });
-        let Err(flaw) = result else { return Some(length) };
+        let Err(flaw) = result else { return Some(rest.pass(length)) };
         if matches!(flaw, BadRecord::Syntax(_)) {
             out.boards.edits.push(Edit { span: Span::new(span.clone()), kind: EditKind::Garbled });
         }
@@ -159,7 +164,17 @@ impl RecordParser for Json {
             };
             placed(with_hidden_cause(fault, record))
         });
-        Some(length)
+        Some(rest.pass(length))
+    }
+
+    fn template(
+        &self,
+        text: &[u8],
+        records: &[Range<usize>],
+        alphabet: &Alphabet,
+        kernel: Kernel,
+    ) -> Option<Template> {
+        self.learn(text, records, alphabet, kernel)
     }
 
     fn unfinished(&self, stage: Stage) -> Option<&'static str> {
@@ -169,7 +184,7 @@ impl RecordParser for Json {
 }
 
 impl Json {
-    pub fn new(reading: &Reading, container: Container, opening: u8) -> Self {
+    pub fn new(reading: &Reading, container: Container, opening: u8, is_copied: bool) -> Self {
         let key = |column: usize| reading.titles[column].clone();
         let games = MoveReader::of(reading);
         let columns = if games.is_some() { reading.columns.clone() } else { reading.columns.sorted() };
@@ -181,6 +196,7 @@ impl Json {
             keys,
             wanted: reading.wanted.iter().copied().map(key).collect(),
             opening,
+            is_copied,
         }
     }
 
@@ -221,15 +237,20 @@ impl Json {
         let mut escaped = None;
         reader.clear();
         for value in values.into_iter().flatten() {
-            let (field, text) = (as_field(value, reader.alphabet), unescaped(value));
+            let field = as_field(value, reader.alphabet);
+            let text = if field.is_none() { unescaped(value) } else { Default::default() };
             escaped = escaped.or(field.is_none().then_some(value.offset));
             match (field.unwrap_or(Field::bare(&text, 0)), self.keys.len()) {
                 (board, 1) => reader.read_field(board, Quoting::Single, false),
                 (cell, _) => reader.read_cell(cell),
             }
+            // Resolving escapes loses the offsets, for faults and for the fast path.
+            if field.is_none()
+                && let Some(trace) = reader.trace.take()
+            {
+                reader.trace = examples::before_unescaping(trace, value).filter(|_| self.keys.len() == 1);
+            }
         }
-        // Resolving escapes loses the offsets, for faults and for the fast path.
-        reader.trace.take_if(|_| escaped.is_some());
         match (&reader.census.problem, escaped) {
             (None, _) => Ok(()),
             (Some(_), None) => Err(BadRecord::Board),

@@ -6,8 +6,8 @@ use super::MoveReader;
 use crate::batch::PlaneBoards;
 use crate::error::Fault;
 use crate::read::dataset::{
-    BoardReader, Example, Field, Framing, ListExample, Quoting, RecordParser, Rest, Stage, Syntax, Template,
-    moves_of,
+    Alphabet, BoardReader, Example, Field, Framing, ListExample, Passed, Quoting, RecordParser, Rest, Stage,
+    Syntax, Template, moves_of,
 };
 use crate::read::part::Part;
 use crate::simd::Kernel;
@@ -24,9 +24,44 @@ impl MoveLines {
         let quotes = usize::from(without_quotes(field.text).len() < field.text.len());
         [(field.inside(quotes, quotes), Quoting::Single)].into_iter()
     }
+}
 
-    /// Shows the fast path what the `lines` of the `sample` look like.
-    pub fn template(&self, sample: &[u8], lines: &[Range<usize>], kernel: Kernel) -> Option<Template> {
+impl RecordParser for MoveLines {
+    fn guess_start(&self, block: &[u8], _reader: &mut BoardReader<'_>) -> Option<usize> {
+        memchr::memchr(b'\n', block).map(|end| end + 1)
+    }
+
+    fn read_record(
+        &self,
+        _stage: &mut Stage,
+        rest: Rest<'_>,
+        _reader: &mut BoardReader<'_>,
+        out: &mut Part<PlaneBoards>,
+    ) -> Option<Passed> {
+        let length = rest.line_end(0).filter(|&length| length > 0)?;
+        let line = without_line_end(&rest.text[..length]);
+        if Rest::refuses(&rest.text[..length], out) || line.trim_ascii().is_empty() {
+            return Some(rest.pass(length));
+        } else if !Self::COMMENT_SIGNS.contains(&line[0]) {
+            self.0.push(Self::fields(line), (line, rest.before.len()), out, |fault| fault);
+            return Some(rest.pass(length));
+        }
+        if self.0.glance(Self::fields(&line[1..])).is_list_of(2) {
+            let (message, number) =
+                ("a line that holds moves is skipped as a comment, here and below", out.line);
+            out.notes.warn(out.len(), message, |message| Fault::in_record(number as u64, line, 0, message));
+        }
+        out.notes.account.pass_over(line);
+        Some(rest.pass(length))
+    }
+
+    fn template(
+        &self,
+        sample: &[u8],
+        lines: &[Range<usize>],
+        _: &Alphabet,
+        kernel: Kernel,
+    ) -> Option<Template> {
         let example = |index: usize| {
             let text = &sample[lines[index].clone()];
             let list = Some(ListExample::of(text, Self::fields(text), &self.0)?);
@@ -42,35 +77,5 @@ impl MoveLines {
             doubts_empty_boards: false,
         };
         Template::learn_lists(&examples, framing, (&self.0, kernel), &|line| moves_of(self, line))
-    }
-}
-
-impl RecordParser for MoveLines {
-    fn guess_start(&self, block: &[u8], _reader: &mut BoardReader<'_>) -> Option<usize> {
-        memchr::memchr(b'\n', block).map(|end| end + 1)
-    }
-
-    fn read_record(
-        &self,
-        _stage: &mut Stage,
-        rest: Rest<'_>,
-        _reader: &mut BoardReader<'_>,
-        out: &mut Part<PlaneBoards>,
-    ) -> Option<usize> {
-        let length = rest.line_end(0).filter(|&length| length > 0)?;
-        let line = without_line_end(&rest.text[..length]);
-        if Rest::refuses(&rest.text[..length], out) || line.trim_ascii().is_empty() {
-            return Some(length);
-        } else if !Self::COMMENT_SIGNS.contains(&line[0]) {
-            self.0.push(Self::fields(line), (line, rest.before.len()), out, |fault| fault);
-            return Some(length);
-        }
-        if self.0.glance(Self::fields(&line[1..])).is_list_of(2) {
-            let (message, number) =
-                ("a line that holds moves is skipped as a comment, here and below", out.line);
-            out.notes.warn(out.len(), message, |message| Fault::in_record(number as u64, line, 0, message));
-        }
-        out.notes.account.pass_over(line);
-        Some(length)
     }
 }

@@ -9,7 +9,7 @@ use crate::read::part::{Part, both_have_paths};
 use crate::rules::scaleable::judge_scaleable;
 use crate::search::Judgement;
 use crate::search::lanes::LANE_SIDE;
-use crate::simd::{Kernel, vectorize};
+use crate::simd::Kernel;
 use crate::text::{first_character, quoted, without_line_end};
 
 #[derive(Default)]
@@ -148,7 +148,7 @@ impl Parser {
                 judge_scaleable(&Rows { text: rows, side, is_stripped: false }.to_board(), win_length);
             outcome.map_or(Judgement::INVALID, |outcome| Judgement::from_outcome(outcome, side))
         } else {
-            vectorize!(kernel, simd => kernel::judge(simd, copy, side, win_length, &mut self.scratch))
+            kernel::judge(kernel, copy, side, win_length, &mut self.scratch)
         };
         let mut entry = Entry::new(line, copies.len(), Entry::COPIED, side, win_length, judgement);
         // 1 KB of stripped rows can stand for 1 MB, and a block for gigabytes.

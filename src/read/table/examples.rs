@@ -5,13 +5,13 @@ use std::ops::Range;
 use super::{GameRows, RowReader, Rows, Ruling, Table};
 use crate::options::Separator;
 use crate::read::dataset::{
-    Columns, Example, Field, Framing, ListExample, OtherField, Syntax, Template, moves_of,
+    BoardReader, Columns, Example, Field, Framing, ListExample, OtherField, Syntax, Template, moves_of,
 };
 use crate::simd::Kernel;
 
 impl Table {
     /// `records` are the rows of the `sample` that have a board or moves.
-    pub fn template(&self, sample: &[u8], records: &[Range<usize>], kernel: Kernel) -> Option<Template> {
+    pub(super) fn learn(&self, sample: &[u8], records: &[Range<usize>], kernel: Kernel) -> Option<Template> {
         let (layout, after) = (&self.layout, &sample[records.first()?.end..]);
         let framing = Framing {
             syntax: match (layout.dialect.separator, layout.dialect.is_arff) {
@@ -44,8 +44,7 @@ impl Table {
         let writes_blanks = self.layout.habits.writes_blanks;
         // Only a row that needs no warning and no padding may take the fast path.
         let read = |record: &[u8]| {
-            let mut reader = rows.board_reader();
-            reader.trace = Some(Vec::new());
+            let mut reader = BoardReader::tracing(&rows.alphabet, rows.side);
             let (ruling, row) = rows.rule_on(record, &mut reader);
             let is_whole =
                 self.padded_width.is_none_or(|width| row.width == width) && !record.contains(&b'\n');
@@ -62,7 +61,7 @@ impl Table {
         let first_cell = |record: &[u8]| {
             read(record)
                 .filter(|reader| reader.census.blank == 0 || writes_blanks)
-                .map(|reader| reader.cells[0])
+                .map(|reader| reader.first_cell())
         };
         let framing = Framing { doubts_empty_boards: writes_blanks && !rows.is_one_field(), ..framing };
         Template::learn(

@@ -5,6 +5,8 @@ mod games;
 mod policy;
 mod rows;
 
+use std::ops::Range;
+
 use memchr::{memchr, memchr_iter};
 
 pub use games::GameRows;
@@ -12,12 +14,14 @@ pub use policy::{BACKSLASH_ESCAPES, Flaw, NO_CELLS, Ruling, SPARSE_ARFF, has_bac
 pub use rows::{RowReader, without_markdown_padding};
 
 use super::dataset::{
-    BoardReader, Reading, RecordParser, Rest, Stage, TableLayout, TextEnd, Top, TopLine, is_rule,
+    Alphabet, BoardReader, Passed, Reading, RecordParser, Rest, Stage, TableLayout, Template, TextEnd, Top,
+    TopLine, is_rule,
 };
 use super::moves::MoveReader;
 use super::part::Part;
 use crate::batch::{Edit, EditKind, PlaneBoards, Span};
 use crate::error::Fault;
+use crate::simd::{Kernel, find_nearby};
 use crate::text::without_line_end;
 use policy::Doubt;
 use rows::Row;
@@ -58,8 +62,8 @@ impl RecordParser for Table {
         let mut starts = memchr_iter(b'\n', block).map(|end| end + 1).take(GUESSES + reader.side);
         let is_start = |&start: &usize| {
             dialect.record(Rest::new(&block[start..], TextEnd::Cut), Some(habits.width)).is_some_and(
-                |length| {
-                    let record = without_line_end(&block[start..start + length]);
+                |passed| {
+                    let record = without_line_end(&block[start..start + passed.bytes]);
                     self.is_whole_row(record, reader) && !is_rule(record)
                 },
             )
@@ -73,7 +77,7 @@ impl RecordParser for Table {
         rest: Rest<'_>,
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
-    ) -> Option<usize> {
+    ) -> Option<Passed> {
         let TableLayout { dialect, habits, top, .. } = &self.layout;
         let (header_line, header) =
             top.header.as_ref().map_or((0, None), |(line, text)| (*line, Some(&text[..])));
@@ -81,12 +85,17 @@ impl RecordParser for Table {
         let is_among_rows = *stage == Stage::Among;
         let is_unseen = is_above_header && top.is_named;
         let is_one_line = is_unseen || self.layout.is_comment(rest.text);
-        let mut length =
-            if is_one_line { rest.line_end(0) } else { dialect.record(rest, Some(habits.width)) }?;
-        let (start, record) = (rest.before.len(), without_line_end(&rest.text[..length]));
+        let passed = if is_one_line {
+            rest.pass(rest.line_end(0)?)
+        } else {
+            dialect.record(rest, Some(habits.width))?
+        };
+        let (start, mut length) = (rest.before.len(), passed.bytes);
+        let record = without_line_end(&rest.text[..length]);
         if Rest::refuses(&rest.text[..length], out) {
-            return Some(length);
+            return Some(passed);
         }
+        let spans_lines = passed.lines > usize::from(rest.text[..length].ends_with(b"\n"));
         let role = advance(top, stage, record);
         let edit = match is_unseen.then_some(TopLine::Title).or(role) {
             Some(TopLine::Header) if dialect.is_arff => Some(EditKind::ArffData),
@@ -101,19 +110,30 @@ impl RecordParser for Table {
                 None
             }
             None if is_among_rows
-                && header == Some(record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(record)) =>
+                && header == Some(record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(record))
+                && !self.is_board(record, reader) =>
             {
                 let next = if top.has_rule() { rest.line_end(length)? } else { length };
                 length = if is_rule(without_line_end(&rest.text[length..next])) { next } else { length };
                 Some(EditKind::Repeat)
             }
-            None if self.read_row(record, start, reader, out) => return Some(length),
+            None if self.read_row((record, start), spans_lines, reader, out) => return Some(passed),
             None => (is_above_header && (record.is_empty() || is_one_line)).then_some(EditKind::Preamble),
         };
         out.notes.account.pass_over(&rest.text[..length]);
         let edit = edit.map(|kind| Edit { span: Span::new(start..start + length), kind });
         out.boards.edits.extend(edit.filter(|_| self.padded_width.is_some()));
-        Some(length)
+        Some(rest.pass(length))
+    }
+
+    fn template(
+        &self,
+        text: &[u8],
+        records: &[Range<usize>],
+        _: &Alphabet,
+        kernel: Kernel,
+    ) -> Option<Template> {
+        self.learn(text, records, kernel)
     }
 }
 
@@ -136,16 +156,26 @@ impl Table {
         }
     }
 
+    /// A row that holds a board is a game, even if the line that was named as the header is the same.
+    fn is_board(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
+        matches!(self.rows, Rows::Boards(_)) && self.is_whole_row(record, reader)
+    }
+
     /// False if the row is no game.
     fn read_row(
         &self,
-        record: &[u8],
-        start: usize,
+        (record, start): (&[u8], usize),
+        spans_lines: bool,
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
     ) -> bool {
         let row = match &self.rows {
-            Rows::Boards(rows) => rows.push((record, start), reader, out),
+            Rows::Boards(rows) => {
+                if spans_lines && rows.swallows_row(record, reader) {
+                    warn(SWALLOWED, record, out);
+                }
+                rows.push((record, start), reader, out)
+            }
             Rows::Games(rows) => rows.push((record, start), self.layout.is_comment(record), out),
         };
         let (Some(row), span) = (row, start..start + record.len()) else { return false };
@@ -174,25 +204,28 @@ impl RowReader {
 
     /// Whether two of a record's lines have a board in its place, as if its quotes were strays.
     fn swallows_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
-        let Some(end) = memchr(b'\n', record) else { return false };
+        let Some(end) = find_nearby(record, 0, *b"\n") else { return false };
+        let later = record[end + 1..].split(|&byte| byte == b'\n').map(without_line_end);
+        let has_width =
+            |line: &&[u8]| self.layout.dialect.split(line).count_rest() == self.layout.habits.width;
+        let rows = later.filter(has_width).filter(|line| self.is_whole_row(line, reader)).count();
+        if rows != 1 {
+            return rows > 1;
+        }
         let mut first = without_line_end(&record[..end]).to_vec();
         self.read(&first, reader).unclosed_quote.map(|quote| first.remove(quote));
         self.read(&first, reader);
-        let boards = usize::from(reader.census.is_board());
-        let later = record[end + 1..].split(|&byte| byte == b'\n');
-        boards + later.filter(|line| self.is_whole_row(without_line_end(line), reader)).count() > 1
+        reader.census.is_board()
     }
 
     /// Adds the board of a `record` that begins at `start` in the text. `None` if the row is no game.
+    #[inline]
     fn push<'a>(
         &self,
         (record, start): (&'a [u8], usize),
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
     ) -> Option<Row<'a>> {
-        if self.swallows_row(record, reader) {
-            warn(SWALLOWED, record, out);
-        }
         let ((ruling, row), span, line) =
             (self.rule_on(record, reader), start..start + record.len(), out.line);
         if let Ruling::Game(Some(doubt)) | Ruling::PassedOver(Some(doubt)) = ruling {
@@ -200,7 +233,7 @@ impl RowReader {
         }
         match ruling {
             Ruling::PassedOver(_) => return None,
-            Ruling::Game(_) => out.boards.push(&reader.cells, self.side, line, span),
+            Ruling::Game(_) => reader.push_to(&mut out.boards, line, span),
             Ruling::Invalid(flaw) => {
                 out.notes.account.has_extra_cell |= matches!(flaw, Flaw::ExtraCell(_));
                 out.push_invalid(span, || self.fault(&flaw, reader, line, record));

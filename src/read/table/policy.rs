@@ -64,6 +64,7 @@ pub enum Flaw {
 }
 
 impl RowReader {
+    #[inline]
     pub fn rule_on<'a>(&self, record: &'a [u8], reader: &mut BoardReader<'_>) -> (Ruling, Row<'a>) {
         if self.layout.is_comment(record) && !has_stretch_of_cells(record, &self.alphabet) {
             reader.clear();

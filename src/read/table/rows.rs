@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use crate::missing::is_missing;
 use crate::options::Separator;
-use crate::read::dataset::{Alphabet, BoardReader, Columns, Field, TableLayout, Traits, side_for, trim};
+use crate::read::dataset::{
+    Alphabet, BoardReader, Columns, Field, Fields, Quoting, TableLayout, Traits, side_for, trim,
+};
 
 pub struct RowReader {
     pub layout: TableLayout,
@@ -56,26 +58,43 @@ impl RowReader {
     }
 
     /// Reads whatever stands in the board's place into `reader`.
+    #[inline]
     pub fn read<'a>(&self, record: &'a [u8], reader: &mut BoardReader<'_>) -> Row<'a> {
         reader.clear();
         let (mut fields, mut row) = (self.layout.dialect.split(record), Row::default());
-        for (column, (field, quoting)) in fields.by_ref().enumerate() {
-            row.width += 1;
-            if column == self.span.end {
-                row.after_board = Some(field);
-            } else if self.is_one_field() && column == self.span.start {
-                let board = without_markdown_padding(self.layout.dialect.separator, field);
-                // A field of n² characters has no room for padding, unless its last cells were trimmed off.
-                let is_trimmed = field.text.len() == self.side.pow(2) && field.text.starts_with(b" ");
-                row.has_unclear_padding =
-                    board.text.len() < field.text.len() || is_trimmed && self.is_markdown();
-                reader.read_field(board, quoting, self.layout.habits.is_padded);
-            } else if self.columns.contains(column) {
-                reader.read_cell(field);
+        for run in &self.columns.0 {
+            while row.width < run.start && fields.next().is_some() {
+                row.width += 1;
+            }
+            if self.is_one_field() {
+                let Some((field, quoting)) = fields.next() else { break };
+                row.has_unclear_padding = self.read_field(field, quoting, reader);
+                row.width += 1;
+            } else if let Some(cells) = fields.take_bytes(run.len()) {
+                reader.read_bytes::<2>(cells);
+                row.width = run.end;
+            } else {
+                let count;
+                (fields, count) = read_cells(fields, run.len(), reader);
+                row.width += count;
             }
         }
-        reader.finish(record.len());
+        if !self.is_one_field() || row.width <= self.span.start {
+            reader.finish(record.len());
+        }
+        row.after_board = fields.next().map(|(field, _)| field);
+        row.width += row.after_board.map_or(0, |_| 1 + fields.count_rest());
         Row { unclosed_quote: fields.unclosed, ..row }
+    }
+
+    /// Reads a board in one field, and tells whether its spaces are hard to tell from padding.
+    #[inline]
+    fn read_field(&self, field: Field<'_>, quoting: Quoting, reader: &mut BoardReader<'_>) -> bool {
+        let board = without_markdown_padding(self.layout.dialect.separator, field);
+        reader.read_field(board, quoting, self.layout.habits.is_padded);
+        // A field of n² characters has no room for padding, unless its last cells were trimmed off.
+        let is_trimmed = field.text.len() == self.side.pow(2) && field.text.starts_with(b" ");
+        board.text.len() < field.text.len() || is_trimmed && self.is_markdown()
     }
 
     /// The fields in the board's columns, or those outside them.
@@ -101,6 +120,16 @@ impl RowReader {
         texts.for_each(|text| beside.holds |= self.alphabet.traits(text));
         beside
     }
+}
+
+/// Reads up to `most` of the `fields` as cells, and says how many. Kept out of line, so that its loop has the registers to itself.
+#[inline(never)]
+fn read_cells<'a>(mut fields: Fields<'a>, most: usize, reader: &mut BoardReader<'_>) -> (Fields<'a>, usize) {
+    for count in 0..most {
+        let Some((cell, _)) = fields.next() else { return (fields, count) };
+        reader.read_cell(cell);
+    }
+    (fields, most)
 }
 
 /// `|` tables put a space before a board, and more after it. If the board is not whole without its

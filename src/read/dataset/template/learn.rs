@@ -2,8 +2,14 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
+use super::aligned::with_padding;
 use super::masks::{LONGEST_CHUNK, WINDOW};
+use super::pattern::patterns;
+use super::steps::Fixed;
 use super::streams::BareRow;
+use super::twins::Twins;
 use super::{Example, Framing, Step, Template, Then};
 use crate::read::dataset::Alphabet;
 use crate::rules::Cell;
@@ -26,7 +32,7 @@ pub enum Token<'a> {
 
 impl Example<'_> {
     /// Text, then a cell, a list or a field, and so on, ending with text. `None` if the cells are out of order.
-    fn tokens(&self) -> Option<Vec<Token<'_>>> {
+    pub(super) fn tokens(&self) -> Option<Vec<Token<'_>>> {
         let cells = self.cells.iter().map(|[_, outer]| (outer, Token::Cell));
         let others = self.others.iter().map(|other| (&other.range, Token::Field(&other.slots)));
         let mut places: Vec<_> =
@@ -58,7 +64,7 @@ pub fn model_of<'a>(examples: &'a [Example<'a>], kernel: Kernel) -> Option<(Vec<
 }
 
 impl Template {
-    pub const LONGEST_RECORD: usize = LONGEST_CHUNK / 3;
+    pub const LONGEST_RECORD: usize = LONGEST_CHUNK - (4 << 10);
 
     /// Which of `records` rows to learn from. They are spread out, since a file may be sorted.
     pub fn examples(records: usize, side: usize) -> impl Iterator<Item = usize> {
@@ -73,8 +79,35 @@ impl Template {
         (alphabet, kernel): (&Alphabet, Kernel),
         first_cell: &dyn Fn(&[u8]) -> Option<Cell>,
     ) -> Option<Self> {
+        let padded = kernel.has_bit_extraction().then(|| with_padding(examples)).flatten();
+        let examples = padded.as_deref().unwrap_or(examples);
         let (shapes, best) = model_of(examples, kernel)?;
         let (model, tokens) = &shapes[best];
+        // An example that would be left empty proves nothing, so a few are tried.
+        let cell_of = |spelling: &[u8]| {
+            shapes.iter().filter(|(_, other)| other == tokens).rev().take(3).find_map(|(example, _)| {
+                let first = &example.cells[0][1];
+                first_cell(&[&example.text[..first.start], spelling, &example.text[first.end..]].concat())
+            })
+        };
+        let is_short = |text: &Vec<u8>| !text.contains(&b'\n') && text.len() < WINDOW / 2;
+        let spellings = spellings_to_try(examples, alphabet).into_iter().filter(is_short);
+        let mut spellings: Vec<_> =
+            spellings.filter_map(|text| cell_of(&text).map(|cell| (text, cell))).collect();
+
+        // Padding makes spellings of other lengths, which no example has.
+        let length = model.cells[0][1].len();
+        spellings.retain(|(text, _)| padded.is_none() || text.len() == length);
+        if let Some(cell) = three_of_one_length(&spellings)
+            .filter(|cell| cell[0].len() == length && kernel.has_bit_extraction())
+            && model.cells.iter().all(|[_, outer]| outer.len() == length)
+        {
+            let (twins, steps) = (Twins::of(model, cell, &framing), patterns(tokens, cell, framing.syntax)?);
+            return Some(
+                Self { twins, ..Self::new((model, tokens), framing, steps, &[], kernel)? }
+                    .with_masks_for(&[]),
+            );
+        }
 
         let gap = &model.text[model.cells[0][1].end..model.cells[1][1].start];
         let mut cell_ends = Vec::new();
@@ -86,27 +119,7 @@ impl Template {
         cell_ends.sort_unstable();
         cell_ends.dedup();
         let is_whole = |text: &[u8]| !text.iter().any(|byte| cell_ends.contains(byte));
-        let fits = |text: &[u8]| {
-            if gap.is_empty() {
-                text.len() == 1
-            } else {
-                is_whole(text) && !text.contains(&b'\n') && text.len() < WINDOW / 2
-            }
-        };
-
-        let mut spellings = Vec::new();
-        for spelling in spellings_to_try(examples, alphabet).into_iter().filter(|spelling| fits(spelling)) {
-            // An example that would be left empty proves nothing, so a few are tried.
-            let cell =
-                shapes.iter().filter(|(_, other)| other == tokens).rev().take(3).find_map(|(example, _)| {
-                    let first = &example.cells[0][1];
-                    first_cell(
-                        &[&example.text[..first.start], &spelling, &example.text[first.end..]].concat(),
-                    )
-                });
-            spellings.extend(cell.map(|cell| (spelling, cell)));
-        }
-        spellings.truncate(MAX_SPELLINGS);
+        spellings.retain(|(text, _)| if gap.is_empty() { text.len() == 1 } else { is_whole(text) });
 
         // Where cells cannot be counted by their ends, or would not fit, each takes a step of its own.
         let longest = spellings.iter().map(|(text, _)| text.len()).max()?;
@@ -116,7 +129,7 @@ impl Template {
 
         let used: Vec<u8> = spellings.iter().flat_map(|(text, _)| text).chain(&cell_ends).copied().collect();
         let template = Self::new((model, tokens), framing, steps, gap, kernel)?;
-        let bare_row = BareRow::of(&template, model.text.len());
+        let bare_row = BareRow::of(&template);
         Some(Self { bare_row, cell_ends, spellings, ..template }.with_masks_for(&used))
     }
 
@@ -131,13 +144,19 @@ impl Template {
         let (before, after) = framing.context;
         let divider =
             [&model.text[model.text.len() - before..], &framing.between, &model.text[..after]].concat();
-        let fixed = tokens.iter().flat_map(|token| if let Token::Text(text) = token { *text } else { &[] });
-        let lines = fixed.chain(&framing.between).filter(|&&byte| byte == b'\n').count();
+        let fixed = || tokens.iter().map(|token| if let Token::Text(text) = token { *text } else { &[] });
+        let lines = fixed().flatten().chain(&framing.between).filter(|&&byte| byte == b'\n').count();
+        let inner_dividers: usize = fixed()
+            .filter(|text| text.contains(&divider[0]))
+            .map(|text| memmem::find_iter(text, &divider).count())
+            .sum();
         (divider.len() <= LONGEST_DIVIDER).then(|| Self {
             kernel,
             side: model.cells.len().isqrt(),
             wanted: model.others.iter().map(|other| other.slots.len()).sum(),
             lines_per_record: lines as i32,
+            dividers_per_record: inner_dividers + 1,
+            usual_length: model.text.len(),
             chunk_size: (8 * model.text.len()).next_multiple_of(64).clamp(SMALLEST_CHUNK, LONGEST_CHUNK),
             starts_comment: std::array::from_fn(|byte| framing.comment_signs.contains(&(byte as u8))),
             bytes: [&divider, gap].concat(),
@@ -146,6 +165,7 @@ impl Template {
             divider,
             steps,
             bare_row: None,
+            twins: None,
             lists: None,
             cell_ends: Vec::new(),
             spellings: Vec::new(),
@@ -159,6 +179,13 @@ impl Template {
         self.bytes.dedup();
         self
     }
+}
+
+/// The spellings of X, O and an empty cell, if each has one and those are equally long.
+fn three_of_one_length(spellings: &[(Vec<u8>, Cell)]) -> Option<[&[u8]; 3]> {
+    let of = |wanted| spellings.iter().find(|&&(_, cell)| cell == wanted).map(|(text, _)| &text[..]);
+    let three = [of(Cell::X)?, of(Cell::O)?, of(Cell::Empty)?];
+    (spellings.len() == 3 && three.iter().all(|text| text.len() == three[0].len())).then_some(three)
 }
 
 /// The cells as the examples write them; then each symbol in each way of quoting and padding, since
@@ -216,8 +243,10 @@ pub(super) fn steps(tokens: &[Token<'_>], gap: &[u8], most: usize) -> Vec<Step> 
             (Some(Token::Text(_)) | None, _) if text.is_empty() => continue,
             (Some(Token::Text(_)) | None, _) => Then::Nothing,
         };
-        let (lead, last) = text.split_at(text.len().saturating_sub(1) / 8 * 8);
-        steps.extend(lead.chunks(8).map(|text| Step { text: text.to_vec(), then: Then::Nothing }));
+        let (lead, last) = text.split_at(text.len().saturating_sub(1) / Fixed::LONGEST * Fixed::LONGEST);
+        steps.extend(
+            lead.chunks(Fixed::LONGEST).map(|text| Step { text: text.to_vec(), then: Then::Nothing }),
+        );
         steps.push(Step { text: last.to_vec(), then });
     }
     steps

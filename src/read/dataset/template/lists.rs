@@ -19,7 +19,9 @@ use fearless_simd::{mask8x64, u8x64, u16x32, u64x8};
 use super::masks::{Mask, Masks, WINDOW, window, word};
 use crate::search::Flags;
 use crate::search::games::GameSearch;
-use crate::simd::{below, extract_bits, keep_numbers, load_words, positions, shifted_words, store_words};
+use crate::simd::{
+    Kernel, below, extract_bits, keep_numbers, load_words, positions, shifted_words, store_words, vectorize,
+};
 
 /// What stands before a move's last one or two digits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,8 +114,19 @@ impl Default for Lists {
 
 impl Lists {
     /// Finds the moves in the first `length` bytes of `chunk`, whose gaps and middles are in `masks`.
+    pub fn find(
+        &mut self,
+        kernel: Kernel,
+        syntax: (&ListSyntax, usize),
+        masks: &Masks,
+        chunk: &[u8],
+        length: usize,
+    ) {
+        vectorize!(kernel, simd => self.find_with(simd, syntax, masks, chunk, length));
+    }
+
     #[inline(always)]
-    pub fn find<S: Simd>(
+    fn find_with<S: Simd>(
         &mut self,
         simd: S,
         (syntax, gap): (&ListSyntax, usize),

@@ -16,7 +16,7 @@ use fearless_simd::u8x64;
 
 use super::Template;
 use crate::rules::Cell;
-use crate::simd::{below, load_words, positions, prefetch_ahead, shifted_words, store_words};
+use crate::simd::{below, load_words, positions, prefetch_ahead, shifted_words, store_words, vectorize};
 
 /// The longest chunk. Every 16-bit offset lies within a mask, so a window needs no bounds check.
 pub const LONGEST_CHUNK: usize = 60 << 10;
@@ -59,13 +59,21 @@ impl Default for Masks {
 
 impl Masks {
     /// Marks the first `length` bytes of `chunk`. No cell is marked after those.
-    #[inline(always)]
-    pub fn mark<S: Simd>(&mut self, simd: S, template: &Template, chunk: &[u8], length: usize) {
+    pub fn mark(&mut self, template: &Template, chunk: &[u8], length: usize) {
         let used = (length / 8 + 8).next_multiple_of(64);
         self.size = self.size.max(used + 128);
         self.of_bytes.resize(template.bytes.len() * self.size, 0);
-        self.mark_bytes(simd, &template.bytes, chunk);
+        vectorize!(template.kernel, simd => self.mark_bytes(simd, &template.bytes, chunk));
+        self.combine(template, used, length);
+    }
 
+    fn combine(&mut self, template: &Template, used: usize, length: usize) {
+        vectorize!(template.kernel, simd => self.combine_with(simd, template, used, length));
+    }
+
+    /// Makes the first `used` bytes of the other masks from those of the bytes.
+    #[inline(always)]
+    fn combine_with<S: Simd>(&mut self, simd: S, template: &Template, used: usize, length: usize) {
         let (of_bytes, size) = (&self.of_bytes, self.size);
         let of_byte =
             |byte: &u8| &of_bytes[template.bytes.partition_point(|other| other < byte) * size..][..size];
@@ -80,7 +88,7 @@ impl Masks {
                 keep_shifted(simd, &mut mask[..used], of_byte(byte), shift);
             }
         }
-        if template.lists.is_some() {
+        if template.spellings.is_empty() {
             return;
         }
         self.cell_ends[..used + 128].fill(0);
@@ -118,25 +126,32 @@ impl Masks {
         self.not_x[length.div_ceil(8)..used + 64].fill(0);
     }
 
-    /// Two bytes share a pass over the text, which saves loads and loop steps.
+    /// Up to four bytes share a pass over the text, which saves loads and loop steps.
     #[inline(always)]
     fn mark_bytes<S: Simd>(&mut self, simd: S, bytes: &[u8], chunk: &[u8]) {
-        let text = chunk.as_chunks::<64>().0;
-        for (pair, masks) in bytes.chunks(2).zip(self.of_bytes.chunks_mut(2 * self.size)) {
-            let (first, second) = masks.split_at_mut(self.size);
-            let (first, second) = (first.as_chunks_mut::<8>().0, second.as_chunks_mut::<8>().0);
-            if let [one, other] = *pair {
-                for ((text, first), second) in text.iter().zip(first).zip(second) {
-                    prefetch_ahead(simd, text, chunk.len() / 2);
-                    let text = u8x64::from_slice(simd, text);
-                    *first = positions(text, one).to_le_bytes();
-                    *second = positions(text, other).to_le_bytes();
-                }
-            } else {
-                for (text, first) in text.iter().zip(first) {
-                    *first = positions(u8x64::from_slice(simd, text), pair[0]).to_le_bytes();
-                }
+        for (bytes, masks) in bytes.chunks(4).zip(self.of_bytes.chunks_mut(4 * self.size)) {
+            match *bytes {
+                [a, b, c, d] => mark_each(simd, [a, b, c, d], chunk, masks),
+                [a, b, c] => mark_each(simd, [a, b, c], chunk, masks),
+                [a, b] => mark_each(simd, [a, b], chunk, masks),
+                _ => mark_each(simd, [bytes[0]], chunk, masks),
             }
+        }
+    }
+}
+
+/// Fills the `masks` of some `bytes`, which lie end to end.
+#[inline(always)]
+fn mark_each<S: Simd, const N: usize>(simd: S, bytes: [u8; N], chunk: &[u8], masks: &mut [u8]) {
+    let text = chunk.as_chunks::<64>().0;
+    let mut masks = masks.chunks_exact_mut(masks.len() / N);
+    let mut masks =
+        bytes.map(|_| &mut masks.next().expect("each byte has a mask").as_chunks_mut::<8>().0[..text.len()]);
+    for (index, text) in text.iter().enumerate() {
+        prefetch_ahead(simd, text, chunk.len() / 2);
+        let text = u8x64::from_slice(simd, text);
+        for (mask, byte) in masks.iter_mut().zip(bytes) {
+            mask[index] = positions(text, byte).to_le_bytes();
         }
     }
 }

@@ -18,16 +18,19 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x32;
+use fearless_simd::u8x16;
 
-use super::lists::Lists;
-use super::masks::{Masks, window, word};
+use super::fields::skip_fields;
+use super::lists::{ListSyntax, Lists};
+use super::masks::{Masks, window};
 use super::streams::Streams;
-use super::{Step, Syntax, Template, Then};
+use super::{Step, Template, Then};
 use crate::batch::Span;
 use crate::batch::bits::low_bits;
 use crate::search::planes::plane_size;
-use crate::simd::{deposit_bits, extract_few_bits};
+use crate::simd::{
+    Kernel, PREFETCH_DISTANCE, deposit_bits, extract_few_bits, find_nearby, prefetch_ahead, vectorize,
+};
 
 #[derive(Default)]
 pub struct Cursors {
@@ -35,7 +38,8 @@ pub struct Cursors {
     pub starts: Vec<u32>,
     count: usize,
     cursors: Vec<u32>,
-    between: u32,
+    /// For each record, 1 if it has not matched.
+    mismatches: Vec<u8>,
     streams: Streams,
     pub planes: Vec<u8>,
     /// Made for the first chunk of games.
@@ -43,31 +47,40 @@ pub struct Cursors {
     pub fields: Vec<Span>,
 }
 
-/// Fixed text of up to eight bytes.
+/// The fixed text of a step.
 #[derive(Clone, Copy)]
-struct Fixed {
-    bytes: u64,
-    mask: u64,
-    length: usize,
+pub struct Fixed {
+    bytes: [u8; Self::LONGEST],
+    used: u64,
+    pub length: usize,
 }
 
 impl Fixed {
-    #[inline(always)]
+    pub const LONGEST: usize = 16;
+
     fn new(text: &[u8]) -> Self {
-        let bytes = text.iter().rev().fold(0, |bytes, &byte| bytes << 8 | u64::from(byte));
-        Self { bytes, mask: low_bits(8 * text.len()), length: text.len() }
+        let mut bytes = [0; _];
+        bytes[..text.len()].copy_from_slice(text);
+        Self { bytes, used: low_bits(text.len()), length: text.len() }
     }
 
     /// Not 0 if the text at `at` differs.
     #[inline(always)]
-    fn mismatch(self, text: &[u8], at: usize) -> u64 {
-        (word(text, at) ^ self.bytes) & self.mask
+    pub fn mismatch<S: Simd>(self, simd: S, text: &[u8], at: usize) -> u64 {
+        !u8x16::from_slice(simd, &text[at..at + 16]).simd_eq(u8x16::load_array(simd, self.bytes)).to_bitmask()
+            & self.used
     }
+}
+
+/// Asks for the text two small chunks on. The first stage alone is too quick to hide the wait for it.
+#[inline(always)]
+pub fn prefetch_later_chunk<S: Simd>(simd: S, text: &[u8], at: usize) {
+    prefetch_ahead(simd, text, at + (16 << 10) - PREFETCH_DISTANCE);
 }
 
 /// The cursor after a step that ends at `end`. `failed` is the chunk's end.
 #[inline(always)]
-fn moved(mismatch: u64, end: usize, failed: usize) -> u32 {
+pub fn moved(mismatch: u64, end: usize, failed: usize) -> u32 {
     select_unpredictable(mismatch == 0, end.min(failed), failed) as u32
 }
 
@@ -80,167 +93,219 @@ impl Cursors {
         self.starts[row] as usize
     }
 
-    #[inline(always)]
+    pub fn has_matched(&self, row: usize) -> bool {
+        self.mismatches[row] == 0
+    }
+
     pub fn first_mismatch(&self, from: usize) -> usize {
-        let pairs =
-            |rows: Range<usize>| self.cursors[rows.clone()].iter().zip(&self.starts[rows.start + 1..]);
-        let differs = |(cursor, next): (&u32, &u32)| cursor + self.between != *next;
-        let mut at = from;
-        // Folding has no early exit, so it is vectorised.
-        while at + 64 <= self.count && !pairs(at..at + 64).fold(false, |any, pair| any | differs(pair)) {
-            at += 64;
+        find_nearby(&self.mismatches, from, [1]).unwrap_or(self.count)
+    }
+
+    /// Takes the place of [`Self::find`] and [`Self::follow`] for the first records of a chunk, if enough have one length.
+    pub fn read_twins(&mut self, template: &Template, text: &[u8], length: usize) -> bool {
+        const FEWEST: usize = 16;
+        let Some(twins) = &template.twins else { return false };
+        self.count = twins.read(template.kernel, (text, length), &mut self.planes);
+        if self.count < FEWEST {
+            return false;
         }
-        pairs(at..self.count).position(differs).map_or(self.count, |row| at + row)
+        self.starts.resize(self.starts.len().max(self.count + 1), 0);
+        let mut next = 0;
+        self.starts[..=self.count].fill_with(|| {
+            next += twins.length as u32;
+            next - twins.length as u32
+        });
+        self.fields.resize(self.count * template.wanted, Span::default());
+        twins.find_fields(template.wanted, &mut self.fields);
+        self.cursors.clear();
+        self.find_mismatches(template, text);
+        true
     }
 
     /// Finds the records that end in the first `length` bytes.
-    #[inline(always)]
     pub fn find(&mut self, masks: &Masks, template: &Template, length: usize) {
-        self.between = template.framing.between.len() as u32;
-        let to_start = template.framing.context.0 as u32 + self.between;
+        let to_start = (template.framing.context.0 + template.framing.between.len()) as u32;
         self.starts.resize(self.starts.len().max(length + 80), 0);
-        let mut end = 1;
-        for (index, &bits) in masks.dividers.as_chunks::<8>().0[..length.div_ceil(64)].iter().enumerate() {
-            let (mut bits, mut at) = (u64::from_le_bytes(bits), end);
-            end += bits.count_ones() as usize;
-            // Writing four starts whether or not there are that many keeps the branch predictable.
-            loop {
-                for start in &mut self.starts[at..at + 4] {
-                    *start = 64 * index as u32 + to_start + bits.trailing_zeros();
-                    bits &= bits.wrapping_sub(1);
-                }
-                at += 4;
-                if bits == 0 {
-                    break;
-                }
-            }
+        let dividers = &masks.dividers.as_chunks().0[..length.div_ceil(64)];
+        let is_sparse = template.usual_length > 200 * template.dividers_per_record;
+        let found = vectorize!(template.kernel, _simd => match is_sparse {
+            true => list_bits::<true>(dividers, to_start, &mut self.starts[1..]),
+            false => list_bits::<false>(dividers, to_start, &mut self.starts[1..]),
+        });
+        self.count = self.starts[..=found].iter().rposition(|&start| start as usize <= length).unwrap_or(0);
+        if template.dividers_per_record > 1 {
+            self.count /= template.dividers_per_record;
+            (1..=self.count)
+                .for_each(|row| self.starts[row] = self.starts[row * template.dividers_per_record]);
         }
-        self.count = self.starts[1..end].partition_point(|&start| start as usize <= length);
     }
 
-    #[inline(always)]
-    pub fn follow<S: Simd>(
-        &mut self,
-        simd: S,
-        masks: &Masks,
-        template: &Template,
-        text: &[u8],
-        failed: usize,
-    ) {
-        let size = 2 * plane_size(template.side);
+    /// Takes the records through the template. `failed` is where the chunk ends.
+    pub fn follow(&mut self, masks: &Masks, template: &Template, text: &[u8], failed: usize) {
+        let kernel = template.kernel;
         self.planes.clear();
-        self.planes.resize(self.count * size, 0);
+        self.planes.resize(self.count * 2 * plane_size(template.side), 0);
         self.cursors.clear();
         if let Some(syntax) = template.lists.as_ref().filter(|_| self.count > 0) {
-            self.lists.get_or_insert_default().find(simd, (syntax, template.gap.len()), masks, text, failed);
+            self.lists.get_or_insert_default().find(
+                kernel,
+                (syntax, template.gap.len()),
+                masks,
+                text,
+                failed,
+            );
         }
         self.fields.resize(self.count * template.wanted, Span::default());
         let starts = &self.starts[..=self.count];
-        if let Some(row) = &template.bare_row
-            && self.streams.read(simd, template, masks, (text, starts[self.count] as usize), &mut self.planes)
-            && row.find_fields(simd, masks, (starts, self.between), &mut self.fields)
-        {
-            self.cursors.extend(self.starts[1..=self.count].iter().map(|next| next - self.between));
-        } else {
-            self.planes.fill(0);
-            self.cursors.extend(&self.starts[..self.count]);
-            self.take_steps(simd, masks, template, text, failed);
+        if !self.streams.read(template, masks, (text, starts), &mut self.planes, &mut self.fields) {
+            self.cursors.extend(&starts[..self.count]);
+            template.steps.iter().for_each(|step| self.take_step(step, masks, template, text, failed));
         }
+        self.find_mismatches(template, text);
+    }
 
-        // Two kinds of record match, and are still for the forgiving parser to decide on.
-        if matches!(&template.steps[0], Step { text, then: Then::Field { .. } } if text.is_empty()) {
-            for (cursor, &start) in self.cursors.iter_mut().zip(&self.starts) {
-                if template.starts_comment[usize::from(text[start as usize])] {
-                    *cursor = failed as u32;
+    /// Records that took a shortcut have no cursors, and have matched.
+    fn find_mismatches(&mut self, template: &Template, text: &[u8]) {
+        let Self { starts, count, cursors, mismatches, planes, .. } = self;
+        let (between, size) = (template.framing.between.len() as u32, 2 * plane_size(template.side));
+        vectorize!(template.kernel, _simd => {
+            mismatches.clear();
+            mismatches.extend(cursors.iter().zip(&starts[1..]).map(move |(cursor, &next)| u8::from(cursor + between != next)));
+            mismatches.resize(*count, 0);
+            // Two kinds of record match, and are still for the forgiving parser to decide on.
+            if matches!(&template.steps[0], Step { text, then: Then::Field { .. } } if text.is_empty()) {
+                for (mismatch, &start) in mismatches.iter_mut().zip(&*starts) {
+                    *mismatch |= u8::from(template.starts_comment[usize::from(text[start as usize])]);
                 }
             }
-        }
-        if template.framing.doubts_empty_boards && size == 4 {
-            for (cursor, &planes) in self.cursors.iter_mut().zip(self.planes.as_chunks::<4>().0) {
-                *cursor = (*cursor).max(u32::from(planes == [0; 4]) * failed as u32);
+            if template.framing.doubts_empty_boards && size == 4 {
+                for (mismatch, &planes) in mismatches.iter_mut().zip(planes.as_chunks::<4>().0) {
+                    *mismatch |= u8::from(planes == [0; 4]);
+                }
+            } else if template.framing.doubts_empty_boards {
+                for (mismatch, planes) in mismatches.iter_mut().zip(planes.chunks_exact(size)) {
+                    *mismatch |= u8::from(planes.iter().all(|&byte| byte == 0));
+                }
             }
-        } else if template.framing.doubts_empty_boards {
-            let rows = self.cursors.iter_mut().zip(self.planes.chunks_exact(size));
-            rows.filter(|(_, planes)| planes.iter().all(|&byte| byte == 0))
-                .for_each(|(cursor, _)| *cursor = failed as u32);
+        });
+    }
+
+    fn take_step(&mut self, step: &Step, masks: &Masks, template: &Template, text: &[u8], failed: usize) {
+        let fixed = Fixed::new(&step.text);
+        match &step.then {
+            Then::Nothing => {
+                for cursor in &mut self.cursors {
+                    let at = *cursor as usize;
+                    *cursor =
+                        moved(fixed.mismatch(Kernel::baseline_token(), text, at), at + fixed.length, failed);
+                }
+            }
+            Then::Pattern(pattern) => pattern.follow(template.kernel, self, template.side, text, failed),
+            Then::Cells(cells) => {
+                CellStep { masks, text, fixed, failed, cells: cells.clone(), gap: template.gap.len() }
+                    .follow(self, template);
+            }
+            Then::Moves => {
+                template
+                    .lists
+                    .iter()
+                    .for_each(|syntax| self.read_moves(template.kernel, syntax, fixed, text, failed));
+            }
+            Then::Field { slots } => {
+                for &slot in slots {
+                    for (fields, cursor) in self.fields.chunks_exact_mut(template.wanted).zip(&self.cursors) {
+                        fields[slot].start = cursor + fixed.length as u32;
+                    }
+                }
+                skip_fields(template.kernel, &mut self.cursors, template.framing.syntax, fixed, text, failed);
+                for &slot in slots {
+                    for (fields, &cursor) in self.fields.chunks_exact_mut(template.wanted).zip(&self.cursors)
+                    {
+                        fields[slot].end = cursor;
+                    }
+                }
+            }
         }
     }
 
+    fn read_moves(&mut self, kernel: Kernel, syntax: &ListSyntax, fixed: Fixed, text: &[u8], failed: usize) {
+        let Some(lists) = &mut self.lists else { return };
+        vectorize!(kernel, simd => read_moves(simd, (&mut self.cursors, lists), syntax, fixed, text, failed));
+    }
+
+    /// Adds cells to each record's planes, from `first_cell` on and within one word. Given the record's cursor,
+    /// `read` moves it on, and gives the bits of X and of O.
     #[inline(always)]
-    fn take_steps<S: Simd>(
-        &mut self,
-        simd: S,
-        masks: &Masks,
-        template: &Template,
-        text: &[u8],
-        failed: usize,
-    ) {
-        for step in &template.steps {
-            let fixed = Fixed::new(&step.text);
-            match &step.then {
-                Then::Nothing => {
-                    for cursor in &mut self.cursors {
-                        let at = *cursor as usize;
-                        *cursor = moved(fixed.mismatch(text, at), at + fixed.length, failed);
-                    }
-                }
-                Then::Cells(cells) => {
-                    let step = CellStep {
-                        simd,
-                        masks,
-                        text,
-                        fixed,
-                        failed,
-                        cells: cells.clone(),
-                        gap: template.gap.len(),
-                    };
-                    match (fixed.length > 0, step.gap > 0) {
-                        (false, false) => step.run::<false, false>(self, template.side),
-                        (false, true) => step.run::<false, true>(self, template.side),
-                        (true, false) => step.run::<true, false>(self, template.side),
-                        (true, true) => step.run::<true, true>(self, template.side),
-                    }
-                }
-                Then::Moves => {
-                    let (Some(lists), Some(syntax)) = (&mut self.lists, &template.lists) else { return };
-                    lists.games.clear();
-                    for cursor in &mut self.cursors {
-                        let (game, mut end) = lists.list_at(*cursor as usize + fixed.length, failed);
-                        if let Some(padding) = &syntax.padding {
-                            end = padding.end(simd, text, (end, failed), game.len());
-                        }
-                        *cursor = moved(fixed.mismatch(text, *cursor as usize), end, failed);
-                        lists.games.push(game);
-                    }
-                    syntax.search.judge(simd, &lists.cells, &lists.games, &mut lists.flags);
-                    for (cursor, flags) in self.cursors.iter_mut().zip(&lists.flags) {
-                        *cursor = select_unpredictable(flags.is_valid(), *cursor, failed as u32);
-                    }
-                }
-                Then::Field { slots } => {
-                    for &slot in slots {
-                        for (fields, cursor) in
-                            self.fields.chunks_exact_mut(template.wanted).zip(&self.cursors)
-                        {
-                            fields[slot].start = cursor + fixed.length as u32;
-                        }
-                    }
-                    skip_fields(simd, &mut self.cursors, template.framing.syntax, fixed, text, failed);
-                    for &slot in slots {
-                        for (fields, &cursor) in
-                            self.fields.chunks_exact_mut(template.wanted).zip(&self.cursors)
-                        {
-                            fields[slot].end = cursor;
-                        }
-                    }
-                }
+    pub fn add_cells(&mut self, side: usize, first_cell: usize, read: impl Fn(&mut u32) -> (u64, u64)) {
+        let size = plane_size(side);
+        if size == 2 {
+            for (cursor, planes) in self.cursors.iter_mut().zip(self.planes.as_chunks_mut::<4>().0) {
+                let (xs, os) = read(cursor);
+                *planes =
+                    (u32::from_le_bytes(*planes) | ((xs | os << 16) as u32) << first_cell).to_le_bytes();
+            }
+            return;
+        }
+        let boards = self.planes.as_chunks_mut::<8>().0.chunks_exact_mut(size / 4);
+        for (cursor, words) in self.cursors.iter_mut().zip(boards) {
+            let (xs, os) = read(cursor);
+            for (word, bits) in [(first_cell / 64, xs), (size / 8 + first_cell / 64, os)] {
+                words[word] = (u64::from_le_bytes(words[word]) | bits << (first_cell % 64)).to_le_bytes();
             }
         }
     }
 }
 
-struct CellStep<'a, S> {
+/// Writes the place of each bit, plus `offset`, and says how many there are. It needs room for four more.
+#[inline(always)]
+fn list_bits<const IS_SPARSE: bool>(words: &[[u8; 8]], offset: u32, places: &mut [u32]) -> usize {
+    let mut end = 0;
+    for (index, &bits) in words.iter().enumerate() {
+        let (mut bits, mut at) = (u64::from_le_bytes(bits), end);
+        if IS_SPARSE && bits == 0 {
+            continue;
+        }
+        end += bits.count_ones() as usize;
+        // Writing four whether or not there are that many keeps the branch predictable.
+        loop {
+            for place in &mut places[at..at + 4] {
+                *place = 64 * index as u32 + offset + bits.trailing_zeros();
+                bits &= bits.wrapping_sub(1);
+            }
+            at += 4;
+            if bits == 0 {
+                break;
+            }
+        }
+    }
+    end
+}
+
+#[inline(always)]
+fn read_moves<S: Simd>(
     simd: S,
+    (cursors, lists): (&mut [u32], &mut Lists),
+    syntax: &ListSyntax,
+    fixed: Fixed,
+    text: &[u8],
+    failed: usize,
+) {
+    lists.games.clear();
+    for cursor in &mut *cursors {
+        let (game, mut end) = lists.list_at(*cursor as usize + fixed.length, failed);
+        if let Some(padding) = &syntax.padding {
+            end = padding.end(simd, text, (end, failed), game.len());
+        }
+        *cursor = moved(fixed.mismatch(simd, text, *cursor as usize), end, failed);
+        lists.games.push(game);
+    }
+    syntax.search.judge(simd, &lists.cells, &lists.games, &mut lists.flags);
+    for (cursor, flags) in cursors.iter_mut().zip(&lists.flags) {
+        *cursor = select_unpredictable(flags.is_valid(), *cursor, failed as u32);
+    }
+}
+
+struct CellStep<'a> {
     masks: &'a Masks,
     text: &'a [u8],
     fixed: Fixed,
@@ -249,42 +314,52 @@ struct CellStep<'a, S> {
     gap: usize,
 }
 
-impl<S: Simd> CellStep<'_, S> {
+impl CellStep<'_> {
+    fn follow(self, rows: &mut Cursors, template: &Template) {
+        vectorize!(template.kernel, simd => match (self.fixed.length > 0, self.gap > 0) {
+            (false, false) => self.follow_with::<_, false, false>(simd, rows, template.side),
+            (false, true) => self.follow_with::<_, false, true>(simd, rows, template.side),
+            (true, false) => self.follow_with::<_, true, false>(simd, rows, template.side),
+            (true, true) => self.follow_with::<_, true, true>(simd, rows, template.side),
+        });
+    }
+
     #[inline(always)]
-    fn run<const HAS_TEXT: bool, const HAS_GAPS: bool>(&self, rows: &mut Cursors, side: usize) {
-        let (size, first) = (plane_size(side), self.cells.start);
-        if size == 2 {
-            for (cursor, planes) in rows.cursors.iter_mut().zip(rows.planes.as_chunks_mut::<4>().0) {
-                let (xs, os) = self.read::<HAS_TEXT, HAS_GAPS>(cursor);
-                *planes = (u32::from_le_bytes(*planes) | ((xs | os << 16) as u32) << first).to_le_bytes();
-            }
-            return;
-        }
-        let boards = rows.planes.as_chunks_mut::<8>().0.chunks_exact_mut(size / 4);
-        for (cursor, words) in rows.cursors.iter_mut().zip(boards) {
-            let (xs, os) = self.read::<HAS_TEXT, HAS_GAPS>(cursor);
-            for (word, bits) in [(first / 64, xs), (size / 8 + first / 64, os)] {
-                words[word] = (u64::from_le_bytes(words[word]) | bits << (first % 64)).to_le_bytes();
-            }
-        }
+    fn follow_with<S: Simd, const HAS_TEXT: bool, const HAS_GAPS: bool>(
+        self,
+        simd: S,
+        rows: &mut Cursors,
+        side: usize,
+    ) {
+        rows.add_cells(
+            side,
+            self.cells.start,
+            #[inline(always)]
+            |cursor| self.read::<S, HAS_TEXT, HAS_GAPS>(simd, cursor),
+        );
     }
 
     /// The bits of X and of O among one record's cells.
     #[inline(always)]
-    fn read<const HAS_TEXT: bool, const HAS_GAPS: bool>(&self, cursor: &mut u32) -> (u64, u64) {
+    fn read<S: Simd, const HAS_TEXT: bool, const HAS_GAPS: bool>(
+        &self,
+        simd: S,
+        cursor: &mut u32,
+    ) -> (u64, u64) {
         let (mut at, mut mismatch, all) = (*cursor as usize, 0, low_bits(self.cells.len()));
+        prefetch_later_chunk(simd, self.text, at);
         if HAS_TEXT {
-            mismatch = self.fixed.mismatch(self.text, at);
+            mismatch = self.fixed.mismatch(simd, self.text, at);
             at += self.fixed.length;
         }
         let (mut not_o, mut not_x) = (window(&self.masks.not_o, at), window(&self.masks.not_x, at));
         if HAS_GAPS {
             let ends = window(&self.masks.cell_ends, at);
-            let inner_ends = deposit_bits(self.simd, all >> 1, ends);
+            let inner_ends = deposit_bits(simd, all >> 1, ends);
             let starts = inner_ends << self.gap | 1;
             mismatch |= inner_ends & !window(&self.masks.gaps, at);
-            not_o = extract_few_bits(self.simd, not_o, starts);
-            not_x = extract_few_bits(self.simd, not_x, starts);
+            not_o = extract_few_bits(simd, not_o, starts);
+            not_x = extract_few_bits(simd, not_x, starts);
             at += (ends ^ inner_ends).trailing_zeros() as usize;
         } else {
             not_o &= all;
@@ -294,91 +369,5 @@ impl<S: Simd> CellStep<'_, S> {
         // No cell is marked past the chunk, so a match cannot carry the cursor far beyond it.
         *cursor = select_unpredictable(mismatch | (not_o | not_x) ^ all == 0, at, self.failed) as u32;
         (not_x ^ all, not_o ^ all)
-    }
-}
-
-/// Moves each cursor over `fixed` and a field.
-#[inline(always)]
-fn skip_fields<S: Simd>(
-    simd: S,
-    cursors: &mut [u32],
-    syntax: Syntax,
-    fixed: Fixed,
-    text: &[u8],
-    failed: usize,
-) {
-    let (separator, may_be_empty) = match syntax {
-        Syntax::Separated(separator) => (separator, true),
-        Syntax::Spaced => (b' ', false),
-        Syntax::Measured(length) => {
-            for cursor in cursors {
-                let start = *cursor as usize + fixed.length;
-                let end = match short_string(simd, &text[start..]) {
-                    Some(length) => start + length,
-                    None => text.get(start..failed).and_then(length).map_or(failed, |length| start + length),
-                };
-                *cursor = moved(fixed.mismatch(text, *cursor as usize), end, failed);
-            }
-            return;
-        }
-    };
-    for cursor in cursors {
-        let window: &[u8; 40] = text[*cursor as usize..].first_chunk().expect("a chunk has slack");
-        let (start, mismatch) = (*cursor as usize + fixed.length, fixed.mismatch(window, 0));
-        let field = &window[fixed.length.min(8)..][..32];
-        let length = stops(u8x32::from_slice(simd, field), separator).trailing_zeros() as usize;
-        // Most fields are short and bare.
-        let end = if (1..32).contains(&length) {
-            start + length
-        } else {
-            field_end(simd, text, start..failed, separator, may_be_empty)
-        };
-        *cursor = moved(mismatch, end, failed);
-    }
-}
-
-/// The length of the string that `text` starts with, if it is short, and plain ASCII with no escapes.
-#[inline(always)]
-fn short_string<S: Simd>(simd: S, text: &[u8]) -> Option<usize> {
-    let [b'"', rest @ ..] = text.first_chunk::<34>()? else { return None };
-    let bytes = u8x32::from_slice(simd, &rest[..32]);
-    let odd = bytes.simd_eq(b'"') | bytes.simd_eq(b'\\') | (bytes - b' ').simd_gt(b'~' - b' ');
-    let length = (odd.to_bitmask() as u32).trailing_zeros() as usize;
-    (rest[length] == b'"').then_some(length + 2)
-}
-
-/// The bytes that end a bare field, or that only the forgiving parser may have in one.
-#[inline(always)]
-fn stops<S: Simd>(bytes: u8x32<S>, separator: u8) -> u32 {
-    (bytes.simd_eq(separator) | bytes.simd_eq(b'"') | bytes.min(b'\r').simd_eq(bytes)).to_bitmask() as u32
-}
-
-/// Where the field at the start of `range` ends, or the range's end if it is not whole.
-#[inline(always)]
-fn field_end<S: Simd>(simd: S, text: &[u8], range: Range<usize>, separator: u8, may_be_empty: bool) -> usize {
-    let mut end = range.start;
-    if text[end] != b'"' {
-        end = find(simd, text, range.clone(), separator);
-        return if may_be_empty || end > range.start { end } else { range.end };
-    }
-    // A doubled quote closes the field and opens it again.
-    while end < range.end && text[end] == b'"' {
-        end = find(simd, text, end + 1..range.end, b'"');
-        end = if text[end] == b'"' { end + 1 } else { range.end };
-    }
-    end
-}
-
-/// The first of the [`stops`] in `range`. If there is none, a place up to 32 bytes past its end.
-#[inline(always)]
-fn find<S: Simd>(simd: S, text: &[u8], range: Range<usize>, separator: u8) -> usize {
-    let mut at = range.start;
-    loop {
-        let distance =
-            stops(u8x32::from_slice(simd, &text[at..at + 32]), separator).trailing_zeros() as usize;
-        at += distance;
-        if distance < 32 || at >= range.end {
-            return at;
-        }
     }
 }

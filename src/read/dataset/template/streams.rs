@@ -18,11 +18,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::masks::{Mask, Masks, WINDOW, window, word};
+use super::steps::prefetch_later_chunk;
 use super::{Framing, Step, Syntax, Template, Then};
 use crate::batch::Span;
 use crate::batch::bits::low_bits;
 use crate::search::planes::plane_size;
-use crate::simd::{below, deposit_bits, extract_bits, has_bit_extraction};
+use crate::simd::{below, by_low_nibble, deposit_bits, extract_bits, members, vectorize};
 
 /// A row with no quotes and a cell in each of the board's columns: its fields, and which are cells.
 pub struct BareRow {
@@ -36,10 +37,14 @@ pub struct BareRow {
 
 impl BareRow {
     /// `None` unless the steps are only fields and cells with the separator between them.
-    /// A usual row has `length` bytes.
-    pub fn of(template: &Template, length: usize) -> Option<Self> {
+    pub fn of(template: &Template) -> Option<Self> {
         let &Template {
-            ref steps, ref gap, framing: Framing { syntax, ref between, .. }, chunk_size, ..
+            ref steps,
+            ref gap,
+            framing: Framing { syntax, ref between, .. },
+            chunk_size,
+            kernel,
+            ..
         } = template;
         let Syntax::Separated(separator) = syntax else { return None };
         let (mut width, mut cells, mut wanted) = (0, None::<Range<usize>>, Vec::new());
@@ -56,20 +61,26 @@ impl BareRow {
                     wanted.extend(slots.iter().map(|&slot| (width, slot)));
                     width += 1;
                 }
-                Then::Moves | Then::Nothing => return None,
+                Then::Moves | Then::Pattern(_) | Then::Nothing => return None,
             }
         }
-        let cells = cells.filter(|_| *gap == [separator] && between.len() <= 2)?;
+        let cells =
+            cells.filter(|_| *gap == [separator] && between.len() <= 2 && kernel.has_bit_extraction())?;
         let mut firsts = vec![0; chunk_size / 8 + 1];
         (0..chunk_size).step_by(width).for_each(|field| firsts[field / 8] |= 1 << (field % 8));
         // A wanted field is found in one window of the masks, which a row must fit even if it is a little longer.
-        (wanted.is_empty() || length + 8 <= WINDOW).then_some(Self { width, cells, firsts, wanted })
+        (wanted.is_empty() || template.usual_length + 8 <= WINDOW).then_some(Self {
+            width,
+            cells,
+            firsts,
+            wanted,
+        })
     }
 
     /// Finds the wanted `fields` of whole records, given where those and the next one start. False if a record is
     /// too long for that.
     #[inline(always)]
-    pub fn find_fields<S: Simd>(
+    fn find_fields<S: Simd>(
         &self,
         simd: S,
         masks: &Masks,
@@ -105,25 +116,42 @@ impl Default for Streams {
 }
 
 impl Streams {
-    /// Fills the planes of the `records` that make up `text`, which has slack after it in `chunk`.
-    /// False if one of them is not a [`BareRow`].
+    /// Fills the `planes` and the wanted `fields` of the records of a `chunk`, given where those and the next one start.
+    /// False, with the planes still clear, if one of them is not a [`BareRow`].
+    pub fn read(
+        &mut self,
+        template: &Template,
+        masks: &Masks,
+        (chunk, starts): (&[u8], &[u32]),
+        planes: &mut [u8],
+        fields: &mut [Span],
+    ) -> bool {
+        let (Some(row), &[_, .., length]) = (&template.bare_row, starts) else { return false };
+        let between = template.framing.between.len() as u32;
+        let is_read = vectorize!(template.kernel, simd => {
+            self.read_boards(simd, (template, row), masks, (chunk, length as usize), planes)
+                && row.find_fields(simd, masks, (starts, between), fields)
+        });
+        if !is_read {
+            planes.fill(0);
+        }
+        is_read
+    }
+
     #[inline(always)]
-    pub fn read<S: Simd>(
+    fn read_boards<S: Simd>(
         &mut self,
         simd: S,
-        template: &Template,
+        (template, row): (&Template, &BareRow),
         masks: &Masks,
         (chunk, length): (&[u8], usize),
         planes: &mut [u8],
     ) -> bool {
-        let Some(row) = template.bare_row.as_ref().filter(|_| has_bit_extraction(simd) && length > 0) else {
-            return false;
-        };
         let (size, between) = (plane_size(template.side), template.framing.between.len());
         let (width, cells, records) = (row.width, row.cells.clone(), planes.len() / (2 * size));
         let fields = records * width;
         if count_quotes_and_line_ends(simd, chunk, length) != records * between
-            || self.gather(simd, masks, length, between) != fields
+            || self.gather(simd, masks, (chunk, length), between) != fields
         {
             return false;
         }
@@ -135,13 +163,25 @@ impl Streams {
         let mut known = u64::MAX;
         if size == 2 {
             let (all, mut at) = (low_bits(cells.len()), cells.start);
-            for planes in planes.as_chunks_mut::<4>().0 {
+            // Narrow rows are taken two at a time, each to a 32-bit lane.
+            let (pairs, rest) =
+                planes.split_at_mut(if width + cells.len() <= WINDOW { records / 2 * 8 } else { 0 });
+            let (both, lanes) = (all | all << (width % 64), all | all << 32);
+            for pair in pairs.as_chunks_mut::<8>().0 {
                 let (not_o, not_x) = (window(not_o, at), window(not_x, at));
-                known &= not_o | not_x;
+                known &= not_o | not_x | !both;
+                let xs = deposit_bits(simd, extract_bits(simd, not_x, both), lanes);
+                let os = deposit_bits(simd, extract_bits(simd, not_o, both), lanes << 16);
+                *pair = ((xs | os) ^ (lanes | lanes << 16)).to_le_bytes();
+                at += 2 * width;
+            }
+            for planes in rest.as_chunks_mut::<4>().0 {
+                let (not_o, not_x) = (window(not_o, at), window(not_x, at));
+                known &= not_o | not_x | !all;
                 *planes = ((!not_x & all | (!not_o & all) << 16) as u32).to_le_bytes();
                 at += width;
             }
-            return known & all == all;
+            return known == u64::MAX;
         }
         for (record, planes) in planes.chunks_exact_mut(2 * size).enumerate() {
             let (xs, os) = planes.split_at_mut(size);
@@ -159,30 +199,34 @@ impl Streams {
 
     /// Makes the streams for the first `length` bytes, and returns the number of fields.
     #[inline(always)]
-    fn gather<S: Simd>(&mut self, simd: S, masks: &Masks, length: usize, between: usize) -> usize {
+    fn gather<S: Simd>(
+        &mut self,
+        simd: S,
+        masks: &Masks,
+        (chunk, length): (&[u8], usize),
+        between: usize,
+    ) -> usize {
+        // A round takes seven bytes of each mask. So its bits always fit a word beside those left from the last round.
+        const ROUND: usize = 56;
         let streams = &mut *self.0;
         let (mut fields, mut unfinished, mut carried) = (0, [0; 3], [0, 1]);
-        for index in 0..length.div_ceil(64) {
-            let of = |mask: &Mask| word(mask, 8 * below::<1024>(index));
-            let (gaps, dividers) = (of(&masks.gaps), of(&masks.dividers));
-            let firsts = dividers << between | carried[1];
-            let starts = (gaps << 1 | carried[0] | firsts) & low_bits(length - 64 * index);
-            carried = [gaps >> 63, dividers >> (64 - between)];
-            // A stream is written a word at a time, and the bits of its last word are kept at hand.
-            let (at, used, count) =
-                (below::<{ 1 << 16 }>(fields) / 64 * 8, fields % 64, starts.count_ones() as usize);
+        for at in (0..length).step_by(ROUND) {
+            prefetch_later_chunk(simd, chunk, at);
+            let of = |mask: &Mask| word(mask, below::<{ 1 << 16 }>(at) / 8);
+            let (gaps, firsts) =
+                (of(&masks.gaps) << 1 | carried[0], of(&masks.dividers) << between | carried[1]);
+            let starts = (gaps | firsts) & low_bits((length - at).min(ROUND));
+            carried = [gaps >> ROUND, firsts >> ROUND];
+            let (byte, used, count) =
+                (below::<{ 1 << 16 }>(fields) / 8, fields % 8, starts.count_ones() as usize);
             for ((stream, last), bits) in
                 streams.iter_mut().zip(&mut unfinished).zip([firsts, of(&masks.not_o), of(&masks.not_x)])
             {
-                let bits = extract_bits(simd, bits, starts);
-                let low = *last | bits << used;
-                stream[at..at + 8].copy_from_slice(&low.to_le_bytes());
-                *last = std::hint::select_unpredictable(used + count < 64, low, bits >> 1 >> (63 - used));
+                let bits = *last | extract_bits(simd, bits, starts) << used;
+                stream[byte..byte + 8].copy_from_slice(&bits.to_le_bytes());
+                *last = bits >> ((used + count) & ROUND);
             }
             fields += count;
-        }
-        for (stream, last) in streams.iter_mut().zip(unfinished) {
-            stream[fields / 64 * 8..][..8].copy_from_slice(&last.to_le_bytes());
         }
         fields
     }
@@ -202,7 +246,7 @@ fn count_quotes_and_line_ends<S: Simd>(simd: S, chunk: &[u8], length: usize) -> 
     let (mut count, mut last) = (0, 0);
     for bytes in &chunk.as_chunks::<64>().0[..=length / 64] {
         let bytes = u8x64::from_slice(simd, bytes);
-        last = (bytes.simd_eq(b'"') | bytes.simd_eq(b'\r') | bytes.simd_eq(b'\n')).to_bitmask();
+        last = members(simd, bytes, &const { by_low_nibble(b"\"\r\n") }).to_bitmask();
         count += last.count_ones();
     }
     (count - (last >> (length % 64)).count_ones()) as usize

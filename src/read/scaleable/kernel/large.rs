@@ -11,11 +11,21 @@ use crate::read::scaleable::header::Header;
 use crate::search::Judgement;
 use crate::search::lanes::LANE_SIDE;
 use crate::search::long::LongBoard;
-use crate::simd::{positions, prefetch_ahead};
+use crate::simd::{Kernel, positions, prefetch_ahead, vectorize};
 
 /// Reads games from `text[at]` on, until one is small or not tidy.
+pub fn read(
+    kernel: Kernel,
+    text: &[u8],
+    at: usize,
+    long: &mut LongBoard,
+    out: &mut Part<TextBoards>,
+) -> usize {
+    vectorize!(kernel, simd => read_with(simd, text, at, long, out))
+}
+
 #[inline(always)]
-pub fn read<S: Simd>(
+fn read_with<S: Simd>(
     simd: S,
     text: &[u8],
     mut at: usize,

@@ -14,8 +14,6 @@ mod large;
 mod small;
 mod tiny;
 
-use fearless_simd::prelude::*;
-
 use crate::batch::{FastPath, TextBoards};
 use crate::read::part::Part;
 use crate::search::Judgement;
@@ -39,8 +37,8 @@ pub fn read_games(
     out: &mut Part<TextBoards>,
 ) -> usize {
     macro_rules! try_path {
-        ($path:ident, $simd:ident => $read:expr) => {
-            let end = vectorize!(kernel, $simd => $read);
+        ($path:ident, $read:expr) => {
+            let end = $read;
             out.fast_bytes.add(FastPath::$path, end - at);
             at = end;
         };
@@ -49,15 +47,15 @@ pub fn read_games(
     loop {
         let start = at;
         at = skip_empty_lines(text, at, out);
-        try_path!(ScaleableTiny, simd => tiny::read(simd, text, at, out));
+        try_path!(ScaleableTiny, tiny::read(kernel, text, at, out));
         let games_before = out.len();
-        try_path!(ScaleableSmall, simd => small::read::<_, { copy::CANONICAL }>(simd, text, at, round, out));
-        try_path!(ScaleableLarge, simd => large::read(simd, text, at, long, out));
+        try_path!(ScaleableSmall, small::read::<{ copy::CANONICAL }>(kernel, text, at, round, out));
+        try_path!(ScaleableLarge, large::read(kernel, text, at, long, out));
         if out.len() < games_before + small::ROUND && headers::starts_small_game(&text[at..]) {
-            try_path!(ScaleableStripped, simd => small::read::<_, { copy::STRIPPED }>(simd, text, at, round, out));
+            try_path!(ScaleableStripped, small::read::<{ copy::STRIPPED }>(kernel, text, at, round, out));
         }
         if out.len() < games_before + small::ROUND && headers::starts_small_game(&text[at..]) {
-            try_path!(ScaleableRespelled, simd => small::read::<_, { copy::RESPELLED }>(simd, text, at, round, out));
+            try_path!(ScaleableRespelled, small::read::<{ copy::RESPELLED }>(kernel, text, at, round, out));
         }
         if at == start {
             return at;
@@ -78,9 +76,8 @@ pub fn skip_empty_lines(text: &[u8], mut at: usize, out: &mut Part<TextBoards>) 
 }
 
 /// Judges canonical rows that are followed by at least [`copy::SPAN`] bytes of anything.
-#[inline(always)]
-pub fn judge<S: Simd>(
-    simd: S,
+pub fn judge(
+    kernel: Kernel,
     rows: &[u8],
     side: usize,
     win_length: usize,
@@ -88,9 +85,9 @@ pub fn judge<S: Simd>(
 ) -> Judgement {
     match rows.first_chunk() {
         Some(rows) if side <= LANE_SIDE => {
-            small::judge(simd, rows, side, win_length, scratch.round.get_or_insert_default())
+            small::judge(kernel, rows, side, win_length, scratch.round.get_or_insert_default())
         }
-        _ => large::judge(simd, &rows[..side * (side + 1)], side, win_length, &mut scratch.long)
+        _ => vectorize!(kernel, simd => large::judge(simd, &rows[..side * (side + 1)], side, win_length, &mut scratch.long))
             .expect("the rows are canonical"),
     }
 }

@@ -24,7 +24,7 @@ use crate::batch::{Entry, TextBoards};
 use crate::read::part::Part;
 use crate::search::Judgement;
 use crate::search::lanes::{self, LANES, as_halves};
-use crate::simd::{below, prefetch_ahead, vectorize};
+use crate::simd::{Kernel, below, prefetch_ahead, vectorize};
 
 /// The most games in a round. Their text and their planes fit the first cache.
 pub const ROUND: usize = 256;
@@ -48,11 +48,10 @@ impl Default for SmallBoards {
     }
 }
 
-/// Reads games from `text[at]` on until one is not small and spelled in the way `S`, or until another
+/// Reads games from `text[at]` on until one is not small and spelled in this way, or until another
 /// fast path may suit better.
-#[inline(always)]
-pub fn read<S: Simd, const SPELLING: Spelling>(
-    simd: S,
+pub fn read<const SPELLING: Spelling>(
+    kernel: Kernel,
     text: &[u8],
     mut at: usize,
     round: &mut SmallBoards,
@@ -61,14 +60,14 @@ pub fn read<S: Simd, const SPELLING: Spelling>(
     // The first rounds are short, to fail cheaply.
     for width in [1, 4 * LANES, ROUND, ROUND, ROUND, ROUND] {
         let first = out.len();
-        let (end, counts) = round.walk::<S, SPELLING>(simd, text, at, width, out);
+        let (end, counts) = vectorize!(kernel, simd => round.walk::<_, SPELLING>(simd, text, at, width, out));
         let TextBoards { entries, copies, .. } = &mut out.boards;
         let (entries, rows) =
             (&mut entries[first..], if SPELLING == copy::CANONICAL { text } else { copies.with_spare() });
         let accepted = [
-            round.judge::<S, 1>(simd, counts[0], rows, entries),
-            round.judge::<S, 2>(simd, counts[1], rows, entries),
-            round.judge::<S, 3>(simd, counts[2], rows, entries),
+            round.judge::<1>(kernel, counts[0], rows, entries),
+            round.judge::<2>(kernel, counts[1], rows, entries),
+            round.judge::<3>(kernel, counts[2], rows, entries),
         ];
         let accepted = accepted.into_iter().fold(entries.len(), usize::min);
         if let Some(refused) = entries.get(accepted) {
@@ -85,9 +84,8 @@ pub fn read<S: Simd, const SPELLING: Spelling>(
 }
 
 /// Judges a canonical board.
-#[inline(always)]
-pub fn judge<S: Simd>(
-    simd: S,
+pub fn judge(
+    kernel: Kernel,
     rows: &[u8; SPAN],
     side: usize,
     win_length: usize,
@@ -95,7 +93,7 @@ pub fn judge<S: Simd>(
 ) -> Judgement {
     let mut entry = [Entry::new(0, 0, 0, side, win_length, Judgement::INVALID)];
     round.games[2][0] = 0;
-    round.judge::<S, 3>(simd, 1, rows, &mut entry);
+    round.judge::<3>(kernel, 1, rows, &mut entry);
     entry[0].judgement
 }
 
@@ -155,19 +153,18 @@ impl SmallBoards {
 
     /// Judges the class of `WORDS`, and gives the index of its first game that is not canonical or not
     /// valid, if any is.
-    #[inline(never)] // It is long and has many callers.
-    fn judge<S: Simd, const WORDS: usize>(
+    fn judge<const WORDS: usize>(
         &mut self,
-        simd: S,
+        kernel: Kernel,
         count: usize,
         rows: &[u8],
         entries: &mut [Entry],
     ) -> usize {
-        vectorize!(@with simd, {
-            self.compare::<S, WORDS>(simd, count, rows, entries);
+        vectorize!(kernel, simd => {
+            self.compare::<_, WORDS>(simd, count, rows, entries);
             let mut refused = usize::MAX;
             for first in (0..count).step_by(LANES) {
-                let (judgements, bad_lanes) = self.search::<S, WORDS>(simd, first);
+                let (judgements, bad_lanes) = self.search::<_, WORDS>(simd, first);
                 let games = &self.games[WORDS - 1][first..count.min(first + LANES)];
                 for (&game, judgement) in games.iter().zip(judgements) {
                     entries[usize::from(game)].judgement = Judgement(judgement as u32);

@@ -7,7 +7,7 @@ use fearless_simd::{u8x64, u16x32, u64x8};
 use crate::batch::{Entry, TextBoards};
 use crate::read::part::Part;
 use crate::search::{Judgement, tiny};
-use crate::simd::{positions, prefetch_ahead};
+use crate::simd::{Kernel, positions, prefetch_ahead, vectorize};
 
 const FOUR_EMPTY_GAMES: &[u8; 64] =
     b"3 3\n   \n   \n   \n3 3\n   \n   \n   \n3 3\n   \n   \n   \n3 3\n   \n   \n   \n";
@@ -17,8 +17,12 @@ const FOUR_GAMES_CELLS: u64 = 0x0001_0001_0001_0001 * ((tiny::CELLS as u64) << 4
 const ROUND: usize = 64;
 
 /// Reads canonical games from `text[at]` on, 32 at a time.
+pub fn read(kernel: Kernel, text: &[u8], at: usize, out: &mut Part<TextBoards>) -> usize {
+    vectorize!(kernel, simd => read_with(simd, text, at, out))
+}
+
 #[inline(always)]
-pub fn read<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Part<TextBoards>) -> usize {
+fn read_with<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Part<TextBoards>) -> usize {
     let empty_games = u8x64::from_slice(simd, FOUR_EMPTY_GAMES);
     while text[at..].starts_with(b"3 3\n") {
         let [mut xs, mut os] = [[0; ROUND]; 2];
