@@ -139,6 +139,24 @@ pub fn command_line(arguments: &[String]) -> String {
     arguments.iter().map(word).collect::<Vec<_>>().join(" ")
 }
 
+/// Some bytes, for a test that takes one look-up.
+pub struct ByteSet([bool; 256]);
+
+impl ByteSet {
+    pub const fn of(mut bytes: &[u8]) -> Self {
+        let mut set = [false; 256];
+        while let [byte, rest @ ..] = bytes {
+            (set[*byte as usize], bytes) = (true, rest);
+        }
+        Self(set)
+    }
+
+    #[inline(always)]
+    pub fn has(&self, byte: u8) -> bool {
+        self.0[usize::from(byte)]
+    }
+}
+
 /// The number of characters in UTF-8 text, which is what columns count.
 pub fn characters(text: &[u8]) -> usize {
     // A count that fits a byte is vectorised.

@@ -7,9 +7,9 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 use std::mem;
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::sync::mpsc::{self, Receiver};
 
-use zstd::stream::raw::{Decoder, InBuffer, Operation, OutBuffer};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use zstd::zstd_safe::{find_frame_compressed_size, get_frame_content_size};
 
 use super::ByteStream;
@@ -19,10 +19,13 @@ use crate::codec::Packing;
 const LARGEST_TEXT: usize = 8 << 20;
 
 /// Frames share a job until it has this many bytes.
-const SMALLEST_JOB: usize = 256 << 10;
+const SMALLEST_JOB: usize = 32 << 10;
 
 /// A frame of more bytes than this is streamed.
 const LARGEST_FRAME: usize = 4 << 20;
+
+/// More would outrun the one thread that gives their text out.
+const MAX_THREADS: usize = 8;
 
 /// The most text of all jobs together.
 const BUDGET: usize = 3 * LARGEST_TEXT;
@@ -33,6 +36,8 @@ pub struct Frames<'a> {
     packing: &'static Packing,
     stream: ByteStream<'a>,
     threads: usize,
+    /// Started for the first job.
+    pool: Option<ThreadPool>,
     jobs: VecDeque<Job>,
     /// Set when the bytes after the last job make no job.
     is_stuck: bool,
@@ -43,30 +48,39 @@ pub struct Frames<'a> {
 struct Job {
     frames: Arc<Vec<u8>>,
     room: usize,
-    /// `None` if no thread could be started.
-    text: Option<JoinHandle<Option<Vec<u8>>>>,
+    text: Receiver<Option<Vec<u8>>>,
 }
 
 impl<'a> Frames<'a> {
     pub fn new(packed: impl BufRead + Send + 'a, packing: &'static Packing, threads: usize) -> Self {
         let (jobs, text, held, reads) = Default::default();
         let packed = Some(Packed { source: Box::new(packed), held, reads });
-        Self { packed, packing, stream: Box::new(io::empty()), threads, jobs, is_stuck: false, text }
+        let threads = threads.min(MAX_THREADS);
+        Self {
+            packed,
+            packing,
+            stream: Box::new(io::empty()),
+            threads,
+            pool: None,
+            jobs,
+            is_stuck: false,
+            text,
+        }
     }
 
     /// Takes the text of the next job. `None` if the rest must be streamed.
     fn next_text(&mut self) -> Option<()> {
         let mut spare = mem::take(&mut self.text).into_inner();
-        // One more job than threads keeps them busy while a text is given out.
+        // Jobs that are waiting keep the threads busy while a text is given out.
         while !self.is_stuck
-            && self.jobs.len() <= self.threads
+            && self.jobs.len() < 2 * self.threads
             && self.jobs.iter().map(|job| job.room).sum::<usize>() + LARGEST_TEXT <= BUDGET
         {
             let job = self.start_job(mem::take(&mut spare));
             self.is_stuck = job.is_none();
             self.jobs.extend(job);
         }
-        self.text = io::Cursor::new(self.jobs.front_mut()?.text.take()?.join().ok()??);
+        self.text = io::Cursor::new(self.jobs.front()?.text.recv().ok()??);
         self.packed.as_mut()?.forget_reads(self.jobs.pop_front()?.frames.len());
         Some(())
     }
@@ -85,13 +99,12 @@ impl<'a> Frames<'a> {
         if end == 0 || self.jobs.is_empty() && packed.frame(end).is_none() {
             return None;
         }
-        let frames = Arc::new(packed.take_held(end));
+        let start_pool = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+        let pool = self.pool.take().or_else(start_pool)?;
+        let (frames, (sender, receiver)) = (Arc::new(packed.take_held(end)), mpsc::channel());
         let shared = frames.clone();
-        Some(Job {
-            frames,
-            room,
-            text: thread::Builder::new().spawn(move || decode(&shared, text, room)).ok(),
-        })
+        self.pool.insert(pool).spawn_fifo(move || _ = sender.send(decode(&shared, text, room)));
+        Some(Job { frames, room, text: receiver })
     }
 
     /// Hands all that has not been given out as text to the streaming decoder.
@@ -112,14 +125,8 @@ impl<'a> Frames<'a> {
 fn decode(frames: &[u8], mut text: Vec<u8>, room: usize) -> Option<Vec<u8>> {
     text.clear();
     text.shrink_to(2 * room);
-    text.try_reserve_exact(room + 1).ok()?;
-    let (mut decoder, mut frames) = (Decoder::new().ok()?, InBuffer::around(frames));
-    let mut out = OutBuffer::around(&mut text);
-    while frames.pos() < frames.src.len() {
-        // 0 is the end of a frame.
-        decoder.run(&mut frames, &mut out).ok().filter(|&left| left == 0)?;
-    }
-    Some(text)
+    text.try_reserve_exact(room).ok()?;
+    zstd::zstd_safe::decompress(&mut text, frames).ok().map(|_| text)
 }
 
 impl Read for Frames<'_> {

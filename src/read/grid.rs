@@ -115,7 +115,7 @@ impl RecordParser for Grid {
                 .warn(out.len(), message, |message| Fault::in_record(line as u64, record, offset, message));
         }
         let span = rest.before.len()..rest.before.len() + record.len();
-        match &reader.census.problem {
+        match &reader.problem {
             _ if rows == 0 => out.notes.account.pass_over(record),
             Some(problem) => {
                 out.push_invalid(span, || with_hidden_cause(reader.fault(problem, line, record), record))

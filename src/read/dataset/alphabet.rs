@@ -5,8 +5,8 @@ use std::ops::{BitOr, BitOrAssign};
 use crate::error::Error;
 use crate::rules::Cell;
 
-/// The lowest bit of each byte of a word.
-const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+/// The bytes that can start a comment.
+pub const COMMENT_SIGNS: &[u8] = b"#%@";
 
 /// What a field can be taken for, as a set. `1` under `--symbols 1,-1,0` is both X and a number.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -23,6 +23,7 @@ impl Traits {
     /// A cell that is not spelled as its symbol is, such as `1.0` or `b'x'`.
     pub const LOOSE: Self = Self(64);
     pub const MARK: Self = Self(Self::X.0 | Self::O.0);
+    pub const NOT_BLANK: Self = Self(Self::NUMBER.0 | Self::TEXT.0);
     pub const WRITTEN: Self = Self(Self::MARK.0 | Self::EMPTY.0);
 
     /// Whether it has any of `traits`.
@@ -36,49 +37,26 @@ impl Traits {
         [Cell::Empty, Cell::X, Cell::O, Cell::Empty][usize::from(self.0 & Self::MARK.0)]
     }
 
-    /// Up to eight `cells` as the bytes of a word, so that they are all tested at once.
+    /// A bit for each of the `cells` that is X, and one for each that is O.
     #[inline(always)]
-    fn word(cells: &[Self]) -> u64 {
-        match cells.first_chunk::<8>() {
-            Some(cells) => u64::from_le_bytes(cells.map(|cell| cell.0)),
-            None => cells.iter().rev().fold(0, |word, cell| word << 8 | u64::from(cell.0)),
-        }
-    }
-
-    /// A bit for each of up to eight `cells` that is X, and one for each that is O.
-    #[inline(always)]
-    pub fn marks_of(cells: &[Self]) -> [u8; 2] {
+    pub fn marks_of(cells: &[Self; 8]) -> [u8; 2] {
         // The product gathers the lowest bit of every byte in its top byte.
-        let gather = |bits: u64| ((bits & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-        [gather(Self::word(cells)), gather(Self::word(cells) >> 1)]
+        let gather =
+            |bits: u64| ((bits & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+        let word = u64::from_le_bytes(cells.map(|cell| cell.0));
+        [gather(word), gather(word >> 1)]
     }
 
     /// How many of the `cells` are X, O, written as empty, and blank.
-    #[inline(always)]
     pub fn count(cells: &[Self]) -> [usize; 4] {
-        let mut counts = [0; 4];
-        for word in cells.chunks(8).map(Self::word) {
-            for (bit, count) in counts.iter_mut().enumerate() {
-                // The product has the sum of all bytes in its top one.
-                *count += ((word >> bit & LOW_BITS).wrapping_mul(LOW_BITS) >> 56) as usize;
-            }
-        }
-        counts
-    }
-
-    /// The index of the first of the `cells` that has none of these `traits`.
-    #[inline(always)]
-    pub fn first_without(cells: &[Self], traits: Self) -> Option<usize> {
-        let (eights, rest) = cells.as_chunks::<8>();
-        for (index, eight) in eights.iter().enumerate() {
-            // Only a byte that is 0 sets its top bit when 1 is taken from it.
-            let zeros =
-                (Self::word(eight) & (LOW_BITS * u64::from(traits.0))).wrapping_sub(LOW_BITS) & LOW_BITS << 7;
-            if zeros != 0 {
-                return Some(8 * index + zeros.trailing_zeros() as usize / 8);
-            }
-        }
-        rest.iter().position(|cell| !cell.is(traits)).map(|index| 8 * eights.len() + index)
+        /// The four counts share one number, so that a cell costs one addition.
+        static ONES: [u128; 16] = {
+            let mut ones = [0; 16];
+            (ones[1], ones[2], ones[4], ones[8]) = (1, 1 << 32, 1 << 64, 1 << 96);
+            ones
+        };
+        let counts: u128 = cells.iter().map(|cell| ONES[usize::from(cell.0 & 15)]).sum();
+        [0, 32, 64, 96].map(|shift| (counts >> shift) as u32 as usize)
     }
 
     /// Which of blank, number and text it is.
@@ -202,6 +180,32 @@ impl Alphabet {
         }
     }
 
+    /// Sets `out` to the traits of every `STEP`th byte of `text`. Gives all those together, and the index of the first
+    /// that is no cell. Kept out of line, so that its loop has the registers to itself.
+    #[inline(never)]
+    pub fn traits_of_bytes<const STEP: usize>(
+        &self,
+        text: &[u8],
+        out: &mut [Traits],
+    ) -> (Traits, Option<usize>) {
+        let (mut seen, mut first_wrong) = (Traits::default(), None);
+        let (whole, last) = text.as_chunks::<STEP>();
+        let mut read = |index: usize, byte: u8, traits: &mut Traits| {
+            *traits = self.of_byte[usize::from(byte)];
+            seen |= *traits;
+            if !traits.is(self.cells) {
+                first_wrong = first_wrong.or(Some(index));
+            }
+        };
+        whole
+            .iter()
+            .zip(&mut *out)
+            .enumerate()
+            .for_each(|(index, (bytes, traits))| read(index, bytes[0], traits));
+        last.iter().for_each(|&byte| read(whole.len(), byte, &mut out[whole.len()]));
+        (seen, first_wrong)
+    }
+
     fn traits_of_word(&self, text: &[u8]) -> Traits {
         match *trim(text) {
             [] => Traits::BLANK,
@@ -231,7 +235,7 @@ impl Alphabet {
     /// The first bytes that make a line a comment: those that start no cell.
     pub fn comment_signs(&self) -> Vec<u8> {
         let starts_cell = |sign: &u8| self.spellings.iter().any(|(symbol, _)| symbol[0] == *sign);
-        b"#%@".iter().copied().filter(|sign| !starts_cell(sign)).collect()
+        COMMENT_SIGNS.iter().copied().filter(|sign| !starts_cell(sign)).collect()
     }
 }
 

@@ -8,7 +8,7 @@ use crate::batch::PlaneBoards;
 use crate::error::Fault;
 use crate::options::Separator;
 use crate::rules::{Cell, MAX_SIDE};
-use crate::text::{self, quoted};
+use crate::text::{self, ByteSet, quoted};
 
 pub const LEADING_ZEROS: &str =
     "a board that was taken for a number loses its leading zeros; save its column as text";
@@ -37,8 +37,8 @@ pub struct Census {
     pub is_structured: bool,
     /// Spaces were dropped from around it.
     pub is_padded: bool,
-    /// The first thing that is wrong with it.
-    pub problem: Option<Problem>,
+    /// Nothing is wrong with it.
+    pub is_whole: bool,
 }
 
 impl Census {
@@ -49,17 +49,24 @@ impl Census {
 
     /// Whether it is a whole board with something written on it.
     pub fn is_board(&self) -> bool {
-        self.problem.is_none() && (self.written > 0 || self.is_structured)
+        self.is_whole && (self.written > 0 || self.is_structured)
     }
 }
 
 pub struct BoardReader<'a> {
     pub alphabet: &'a Alphabet,
     pub side: usize,
-    /// Cells past the board's size are only counted.
+    /// The first thing that is wrong with the board.
+    pub problem: Option<Problem>,
+    /// The traits of all its cells together.
+    pub seen: Traits,
+    /// As in [`Census`].
+    pub is_structured: bool,
+    is_padded: bool,
+    /// How many cells have been read. Those past the board's size are only counted.
+    count: usize,
+    /// Room for a board, in whole words of eight cells.
     cells: Vec<Traits>,
-    /// Its counts of marks and of empty cells wait for [`Self::count`].
-    pub census: Census,
     /// If it is `Some`, it receives each cell's stretch of the record, without and with its margins.
     pub trace: Option<Vec<[Range<usize>; 2]>>,
     /// The traits of the cells that need no more than storing: none, while there is a trace.
@@ -69,8 +76,9 @@ pub struct BoardReader<'a> {
 
 impl<'a> BoardReader<'a> {
     pub fn new(alphabet: &'a Alphabet, side: usize) -> Self {
-        let (cells, census, trace) = Default::default();
-        Self { alphabet, side, cells, census, trace, usual: alphabet.cells, words: KnownWords::NONE }
+        let (problem, seen, is_structured, is_padded, count, trace) = Default::default();
+        let (cells, usual, words) = (Vec::new(), alphabet.cells, KnownWords::NONE);
+        Self { alphabet, side, problem, seen, is_structured, is_padded, count, cells, trace, usual, words }
     }
 
     pub fn tracing(alphabet: &'a Alphabet, side: usize) -> Self {
@@ -79,17 +87,27 @@ impl<'a> BoardReader<'a> {
 
     #[inline]
     pub fn clear(&mut self) {
-        self.cells.clear();
-        self.census = Census::default();
+        (self.problem, self.seen, self.is_structured, self.is_padded, self.count) = Default::default();
         self.trace.iter_mut().for_each(Vec::clear);
+    }
+
+    /// Memory is taken only for cells that come, since a wrong guess at the side may be a large one.
+    #[inline(always)]
+    fn make_room(&mut self, cells: usize) {
+        if self.cells.len() < cells {
+            self.cells.resize(cells.next_multiple_of(64), Traits::default());
+        }
     }
 
     #[inline(always)]
     pub fn read_cell(&mut self, field: Field<'_>) {
-        self.census.cells += 1;
-        if self.census.cells <= self.side * self.side {
+        let index = self.count;
+        self.count += 1;
+        if index < self.side * self.side {
             let traits = self.words.traits(self.alphabet, field.text);
-            self.cells.push(traits);
+            self.make_room(index + 1);
+            self.cells[index] = traits;
+            self.seen |= traits;
             if !traits.is(self.usual) {
                 self.note(traits, field.inner(), field.margins, field.text);
             }
@@ -99,20 +117,28 @@ impl<'a> BoardReader<'a> {
     /// Reads every `STEP`th byte of a field as a cell.
     #[inline(always)]
     pub fn read_bytes<const STEP: usize>(&mut self, field: Field<'_>) {
-        let (first, alphabet, usual) = (self.cells.len(), self.alphabet, self.usual);
-        let count = field.text.len().div_ceil(STEP);
-        self.census.cells += count;
-        let bytes = &field.text[..field.text.len().min(STEP * (self.side * self.side - first))];
-        let (whole, last) = bytes.as_chunks::<STEP>();
-        self.cells.extend(whole.iter().map(|bytes| alphabet.traits(&bytes[..1])));
-        self.cells.extend(last.first().map(|&byte| alphabet.traits(&[byte])));
-        let mut from = first;
-        while let Some(index) = Traits::first_without(&self.cells[from..], usual).map(|index| from + index) {
-            let cell = field.part(STEP * (index - first)..STEP * (index - first) + 1);
-            self.note(self.cells[index], cell.inner(), cell.margins, cell.text);
-            // Only the first problem is kept.
-            from = if self.trace.is_some() { index + 1 } else { return };
+        let (first, alphabet) = (self.count, self.alphabet);
+        self.count += field.text.len().div_ceil(STEP);
+        let end = self.count;
+        if self.trace.is_some() || end > self.side * self.side {
+            self.count = first;
+            return self.read_each_byte(field, STEP);
         }
+        self.make_room(end);
+        let (seen, first_wrong) = alphabet.traits_of_bytes::<STEP>(field.text, &mut self.cells[first..end]);
+        self.seen |= seen;
+        if let (Some(index), None) = (first_wrong, &self.problem) {
+            let at = field.offset + STEP * index;
+            self.problem = Some(Problem::NotACell(at..at + 1));
+        }
+    }
+
+    #[inline(never)]
+    fn read_each_byte(&mut self, field: Field<'_>, step: usize) {
+        let (first, size) = (self.count, self.side * self.side);
+        let places = (0..field.text.len()).step_by(step);
+        places.clone().take(size.saturating_sub(first)).for_each(|at| self.read_cell(field.part(at..at + 1)));
+        self.count = first + places.len();
     }
 
     /// Takes a field's parts one by one, since a whole one would have to be built for every cell.
@@ -124,7 +150,7 @@ impl<'a> BoardReader<'a> {
             trace.push([core.inner(), field.outer()]);
         }
         if !traits.is(self.alphabet.cells) {
-            self.census.problem.get_or_insert(Problem::NotACell(inner));
+            self.problem.get_or_insert(Problem::NotACell(inner));
         }
     }
 
@@ -136,25 +162,32 @@ impl<'a> BoardReader<'a> {
         }
         let cells = row.cells(separator, self.side, |cell| self.read_cell(cell));
         if cells != self.side {
-            self.census.problem.get_or_insert(Problem::WrongRow(row.offset, cells));
+            self.problem.get_or_insert(Problem::WrongRow(row.offset, cells));
         }
     }
 
-    /// Fills in the census of the cells read so far.
-    #[inline]
-    pub fn count(&mut self) {
-        let ([xs, os, empties, blank], census) = (Traits::count(&self.cells), &mut self.census);
-        (census.xs, census.marks, census.written, census.blank) = (xs, xs + os, xs + os + empties, blank);
-        census.strange = self.cells.len() - census.written - blank;
-    }
-
-    /// Counts the cells, and checks their number. `start` is where a fault about that points.
+    /// Checks the number of cells. `start` is where a fault about that points.
     #[inline]
     pub fn finish(&mut self, start: usize) {
-        self.count();
-        if self.census.cells != self.side * self.side {
-            self.census.problem.get_or_insert(Problem::WrongSize(start, self.census.cells));
+        if self.count != self.side * self.side {
+            self.problem.get_or_insert(Problem::WrongSize(start, self.count));
         }
+    }
+
+    /// Whether it is a whole board with something written on it.
+    #[inline]
+    pub fn is_board(&self) -> bool {
+        self.problem.is_none() && (self.seen.is(Traits::WRITTEN) || self.is_structured)
+    }
+
+    /// Counts the cells that have been read. Most records need no more than [`Self::seen`].
+    pub fn census(&self) -> Census {
+        let Self { count, is_structured, is_padded, .. } = *self;
+        let cells = &self.cells[..count.min(self.side * self.side)];
+        let [xs, os, empties, blank] = Traits::count(cells);
+        let (marks, written, is_whole) = (xs + os, xs + os + empties, self.problem.is_none());
+        let strange = cells.len() - written - blank;
+        Census { cells: count, written, marks, xs, blank, strange, is_structured, is_padded, is_whole }
     }
 
     pub fn first_cell(&self) -> Cell {
@@ -163,8 +196,10 @@ impl<'a> BoardReader<'a> {
 
     /// Adds the board, which must be whole, to `boards`.
     #[inline]
-    pub fn push_to(&self, boards: &mut PlaneBoards, line: i32, record: Range<usize>) {
-        boards.push(self.cells.chunks(8).map(Traits::marks_of), self.side, line, record);
+    pub fn push_to(&mut self, boards: &mut PlaneBoards, line: i32, record: Range<usize>) {
+        let words = self.side.pow(2).div_ceil(8);
+        self.cells[self.count..8 * words].fill(Traits::default());
+        boards.push(self.cells.as_chunks().0[..words].iter().map(Traits::marks_of), self.side, line, record);
     }
 
     /// Reads a whole board from one field. Spaces around its characters are cells, unless it is
@@ -177,8 +212,8 @@ impl<'a> BoardReader<'a> {
             let has_padding = trimmed.text.len() < field.text.len();
             let drops_padding = has_padding && (is_padded || text::characters(trimmed.text) == size);
             self.read_characters(if drops_padding { trimmed } else { field });
-            self.census.is_padded = drops_padding;
-            if self.census.problem.is_none() || !is_structured(field, 2 * size - 1) {
+            self.is_padded = drops_padding;
+            if self.problem.is_none() || !is_structured(field, 2 * size - 1) {
                 return;
             }
         }
@@ -187,9 +222,9 @@ impl<'a> BoardReader<'a> {
         for field in padded.into_iter().flatten().chain([field]) {
             self.clear();
             self.read_structure(field, quoting);
-            self.census.is_structured = true;
+            self.is_structured = true;
             self.finish(field.offset);
-            if self.census.problem.is_none() {
+            if self.problem.is_none() {
                 return;
             }
         }
@@ -201,8 +236,8 @@ impl<'a> BoardReader<'a> {
             self.read_bytes::<1>(field);
         } else {
             field.characters().take(size + 1).for_each(|character| self.read_cell(character));
-            if self.census.cells > size {
-                self.census.cells = field.characters().count();
+            if self.count > size {
+                self.count = field.characters().count();
             }
         }
         self.finish(field.offset);
@@ -236,8 +271,7 @@ impl<'a> BoardReader<'a> {
             .flatten()
             .find(is_uneven)
             .map(|cells| Problem::WrongRow(field.offset, cells));
-        self.census.problem =
-            list.unmatched.map(Problem::Unmatched).or(self.census.problem.take()).or(uneven);
+        self.problem = list.unmatched.map(Problem::Unmatched).or(self.problem.take()).or(uneven);
     }
 
     /// Reads a field as a board of whatever side it has. False if it is none.
@@ -247,7 +281,7 @@ impl<'a> BoardReader<'a> {
                 self.side = side;
                 self.clear();
                 self.read_field(field, quoting, false);
-                self.census.problem.is_none()
+                self.problem.is_none()
             })
         };
         let by_length = |field: Field<'_>| side_for(text::characters(field.text));
@@ -302,9 +336,9 @@ impl<'a> BoardReader<'a> {
 
 /// Whether a field has brackets or dividers. Spaces count as dividers if it has `spaced_length` bytes.
 fn is_structured(field: Field<'_>, spaced_length: usize) -> bool {
+    static STRUCTURE: ByteSet = ByteSet::of(b"[(,;/|\n\\");
     let text = field.text.trim_ascii();
-    field.text.iter().any(|byte| matches!(byte, b'[' | b'(' | b',' | b';' | b'/' | b'|' | b'\n' | b'\\'))
-        || text.len() >= spaced_length && text.contains(&b' ')
+    field.text.iter().any(|&byte| STRUCTURE.has(byte)) || text.len() >= spaced_length && text.contains(&b' ')
 }
 
 pub fn side_for(cells: usize) -> Option<usize> {

@@ -14,7 +14,7 @@ use fearless_simd::u8x16;
 use super::alphabet::{Alphabet, Traits, trim};
 use crate::options::Separator;
 use crate::simd::{Kernel, find_nearby};
-use crate::text::{characters, first_character};
+use crate::text::{ByteSet, characters, first_character};
 
 /// A stretch of a record that may be a cell, a row or a board.
 #[derive(Clone, Copy)]
@@ -140,7 +140,7 @@ impl<'a> Field<'a> {
     }
 }
 
-/// Whether every other byte of `text` is a field with no quotes, and those between them divide, as in `x,o,b`.
+/// Whether `text`, whose length is odd, is nine fields or more of one byte each, with no quotes, as in `x,o,b,…`.
 #[inline(always)]
 pub fn are_single_bytes(text: &[u8], separator: Separator) -> bool {
     let separator = match separator {
@@ -148,18 +148,14 @@ pub fn are_single_bytes(text: &[u8], separator: Separator) -> bool {
         Separator::Spaces => b' ',
         Separator::None => return false,
     };
-    let are_eight = |bytes: &[u8; 16]| {
+    // `gaps` has a bit for each of the sixteen bytes that should divide.
+    let fits = |bytes: &[u8; 16], gaps: u64| {
         let bytes = u8x16::load_array_ref(Kernel::baseline_token(), bytes);
         let odd = bytes.simd_eq(b'"') | bytes.simd_eq(b'\'') | bytes.simd_eq(b'\t');
-        bytes.simd_eq(separator).to_bitmask() == 0xaaaa && odd.to_bitmask() & 0x5555 == 0
+        bytes.simd_eq(separator).to_bitmask() == gaps && odd.to_bitmask() & !gaps == 0
     };
-    let is_one = |bytes: &[u8]| {
-        bytes[0] != separator
-            && !matches!(bytes[0], b'"' | b'\'' | b'\t')
-            && bytes.get(1).is_none_or(|&byte| byte == separator)
-    };
-    let (eights, rest) = text.as_chunks();
-    eights.iter().all(are_eight) && rest.chunks(2).all(is_one)
+    text.last_chunk().is_some_and(|last| fits(last, 0x5555))
+        && text.as_chunks().0.iter().all(|bytes| fits(bytes, 0xaaaa))
 }
 
 /// How a row of `side` cells divides them.
@@ -266,14 +262,8 @@ fn word(field: Field<'_>, start: usize, quoting: Quoting) -> Option<Field<'_>> {
         [b'\'', ..] => (1, 1),
         [b'b', b'\'', ..] => (2, 1),
         _ => {
-            static ENDS_WORD: [bool; 256] = {
-                let (mut ends, mut bytes) = ([false; 256], b" \t\r\n,;[]()".as_slice());
-                while let [byte, rest @ ..] = bytes {
-                    (ends[*byte as usize], bytes) = (true, rest);
-                }
-                ends
-            };
-            let length = text.iter().position(|&byte| ENDS_WORD[usize::from(byte)]).unwrap_or(text.len());
+            static ENDS_WORD: ByteSet = ByteSet::of(b" \t\r\n,;[]()");
+            let length = text.iter().position(|&byte| ENDS_WORD.has(byte)).unwrap_or(text.len());
             return (length > 0).then(|| field.part(start..start + length));
         }
     };

@@ -58,11 +58,11 @@ fn is_most_of_board(
     if 2 * field.text.len() <= size.min(9) {
         return false;
     } else if reader.measure(field, quoting) {
-        return reader.census.marks > 0 || !needs_mark && reader.census.written == size;
+        return reader.seen.is(Traits::MARK) || !needs_mark && reader.census().written == size;
     } else if text.starts_with(b"[") {
         *reader = BoardReader::new(alphabet, side);
         reader.read_field(field, quoting, false);
-        return 2 * (reader.census.written + reader.census.blank) > size;
+        return 2 * (reader.census().written + reader.census().blank) > size;
     }
     // A date is most of a board of digits; `toolbox` and the titles `x_0,x_1,…` are most of one of letters.
     let (marks, cells) = likeness(field.trimmed().characters(), alphabet);

@@ -12,7 +12,7 @@ mod reading;
 mod records;
 mod template;
 
-pub use alphabet::{Alphabet, Traits, trim};
+pub use alphabet::{Alphabet, COMMENT_SIGNS, Traits, trim};
 pub use board::{BoardReader, Census, LEADING_ZEROS, Problem, side_for, with_hidden_cause};
 pub use fields::{Fields, SEPARATORS};
 pub use forms::{Field, Quoting, is_rule};

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::alphabet::{Alphabet, Traits};
+use super::alphabet::{Alphabet, COMMENT_SIGNS, Traits};
 use crate::options::Separator;
 use crate::read::moves::Spelling;
 use crate::rules::{Player, Variant};
+use crate::text::ByteSet;
 
 #[derive(Clone)]
 pub struct Reading {
@@ -92,7 +93,7 @@ impl FromIterator<usize> for Columns {
 #[derive(Clone)]
 pub struct TableLayout {
     pub dialect: Dialect,
-    /// The first bytes that make a line a comment.
+    /// The first bytes that make a line a comment: some of [`COMMENT_SIGNS`].
     pub comment_signs: Vec<u8>,
     /// The user named the board's columns, so they hold even in a row that has one more cell.
     pub has_named_columns: bool,
@@ -101,8 +102,10 @@ pub struct TableLayout {
 }
 
 impl TableLayout {
+    #[inline]
     pub fn is_comment(&self, line: &[u8]) -> bool {
-        line.first().is_some_and(|first| self.comment_signs.contains(first))
+        static SIGNS: ByteSet = ByteSet::of(COMMENT_SIGNS);
+        line.first().is_some_and(|&first| SIGNS.has(first) && self.comment_signs.contains(&first))
     }
 }
 

@@ -120,6 +120,12 @@ impl<'a> Rest<'a> {
         Passed { bytes, lines: count_nearby(self.text, bytes, b'\n') }
     }
 
+    /// Whether the record that was `passed` has a line end before its last byte.
+    #[inline]
+    pub fn spans_lines(&self, passed: Passed) -> bool {
+        passed.lines > usize::from(self.text[..passed.bytes].ends_with(b"\n"))
+    }
+
     /// Where the line that holds `from` ends, after its line end.
     #[inline]
     pub fn line_end(&self, from: usize) -> Option<usize> {

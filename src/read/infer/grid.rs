@@ -7,7 +7,7 @@ use super::sample::Sample;
 use super::unread::not_square;
 use crate::options::Options;
 use crate::options::Separator::{self, Byte, Spaces};
-use crate::read::dataset::{Alphabet, BoardReader, Field, GridLayout, Layout, is_rule, side_for};
+use crate::read::dataset::{Alphabet, BoardReader, Field, GridLayout, Layout, Traits, is_rule, side_for};
 use crate::read::grid::{Grid, GridLine};
 use crate::rules::MAX_SIDE;
 
@@ -57,20 +57,20 @@ impl Drawing {
         grid.side = widths.into_iter().rev().max_by_key(|&(_, lines)| lines)?.0;
 
         let mut reader = BoardReader::new(alphabet, grid.side);
-        let (mut blocks, mut whole_rows, mut written, mut first_row) = (vec![0], Vec::new(), 0, None);
+        let (mut blocks, mut whole_rows, mut seen, mut first_row) =
+            (vec![0], Vec::new(), Traits::default(), None);
         let mut broken_rows = 0..sample.lines().count() / 2;
         for line in sample.lines() {
             match grid.classify(Field::bare(line.text, 0)) {
                 GridLine::Row(row) => {
                     reader.clear();
                     reader.read_row(row, layout.separator);
-                    reader.count();
                     // A way of drawing that most lines break is of no use.
-                    if reader.census.problem.is_some() {
+                    if reader.problem.is_some() {
                         broken_rows.next()?;
                     }
-                    whole_rows.extend(reader.census.problem.is_none().then(|| reader.census.counts()));
-                    written += reader.census.written;
+                    whole_rows.extend(reader.problem.is_none().then(|| reader.census().counts()));
+                    seen |= reader.seen;
                     first_row = first_row.or(Some(line.offset));
                     *blocks.last_mut()? += 1;
                 }
@@ -82,7 +82,7 @@ impl Drawing {
         blocks.truncate(blocks.len() - usize::from(sample.is_full));
         blocks.retain(|&rows| rows > 0);
         let drawing = Self { layout, side, blocks, rows, whole_rows, first_row: first_row? };
-        (written > 0 && (sample.is_full || rows >= side)).then_some(drawing)
+        (seen.is(Traits::WRITTEN) && (sample.is_full || rows >= side)).then_some(drawing)
     }
 
     /// The share of the sample's rows that have only cells, in percent.

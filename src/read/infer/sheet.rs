@@ -51,7 +51,7 @@ impl<'a> Sheet<'a> {
             self.traits.push(self.alphabet.traits(field.text));
             let may_be_board = field.text.len() >= 9 && column < FIELD_COLUMNS;
             if may_be_board && self.reader.measure(without_markdown_padding(separator, field), quoting) {
-                let (side, census) = (self.reader.side, self.reader.census.clone());
+                let (side, census) = (self.reader.side, self.reader.census());
                 self.boards.push(WholeBoard { row: self.len(), column, side, census });
             }
         }
@@ -107,7 +107,14 @@ impl<'a> Sheet<'a> {
             }
             let [xs, os, empties] = [0, 21, 42].map(|shift| (counts >> shift) as usize % (1 << 21));
             let (marks, written) = (xs + os, xs + os + empties);
-            let census = Census { xs, marks, written, blank: side * side - written, ..Census::default() };
+            let census = Census {
+                xs,
+                marks,
+                written,
+                blank: side * side - written,
+                is_whole: true,
+                ..Census::default()
+            };
             (are_cells && written > 0).then_some((row, census))
         };
         let mut boards = Vec::with_capacity(self.len());

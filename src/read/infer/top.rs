@@ -95,7 +95,7 @@ impl Survey<'_> {
 
     fn look(&self, Record { offset, text }: Record<'_>, follows_title: bool, is_below_header: bool) -> Look {
         let (rows, mut reader) = (self.rows, self.rows.board_reader());
-        let ((ruling, row), census) = (rows.rule_on(text, &mut reader), &reader.census);
+        let ((ruling, row), census) = (rows.rule_on(text, &mut reader), &reader.census());
         let (fits, is_arff) = (rows.beside_board(text).fits, rows.layout.dialect.is_arff);
         let is_blank = census.written + census.strange == 0 && !census.is_structured;
         let is_rule = is_rule(text)

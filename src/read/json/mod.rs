@@ -153,7 +153,7 @@ impl RecordParser for Json {
             out.boards.edits.push(Edit { span: Span::new(span.clone()), kind: EditKind::Garbled });
         }
         out.push_invalid(span, || {
-            let fault = match (flaw, &reader.census.problem) {
+            let fault = match (flaw, &reader.problem) {
                 (BadRecord::Syntax(error), _) => syntax_fault(&error, line, record),
                 (BadRecord::Value(message, offset), _) => {
                     Fault::in_record(line as u64, record, offset, message)
@@ -251,7 +251,7 @@ impl Json {
                 reader.trace = examples::before_unescaping(trace, value).filter(|_| self.keys.len() == 1);
             }
         }
-        match (&reader.census.problem, escaped) {
+        match (&reader.problem, escaped) {
             (None, _) => Ok(()),
             (Some(_), None) => Err(BadRecord::Board),
             (Some(_), Some(offset)) => Err(BadRecord::Value(

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::{GameRows, RowReader, Rows, Ruling, Table};
 use crate::options::Separator;
 use crate::read::dataset::{
-    BoardReader, Columns, Example, Field, Framing, ListExample, OtherField, Syntax, Template, moves_of,
+    BoardReader, Columns, Example, Field, Framing, ListExample, OtherField, Syntax, Template, Traits,
+    moves_of,
 };
 use crate::simd::Kernel;
 
@@ -60,7 +61,7 @@ impl Table {
         };
         let first_cell = |record: &[u8]| {
             read(record)
-                .filter(|reader| reader.census.blank == 0 || writes_blanks)
+                .filter(|reader| !reader.seen.is(Traits::BLANK) || writes_blanks)
                 .map(|reader| reader.first_cell())
         };
         let framing = Framing { doubts_empty_boards: writes_blanks && !rows.is_one_field(), ..framing };

@@ -21,6 +21,7 @@ use super::moves::MoveReader;
 use super::part::Part;
 use crate::batch::{Edit, EditKind, PlaneBoards, Span};
 use crate::error::Fault;
+use crate::input::MAX_LINE;
 use crate::simd::{Kernel, find_nearby};
 use crate::text::without_line_end;
 use policy::Doubt;
@@ -79,51 +80,21 @@ impl RecordParser for Table {
         out: &mut Part<PlaneBoards>,
     ) -> Option<Passed> {
         let TableLayout { dialect, habits, top, .. } = &self.layout;
-        let (header_line, header) =
-            top.header.as_ref().map_or((0, None), |(line, text)| (*line, Some(&text[..])));
-        let is_above_header = matches!(*stage, Stage::Before(lines) if lines + 1 < header_line);
-        let is_among_rows = *stage == Stage::Among;
-        let is_unseen = is_above_header && top.is_named;
-        let is_one_line = is_unseen || self.layout.is_comment(rest.text);
-        let passed = if is_one_line {
-            rest.pass(rest.line_end(0)?)
-        } else {
-            dialect.record(rest, Some(habits.width))?
-        };
-        let (start, mut length) = (rest.before.len(), passed.bytes);
-        let record = without_line_end(&rest.text[..length]);
-        if Rest::refuses(&rest.text[..length], out) {
-            return Some(passed);
+        if *stage != Stage::Among || self.layout.is_comment(rest.text) {
+            return self.read_any_line(stage, rest, reader, out);
         }
-        let spans_lines = passed.lines > usize::from(rest.text[..length].ends_with(b"\n"));
-        let role = advance(top, stage, record);
-        let edit = match is_unseen.then_some(TopLine::Title).or(role) {
-            Some(TopLine::Header) if dialect.is_arff => Some(EditKind::ArffData),
-            Some(TopLine::Header) => self
-                .padded_width
-                .map(|width| EditKind::Header { missing_fields: (width - top.header_width) as u32 }),
-            Some(TopLine::Rule) => Some(EditKind::Rule),
-            Some(TopLine::Types) => Some(EditKind::Preamble),
-            Some(TopLine::Title) => is_above_header.then_some(EditKind::Preamble),
-            Some(TopLine::Doubtful) => {
-                warn(DOUBTFUL_TOP, record, out);
-                None
-            }
-            None if is_among_rows
-                && header == Some(record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(record))
-                && !self.is_board(record, reader) =>
-            {
-                let next = if top.has_rule() { rest.line_end(length)? } else { length };
-                length = if is_rule(without_line_end(&rest.text[length..next])) { next } else { length };
-                Some(EditKind::Repeat)
-            }
-            None if self.read_row((record, start), spans_lines, reader, out) => return Some(passed),
-            None => (is_above_header && (record.is_empty() || is_one_line)).then_some(EditKind::Preamble),
-        };
-        out.notes.account.pass_over(&rest.text[..length]);
-        let edit = edit.map(|kind| Edit { span: Span::new(start..start + length), kind });
-        out.boards.edits.extend(edit.filter(|_| self.padded_width.is_some()));
-        Some(rest.pass(length))
+        let passed = dialect.record(rest, Some(habits.width))?;
+        let record = without_line_end(&rest.text[..passed.bytes]);
+        let may_be_header = top
+            .header
+            .as_ref()
+            .is_some_and(|(_, header)| header.last() == record.last() && record.ends_with(header));
+        if passed.bytes > MAX_LINE || may_be_header {
+            return self.read_any_line(stage, rest, reader, out);
+        } else if !self.read_row((record, rest.before.len()), rest.spans_lines(passed), reader, out) {
+            out.notes.account.pass_over(&rest.text[..passed.bytes]);
+        }
+        Some(passed)
     }
 
     fn template(
@@ -149,6 +120,64 @@ impl Table {
         Self { layout: layout.clone(), rows, wanted: reading.wanted.clone(), padded_width }
     }
 
+    /// Reads a record that may be no row: a line of the table's top, a comment, or the header once more.
+    #[inline(never)]
+    fn read_any_line(
+        &self,
+        stage: &mut Stage,
+        rest: Rest<'_>,
+        reader: &mut BoardReader<'_>,
+        out: &mut Part<PlaneBoards>,
+    ) -> Option<Passed> {
+        let TableLayout { dialect, habits, top, .. } = &self.layout;
+        let (header_line, header) =
+            top.header.as_ref().map_or((0, None), |(line, text)| (*line, Some(&text[..])));
+        let is_above_header = matches!(*stage, Stage::Before(lines) if lines + 1 < header_line);
+        let is_among_rows = *stage == Stage::Among;
+        let is_unseen = is_above_header && top.is_named;
+        let is_one_line = is_unseen || self.layout.is_comment(rest.text);
+        let passed = if is_one_line {
+            rest.pass(rest.line_end(0)?)
+        } else {
+            dialect.record(rest, Some(habits.width))?
+        };
+        let (start, mut length) = (rest.before.len(), passed.bytes);
+        let record = without_line_end(&rest.text[..length]);
+        if Rest::refuses(&rest.text[..length], out) {
+            return Some(passed);
+        }
+        let role = advance(top, stage, record);
+        let edit = match is_unseen.then_some(TopLine::Title).or(role) {
+            Some(TopLine::Header) if dialect.is_arff => Some(EditKind::ArffData),
+            Some(TopLine::Header) => self
+                .padded_width
+                .map(|width| EditKind::Header { missing_fields: (width - top.header_width) as u32 }),
+            Some(TopLine::Rule) => Some(EditKind::Rule),
+            Some(TopLine::Types) => Some(EditKind::Preamble),
+            Some(TopLine::Title) => is_above_header.then_some(EditKind::Preamble),
+            Some(TopLine::Doubtful) => {
+                warn(DOUBTFUL_TOP, record, out);
+                None
+            }
+            None if is_among_rows
+                && header == Some(record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(record))
+                && !self.is_board(record, reader) =>
+            {
+                let next = if top.has_rule() { rest.line_end(length)? } else { length };
+                length = if is_rule(without_line_end(&rest.text[length..next])) { next } else { length };
+                Some(EditKind::Repeat)
+            }
+            None if self.read_row((record, start), rest.spans_lines(passed), reader, out) => {
+                return Some(passed);
+            }
+            None => (is_above_header && (record.is_empty() || is_one_line)).then_some(EditKind::Preamble),
+        };
+        out.notes.account.pass_over(&rest.text[..length]);
+        let edit = edit.map(|kind| Edit { span: Span::new(start..start + length), kind });
+        out.boards.edits.extend(edit.filter(|_| self.padded_width.is_some()));
+        Some(rest.pass(length))
+    }
+
     fn is_whole_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
         match &self.rows {
             Rows::Boards(rows) => rows.is_whole_row(record, reader),
@@ -162,6 +191,7 @@ impl Table {
     }
 
     /// False if the row is no game.
+    #[inline(always)]
     fn read_row(
         &self,
         (record, start): (&[u8], usize),
@@ -199,10 +229,11 @@ impl Table {
 
 impl RowReader {
     fn is_whole_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
-        self.read(record, reader).width == self.layout.habits.width && reader.census.is_board()
+        self.read(record, reader).width == self.layout.habits.width && reader.is_board()
     }
 
     /// Whether two of a record's lines have a board in its place, as if its quotes were strays.
+    #[inline(never)]
     fn swallows_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
         let Some(end) = find_nearby(record, 0, *b"\n") else { return false };
         let later = record[end + 1..].split(|&byte| byte == b'\n').map(without_line_end);
@@ -215,11 +246,11 @@ impl RowReader {
         let mut first = without_line_end(&record[..end]).to_vec();
         self.read(&first, reader).unclosed_quote.map(|quote| first.remove(quote));
         self.read(&first, reader);
-        reader.census.is_board()
+        reader.is_board()
     }
 
     /// Adds the board of a `record` that begins at `start` in the text. `None` if the row is no game.
-    #[inline]
+    #[inline(always)]
     fn push<'a>(
         &self,
         (record, start): (&'a [u8], usize),
@@ -252,6 +283,7 @@ fn advance(top: &Top, stage: &mut Stage, record: &[u8]) -> Option<TopLine> {
     Some(top.lines[top.lines.binary_search_by_key(&(lines + 1), |&(line, _)| line).ok()?].1)
 }
 
+#[cold]
 fn warn(Doubt(message, hint): Doubt, record: &[u8], out: &mut Part<PlaneBoards>) {
     let line = out.line as u64;
     out.notes.warn(out.len(), message, |message| Fault::in_record(line, record, 0, message).with_hint(hint));

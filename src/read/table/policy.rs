@@ -64,31 +64,38 @@ pub enum Flaw {
 }
 
 impl RowReader {
-    #[inline]
+    #[inline(always)]
     pub fn rule_on<'a>(&self, record: &'a [u8], reader: &mut BoardReader<'_>) -> (Ruling, Row<'a>) {
-        if self.layout.is_comment(record) && !has_stretch_of_cells(record, &self.alphabet) {
-            reader.clear();
-            return (Ruling::PassedOver(None), Row::default());
+        if self.layout.is_comment(record) {
+            return self.rule_on_comment(record, reader);
         }
-        let (row, census) = (self.read(record, reader), &reader.census);
+        let row = self.read(record, reader);
         let is_fence = || (record.starts_with(b"```") || record.starts_with(b"~~~")) && row.width <= 2;
-        let ruling = if self.layout.is_comment(record) {
-            Ruling::PassedOver(self.is_commented_row(record, census).then_some(COMMENTED_BOARD))
-        } else if record.is_empty() || !census.is_board() && is_fence() && !self.holds_board(record) {
+        let ruling = if record.is_empty() || !reader.is_board() && is_fence() && !self.holds_board(record) {
             Ruling::PassedOver(None)
-        } else if !census.is_board() && is_footer(record) {
+        } else if !reader.is_board() && is_footer(record) {
             Ruling::PassedOver(Some(FOOTER))
         } else if let Some(offset) = row.unclosed_quote {
             Ruling::Invalid(Flaw::UnclosedQuote(offset))
-        } else if census.written + census.strange > 0 || census.is_structured {
-            census.problem.clone().map_or(Ruling::Game(None), |problem| Ruling::Invalid(Flaw::Board(problem)))
+        } else if reader.seen.is(Traits::NOT_BLANK) || reader.is_structured {
+            reader.problem.clone().map_or(Ruling::Game(None), |problem| Ruling::Invalid(Flaw::Board(problem)))
         } else {
-            self.rule_on_blank_board(record, &row, census.problem.clone())
+            self.rule_on_blank_board(record, &row, reader.problem.clone())
         };
         match ruling {
-            Ruling::Game(None) => (self.rule_on_odd_row(record, &row, census), row),
+            Ruling::Game(None) => (self.rule_on_odd_row(record, &row, reader.seen), row),
             _ => (ruling, row),
         }
+    }
+
+    #[inline(never)]
+    fn rule_on_comment<'a>(&self, record: &'a [u8], reader: &mut BoardReader<'_>) -> (Ruling, Row<'a>) {
+        if !has_stretch_of_cells(record, &self.alphabet) {
+            reader.clear();
+            return (Ruling::PassedOver(None), Row::default());
+        }
+        let row = self.read(record, reader);
+        (Ruling::PassedOver(self.is_commented_row(record, &reader.census()).then_some(COMMENTED_BOARD)), row)
     }
 
     pub fn holds_board(&self, text: &[u8]) -> bool {
@@ -104,19 +111,21 @@ impl RowReader {
     }
 
     /// A row that is unlike most may have its board in other columns, or be two rows.
-    fn rule_on_odd_row(&self, record: &[u8], row: &Row<'_>, census: &Census) -> Ruling {
+    #[inline]
+    fn rule_on_odd_row(&self, record: &[u8], row: &Row<'_>, seen: Traits) -> Ruling {
         let (habits, has_cell_columns) = (&self.layout.habits, !self.is_one_field());
-        let has_odd_blank = census.blank > 0 && habits.writes_empties;
+        let has_odd_blank = seen.is(Traits::BLANK) && habits.writes_empties;
         if row.width > habits.width {
             let cells = if habits.writes_blanks { Traits::WRITTEN | Traits::BLANK } else { Traits::WRITTEN };
-            let may_have_moved = has_cell_columns && !self.layout.has_named_columns && census.written > 0;
+            let may_have_moved =
+                has_cell_columns && !self.layout.has_named_columns && seen.is(Traits::WRITTEN);
             let extra_cell =
                 row.after_board.filter(|field| may_have_moved && self.alphabet.traits(field.text).is(cells));
             let flaw = extra_cell
                 .map(|field| Flaw::ExtraCell(field.offset))
                 .or(self.extra_board(record).map(Flaw::ExtraBoard));
             flaw.map_or(Ruling::Game(Some(WIDE)), Ruling::Invalid)
-        } else if row.width < habits.width && has_odd_blank && has_cell_columns && census.written > 0 {
+        } else if row.width < habits.width && has_odd_blank && has_cell_columns && seen.is(Traits::WRITTEN) {
             Ruling::Invalid(Flaw::MissingField)
         } else {
             let doubts = [
@@ -129,6 +138,7 @@ impl RowReader {
     }
 
     /// Where a board stands past the table's width, or is glued to its last field as in `winXO.......`.
+    #[inline(never)]
     fn extra_board(&self, record: &[u8]) -> Option<usize> {
         let mut fields = self.layout.dialect.split(record).skip(self.layout.habits.width - 1);
         let (last, beyond) = (fields.next()?.0, fields.next()?.0.outer().start);
@@ -140,12 +150,13 @@ impl RowReader {
     }
 
     /// An empty board, a spreadsheet's empty row, a caption, or a row that lost its board.
+    #[inline(never)]
     fn rule_on_blank_board(&self, record: &[u8], row: &Row<'_>, problem: Option<Problem>) -> Ruling {
         let habits = &self.layout.habits;
         let could_be_board = problem.is_none() && habits.writes_blanks;
         let Beside { holds, fits, nearly_fits } = self.beside_board(record);
-        if !holds.is(Traits::NUMBER | Traits::TEXT) {
-            let has_other_columns = habits.others.iter().any(|usual| usual.is(Traits::NUMBER | Traits::TEXT));
+        if !holds.is(Traits::NOT_BLANK) {
+            let has_other_columns = habits.others.iter().any(|usual| usual.is(Traits::NOT_BLANK));
             // pandas writes `""` for a missing value in a table of one column.
             let is_quoted = habits.width == 1 && row.width == 1 && record.contains(&b'"');
             return match () {
@@ -180,6 +191,7 @@ impl RowReader {
         }
     }
 
+    #[cold]
     pub fn fault(&self, flaw: &Flaw, reader: &BoardReader<'_>, line: i32, record: &[u8]) -> Fault {
         let at = |offset: usize, message: &str| Fault::in_record(line as u64, record, offset, message);
         let (size, habits) = (self.side * self.side, &self.layout.habits);
@@ -259,6 +271,7 @@ pub fn has_backslash_escapes(text: &[u8]) -> bool {
 }
 
 /// What database shells print under their rows: `+---+---+` or `(2 rows)`.
+#[inline]
 pub fn is_footer(line: &[u8]) -> bool {
     let count =
         line.strip_prefix(b"(").and_then(|rest| rest.strip_suffix(b" rows)").or(rest.strip_suffix(b" row)")));

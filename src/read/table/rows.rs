@@ -134,12 +134,13 @@ fn read_cells<'a>(mut fields: Fields<'a>, most: usize, reader: &mut BoardReader<
 
 /// `|` tables put a space before a board, and more after it. If the board is not whole without its
 /// spaces, some of those are cells: it is then the largest square that follows the first space.
-#[inline]
+#[inline(always)]
 pub fn without_markdown_padding(separator: Separator, field: Field<'_>) -> Field<'_> {
-    if separator != Separator::Byte(b'|')
-        || field.margins != (0, 0)
-        || !field.text.starts_with(b" ")
-        || side_for(trim(field.text).len()).is_some()
+    if separator == Separator::Byte(b'|') { markdown_board(field) } else { field }
+}
+
+fn markdown_board(field: Field<'_>) -> Field<'_> {
+    if field.margins != (0, 0) || !field.text.starts_with(b" ") || side_for(trim(field.text).len()).is_some()
     {
         return field;
     }

@@ -52,20 +52,29 @@ pub struct Matchers {
     between_lessons: Pause,
     /// The clock of all pauses.
     now: u64,
+    /// No template can match before this place in the text.
+    next_chance: usize,
 }
 
 impl Matchers {
     /// Must be called before reading another text.
     pub fn begin(&mut self, of_sample: Option<&Arc<Template>>) {
         self.list.extend(of_sample.filter(|_| self.list.is_empty()).cloned().map(Matcher::new));
-        self.list.iter_mut().for_each(|matcher| (matcher.next, matcher.marked) = (matcher.rows.len(), 0));
+        self.list
+            .iter_mut()
+            .for_each(|matcher| (matcher.next, matcher.end, matcher.marked) = (matcher.rows.len(), 0, 0));
         self.missed.clear();
-        self.missed_bytes = 0;
+        (self.missed_bytes, self.next_chance) = (0, 0);
     }
 
     /// Reads records from `text[at]` on, and returns where the first one starts that matches no template.
     #[inline]
-    pub fn read(&mut self, text: &[u8], mut at: usize, out: &mut Part<PlaneBoards>) -> usize {
+    pub fn read(&mut self, text: &[u8], at: usize, out: &mut Part<PlaneBoards>) -> usize {
+        if at < self.next_chance { at } else { self.try_each(text, at, out) }
+    }
+
+    #[inline(never)]
+    fn try_each(&mut self, text: &[u8], mut at: usize, out: &mut Part<PlaneBoards>) -> usize {
         let (count, mut index, mut stuck) = (self.list.len(), 0, 0);
         while stuck < count {
             let matcher = &mut self.list[index];
@@ -73,6 +82,10 @@ impl Matchers {
             stuck = if end == at { stuck + 1 } else { 1 };
             (at, index) = (end, if index + 1 == count { 0 } else { index + 1 });
         }
+        self.next_chance = self
+            .list
+            .iter_mut()
+            .fold(usize::MAX, |first, matcher| first.min(matcher.next_chance(at, self.now)));
         at
     }
 
@@ -102,7 +115,7 @@ impl Matchers {
     #[cold]
     fn add(&mut self, template: Option<Template>) {
         self.missed.clear();
-        self.missed_bytes = 0;
+        (self.missed_bytes, self.next_chance) = (0, 0);
         self.between_lessons.start(self.now);
         let Some(template) = template else { return };
         if self.list.len() == MAX_TEMPLATES {
@@ -123,6 +136,8 @@ struct Matcher {
     /// Where the chunk starts in the text, and its first record that has not been passed.
     start: usize,
     next: usize,
+    /// Where the chunk's last record ends.
+    end: usize,
     /// The bytes of the chunk, and of the records that were taken from it.
     marked: usize,
     taken: usize,
@@ -132,7 +147,7 @@ struct Matcher {
 impl Matcher {
     fn new(template: Arc<Template>) -> Self {
         let (masks, rows, rest) = Default::default();
-        Self { template, masks, rows, start: 0, next: 0, marked: 0, taken: 0, rest }
+        Self { template, masks, rows, start: 0, next: 0, end: 0, marked: 0, taken: 0, rest }
     }
 
     #[inline]
@@ -141,7 +156,7 @@ impl Matcher {
             while self.next < self.rows.len() && self.start + self.rows.start(self.next) < at {
                 self.next += 1;
             }
-            if self.next == self.rows.len() && !self.match_chunk(text, at, now) {
+            if self.next == self.rows.len() && (at < self.end || !self.match_chunk(text, at, now)) {
                 return at;
             }
             if !self.rows.has_matched(self.next) || self.start + self.rows.start(self.next) != at {
@@ -152,6 +167,18 @@ impl Matcher {
             (self.next, self.taken, at) = (matched.end, self.taken + end - at, end);
             self.hand_over(matched, out);
         }
+    }
+
+    /// Goes on to the next record that has matched, and gives its place; or the place where its chunk or its rest ends.
+    #[inline]
+    fn next_chance(&mut self, at: usize, now: u64) -> usize {
+        if self.rest.end > now {
+            return at + (self.rest.end - now) as usize;
+        } else if self.next == self.rows.len() {
+            return self.end;
+        }
+        self.next = self.rows.first_match(self.next);
+        self.start + self.rows.start(self.next)
     }
 
     /// Matches the chunk from `text[at]` on. False if that has no record, or if it is time for a rest.
@@ -170,11 +197,12 @@ impl Matcher {
         (self.start, self.next, self.marked, self.taken) = (at, 0, chunk.len() - SLACK, 0);
         if self.rows.read_twins(template, chunk, self.marked) {
             self.marked = self.rows.start(self.rows.len());
-            return true;
+        } else {
+            self.masks.mark(template, chunk, self.marked);
+            self.rows.find(&self.masks, template, self.marked);
+            self.rows.follow(&self.masks, template, chunk, self.marked);
         }
-        self.masks.mark(template, chunk, self.marked);
-        self.rows.find(&self.masks, template, self.marked);
-        self.rows.follow(&self.masks, template, chunk, self.marked);
+        self.end = at + self.rows.start(self.rows.len());
         self.rows.len() > 0
     }
 

@@ -97,6 +97,10 @@ impl Cursors {
         self.mismatches[row] == 0
     }
 
+    pub fn first_match(&self, from: usize) -> usize {
+        find_nearby(&self.mismatches, from, [0]).unwrap_or(self.count)
+    }
+
     pub fn first_mismatch(&self, from: usize) -> usize {
         find_nearby(&self.mismatches, from, [1]).unwrap_or(self.count)
     }

@@ -21,7 +21,7 @@ use crate::batch::{Shape, Structure};
 use crate::error::Fault;
 use crate::input::Peek;
 use crate::options::{InputFormat, Notation, Options};
-use crate::read::dataset::{Columns, Container, Field, Layout, Quoting, Reading, trim};
+use crate::read::dataset::{COMMENT_SIGNS, Columns, Container, Field, Layout, Quoting, Reading, trim};
 use crate::read::json::{Extent, as_move_field, extent, unescaped};
 use crate::read::moves::{Move, MoveFields, MoveLines, MoveReader, Spelling};
 use crate::read::numbers::integer;
@@ -43,13 +43,14 @@ pub fn infer(start: &mut Peek<'_>, request: &Request<'_>) -> Result<Inferred, Re
             result => return result,
         }
     }
-    let result = match table::infer(&Sample::gather(start, b"#%@", request.header_line())?, names, request) {
-        // If all rows start with a comment sign, they are no comments.
-        Err(Refusal::NoBoard) => {
-            table::infer(&Sample::gather(start, b"", request.header_line())?, names, request)
-        }
-        result => result,
-    };
+    let result =
+        match table::infer(&Sample::gather(start, COMMENT_SIGNS, request.header_line())?, names, request) {
+            // If all rows start with a comment sign, they are no comments.
+            Err(Refusal::NoBoard) => {
+                table::infer(&Sample::gather(start, b"", request.header_line())?, names, request)
+            }
+            result => result,
+        };
     let text = glance(start);
     let has_objects = text.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"{"));
     result.map_err(|refusal| match in_lines(&text).filter(|_| has_objects) {
