@@ -28,7 +28,7 @@ const LARGEST_FRAME: usize = 4 << 20;
 const MAX_THREADS: usize = 8;
 
 /// The most text of all jobs together.
-const BUDGET: usize = 3 * LARGEST_TEXT;
+const BUDGET: usize = 2 * LARGEST_TEXT;
 
 pub struct Frames<'a> {
     /// `None` once the `stream` has it.

@@ -155,3 +155,63 @@ fn numbers_end<S: Simd>(simd: S, text: &[u8], opening: usize) -> Option<usize> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand_xoshiro::SplitMix64;
+    use rand_xoshiro::rand_core::{Rng, SeedableRng};
+    use serde_json::value::RawValue;
+
+    use super::*;
+    use crate::simd::vectorize;
+
+    const VALUES: [&str; 6] = [
+        "[0.25, -1, 10, 0, 1e-05, 2.5E+3, -0.0, 0.1234567890123456, 7, 0.5, 100.75, 3, 1e5, 0, 12]",
+        "[1,-20,0.5]",
+        r#"{"a": [true, false, null, {}], "b" :[[ ], -1.5e3 ]}"#,
+        r#"["a \"long\" note, with \\ and \u00e9 and é in it", ""]"#,
+        r#""short""#,
+        "-10.05e+17",
+    ];
+
+    fn is_valid(text: &[u8]) -> bool {
+        serde_json::from_slice::<&RawValue>(text).is_ok()
+    }
+
+    #[test]
+    fn it_is_sure_of_everyday_values_and_of_nothing_that_serde_json_refuses() {
+        let (mut dice, mut sure) = (SplitMix64::seed_from_u64(0), 0);
+        let mut below = |limit: usize| dice.next_u64() as usize % limit;
+        for case in 0..60_000 {
+            let (mut text, edits) = (VALUES[case % 6].as_bytes().to_vec(), case / 6 % 4);
+            for _ in 0..edits {
+                const STRAYS: &[u8] = b"00019..,,--+eE  []{}:\"\\u\t\n\x7f\xc3x";
+                let at = below(text.len());
+                text.splice(at..at + below(2), (below(4) > 0).then(|| STRAYS[below(STRAYS.len())]));
+            }
+            assert!(
+                if is_surely_valid(&text) { is_valid(&text) } else { edits > 0 },
+                "{}",
+                text.escape_ascii()
+            );
+            let line = [&text[..], &[b'}'; 80]].concat();
+            for kernel in Kernel::available() {
+                let end = vectorize!(kernel, simd => field_end(simd, &line, 0));
+                let is_right = |end: usize| is_valid(&line[..end]) && !line[..end].contains(&b'\n');
+                assert!(
+                    end.map_or(edits > 0 || text[0] == b'{', is_right),
+                    "{kernel:?} {}",
+                    text.escape_ascii()
+                );
+                sure += usize::from(end.is_some() && edits > 0);
+            }
+        }
+        assert!(sure > 5000, "{sure}");
+    }
+
+    #[test]
+    fn a_list_of_numbers_needs_no_parser() {
+        let line = [VALUES[0].as_bytes(), &[b' '; 64]].concat();
+        assert_eq!(numbers_end(Kernel::baseline_token(), &line, 0), Some(VALUES[0].len()));
+    }
+}

@@ -13,7 +13,7 @@ type WriteRun = fn(&mut Unstructured<'_>, &mut String, usize) -> Result<usize>;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // Most texts are just long enough for some fast path, and a few span its chunks.
-    let rare = [(512, 12 << 10), (48, 1200)].into_iter().find(|&(odds, _)| compare::is_rare(data, odds));
+    let rare = [(256, 12 << 10), (8, 1500)].into_iter().find(|&(odds, _)| compare::is_rare(data, odds));
     _ = follow(Unstructured::new(data), rare.map_or(300, |(_, enough)| enough));
 });
 
@@ -32,15 +32,16 @@ fn follow(mut recipe: Unstructured<'_>, enough: usize) -> Result<()> {
         (grid as _, Some(InputFormat::Grid)),
     ])?;
     options.input_format = format;
-    // A puzzle's runs may differ. A dataset has one, since a mix of habits is refused before any fast path.
-    let runs = if format.is_none() { usize::MAX } else { 1 };
+    // A puzzle's runs may differ. A dataset's second run must be long enough to be learnt from, and the first must outvote it.
+    let runs =
+        if format.is_none() { usize::MAX } else { 1 + usize::from(enough > 1000 && recipe.arbitrary()?) };
 
     let (mut text, mut games) = (String::new(), 0);
-    for _ in 0..runs {
-        if recipe.is_empty() || text.len() >= enough / 2 && runs > 1 {
+    for run in 0..runs {
+        if recipe.is_empty() || text.len() >= enough / 2 && format.is_none() {
             break;
         }
-        games += write_run(&mut recipe, &mut text, enough)?;
+        games += write_run(&mut recipe, &mut text, if run == 0 && runs == 2 { 2 * enough } else { enough })?;
     }
     if format == Some(InputFormat::Table) {
         let separator = b"|\t, ".iter().find(|byte| text.as_bytes().contains(byte));
@@ -124,6 +125,7 @@ fn boards(recipe: &mut Unstructured<'_>, gap: &str, quote: &str, enough: usize) 
         ["x", "o", ""],
         ["X", "O", " "],
         ["1", "-1", "0"],
+        [" 1", "-1", " 0"],
     ])?;
     let shares = *recipe.choose(&["012", "0122222"])?;
     let mut cell = cells(recipe, shares)?;
@@ -142,7 +144,7 @@ fn table(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) -> Res
         ("\"[", ", ", "'", "]\""),
     ])?;
     let start = *recipe.choose(&["", "", "7,", "\"a\nb\","])?;
-    let end = *recipe.choose(&["\n", "\r\n", ",positive\n", ",\"a,b\"\n", ",'a,b'\n"])?;
+    let end = *recipe.choose(&["\n", "\r\n", ",4\n", ",positive\n", ",\"a,b\"\n", ",'a,b'\n"])?;
     if text.is_empty() && gap == "," {
         *text += *recipe.choose(&["", "", "c1,c0,c2,c3,c4,c5,c6,c7,c8\n", "@attribute a string\n@data\n"])?;
     }
@@ -152,11 +154,16 @@ fn table(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) -> Res
 }
 
 fn json(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) -> Result<usize> {
-    let (opening, gap, quote, closing) =
-        *recipe.choose(&[("[", ",", "\"", "]"), ("[", ", ", "", "]"), ("\"", "", "", "\"")])?;
+    let (opening, gap, quote, closing) = *recipe.choose(&[
+        ("[", ",", "\"", "]"),
+        ("[", ", ", "", "]"),
+        ("\"", "", "", "\""),
+        ("\"", "\\n", "", "\""),
+    ])?;
     let (before, after) = *recipe.choose(&[
         ("", ""),
         ("{\"a\":", "}"),
+        ("{\"a\":", ",\"p\":[0.25, -1e-05, 10],\"q\":\"é\\u00e9\"}"),
         ("{\"n\":-0.5,\"v\":NaN,\"a\":{\"b\":", "},\"c\":[\"\\\"},{\"]}"),
     ])?;
     let (start, between, end) =
@@ -170,9 +177,15 @@ fn json(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) -> Resu
 }
 
 fn grid(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) -> Result<usize> {
-    let (gap, rule, end) =
-        *recipe.choose(&[("", "\n", "\n"), (" ", "\n", "\n\n"), ("|", "\n-+-+-\n", "\n\n")])?;
-    let boards = boards(recipe, "/", "", enough / 4)?;
+    let (gap, rule, end) = *recipe.choose(&[
+        ("", "\n", "\n"),
+        ("", "\r\n", "\r\n\r\n"),
+        ("", "\n", "\n\n"),
+        (",", "\n", "\n\n"),
+        (" ", "\n", "\n\n"),
+        ("|", "\n-+-+-\n", "\n\n"),
+    ])?;
+    let boards = boards(recipe, "/", "", enough)?;
     for board in &boards {
         let cells: Vec<_> = board.split('/').collect();
         *text += &(cells.chunks(3).map(|row| row.join(gap)).collect::<Vec<_>>().join(rule) + end);

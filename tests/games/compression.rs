@@ -65,6 +65,51 @@ fn a_stream_that_is_cut_off_or_damaged_is_an_error() {
     }
 }
 
+/// Frames of about `size` bytes of text each. Some state that size, as `gen`'s do, and some follow a skippable one, as `pzstd`'s do.
+#[cfg(feature = "zstd")]
+fn frames(text: &str, size: usize, dice: &mut Dice) -> Vec<u8> {
+    let frame = |text: &[u8]| match dice.below(3) {
+        0 => zstd::bulk::compress(text, 1).unwrap(),
+        1 => zstd(str::from_utf8(text).unwrap(), 20),
+        _ => [b"\x50\x2a\x4d\x18\x02\0\0\0hi", &zstd(str::from_utf8(text).unwrap(), 20)[..]].concat(),
+    };
+    text.as_bytes().chunks(size).flat_map(frame).collect()
+}
+
+/// One thread streams the file, and more take a frame each.
+#[cfg(feature = "zstd")]
+#[test]
+fn frames_give_the_same_games_and_the_same_error_on_any_threads() {
+    let games = scaleable_input(&valid_scaleable_games(&mut Dice::new(0), 12, 2_000_000));
+    let mut damaged = 0;
+    for mut dice in Dice::cases(40) {
+        let mut packed = frames(&games, dice.pick(&[3000, 50_000, 700_000]), &mut dice);
+        let at = dice.below(packed.len());
+        match dice.below(5) {
+            0 => packed.truncate(at),
+            1 => packed.extend(GAME.bytes()),
+            2 => {}
+            _ => packed[at] ^= 1 << dice.below(8),
+        }
+        let folder = Folder::new().with("in", packed);
+        let [streamed, parallel] = [1, 3].map(|threads| folder.run(&format!("in --keep-going -j {threads}")));
+        assert_eq!((&parallel.stderr, parallel.stdout.len()), (&streamed.stderr, streamed.stdout.len()));
+        assert!(parallel.stdout == streamed.stdout);
+        damaged += usize::from(streamed.stderr.contains("damaged or cut off"));
+    }
+    assert!(damaged >= 10, "{damaged}");
+}
+
+#[cfg(feature = "zstd")]
+#[test]
+fn a_huge_frame_among_small_ones_is_read_too() {
+    let (small, huge) = (frames(&GAME.repeat(50_000), 1000, &mut Dice::new(0)), GAME.repeat(600_000));
+    for huge in [zstd(&huge, 20), zstd::bulk::compress(huge.as_bytes(), 1).unwrap()] {
+        let folder = Folder::new().with("in", [&small[..], &huge, &small].concat());
+        assert!(folder.run("in -j 2").succeeds().stdout == ANSWER.repeat(700_000));
+    }
+}
+
 #[test]
 fn other_archives_are_named() {
     for (start, name) in [(&b"PK\x03\x04"[..], "zip"), (b"\xfd7zXZ\0", "xz"), (b"BZh91AY&SY", "bzip2")] {

@@ -2,6 +2,7 @@
 
 mod damage;
 mod habits;
+mod irregular;
 mod layouts;
 mod options;
 mod rules;
