@@ -62,6 +62,7 @@ BESIDE_WC = [
     beside_wc("JSON Lines with `\\n` between the board's rows", "json-rows"),
     beside_wc("JSON Lines with a policy list", "json-policy", NUMBERS),
     beside_wc("JSON Lines with an optional key", "json-optional", NUMBERS),
+    beside_wc("JSON Lines with keys in any order", "json-shuffled"),
     beside_wc("Grids of 3×3", "grids"),
     beside_wc("Grids of 15×15", "15-grids", "--win-length 5"),
     beside_wc("Aligned numbers", "aligned", NUMBERS),
@@ -278,22 +279,34 @@ def ratio(own: float, other: float) -> str:
     return f"{own / other:.2f}" if own / other >= 0.1 else f"1/{other / own:.0f}"
 
 
-def print_beside_wc(rows: list[Row], runs: int) -> None:
+def as_rival(command: str, rival: Path | None) -> str | None:
+    """The same command for another build of xojudge, if there is one, and it knows the options."""
+    if rival is None:
+        return None
+    command = re.sub(r"\bxojudge\b", str(rival), command)
+    trial = subprocess.run(words_of(command.replace("MEASURE ", "")), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return command if trial.returncode < 2 else None
+
+
+def print_beside_wc(rows: list[Row], runs: int, rival: Path | None) -> None:
     has_avx2 = subprocess.run(["xojudge", "gen", "complete", "--kernel", "avx2"], capture_output=True).returncode == 0
-    print("\n| input | time ÷ `wc -l` | with `--kernel avx2` | `wc -l` | peak memory |\n|---|---|---|---|---|")
+    titles = ["input", "time ÷ `wc -l`", "with `--kernel avx2`", "the other build", "`wc -l`", "peak memory"]
+    print(f"\n| {' | '.join(titles)} |\n{'|---' * len(titles)}|")
     for row in rows:
         command, baseline = prepared(row.command, row.baseline)
-        own, other, *forced = medians([command, baseline, *[f"{command} --kernel avx2"] * has_avx2], runs)
-        avx2 = ratio(forced[0], other) if forced else ""
-        print(f"| {row.name} | {ratio(own, other)} | {avx2} | {other * 1000:.0f} ms | {peak_megabytes(command)} |")
+        commands = [command, f"{command} --kernel avx2" if has_avx2 else None, as_rival(command, rival)]
+        other, *times = medians([baseline, *filter(None, commands)], runs)
+        ratios = [ratio(times.pop(0), other) if each else "" for each in commands]
+        print(f"| {row.name} | {' | '.join(ratios)} | {other * 1000:.0f} ms | {peak_megabytes(command)} |")
 
 
-def print_others(rows: list[Row], runs: int) -> None:
-    print("\n| run | ratio | baseline | peak memory |\n|---|---|---|---|")
+def print_others(rows: list[Row], runs: int, rival: Path | None) -> None:
+    print("\n| run | ratio | time ÷ the other build's | baseline | peak memory |\n|---|---|---|---|---|")
     for row in rows:
         command, baseline = prepared(row.command, row.baseline)
-        own, other = medians([command, baseline], runs, row.repeats)
-        print(f"| {row.name} | {ratio(own, other)} | {other * 1000:.3g} ms | {peak_megabytes(command)} |")
+        own, other, *rivals = medians([command, baseline, *filter(None, [as_rival(command, rival)])], runs, row.repeats)
+        ratios = f"{ratio(own, other)} | {ratio(own, rivals[0]) if rivals else ''}"
+        print(f"| {row.name} | {ratios} | {other * 1000:.3g} ms | {peak_megabytes(command)} |")
 
 
 def print_peers(environment: Path, runs: int) -> None:
@@ -311,7 +324,9 @@ def main() -> None:
     parser.add_argument("only", nargs="?", default="", help="a regular expression for the rows to run, or `peers`")
     parser.add_argument("--runs", type=int, default=11, help="timings per command (default 11)")
     parser.add_argument("--dir", type=Path, help="where to make the inputs (default: cargo's target folder)")
+    parser.add_argument("--against", type=Path, metavar="BINARY", help="another build, to time in the same runs")
     args = parser.parse_args()
+    rival = args.against.resolve() if args.against else None
 
     subprocess.run(["cargo", "build", "--release", "--locked", "--bins", "--examples"], cwd=ROOT, check=True)
     target = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
@@ -323,7 +338,7 @@ def main() -> None:
             (print_others, OTHERS + AUDITS + WIN_CHECKS + TENFOLD),
         ]:
             if rows := [row for row in all_rows if re.search(args.only, row.name)]:
-                print_table(rows, args.runs)
+                print_table(rows, args.runs, rival)
         if re.search(args.only, "peers"):
             sys.stdout.flush()
             print_peers(target / "benchmark-peers", args.runs)

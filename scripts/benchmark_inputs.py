@@ -72,6 +72,11 @@ def with_optional_key(board: str) -> str:
     return (record if dice.random() < 0.5 else f'{record[:-1]}, "note": "opening {dice.randrange(99)}"}}') + "\n"
 
 
+def in_any_order(board: str) -> str:
+    members = [("board", board), ("game", dice.randrange(10**6)), ("ply", 4), ("move", 3), ("result", "win")]
+    return json.dumps(dict(dice.sample(members, len(members)))) + "\n"
+
+
 def with_note(board: str) -> str:
     note = dice.choice(["fine", '"a close game,\nwon at the end"', '"see\nabove"', "a blunder"])
     return f"{cells(board, 'x,o,b', ',')},{note}\n"
@@ -130,6 +135,7 @@ INPUTS: dict[str, str | Dataset | Positions | Games] = {
     "json-rows": Dataset(lambda board, _: json.dumps({"board": rows(board, 3), "move": dice.randrange(9)}) + "\n"),
     "json-policy": Dataset(lambda board, _: with_policy(board)),
     "json-optional": Dataset(lambda board, _: with_optional_key(board)),
+    "json-shuffled": Dataset(lambda board, _: in_any_order(board), size=60_000_000),
     "grids": Dataset(lambda board, _: rows(board, 3) + "\n\n"),
     "15-grids": Dataset(lambda board, _: rows(board, 15) + "\n\n", side=15),
     "aligned": Dataset(lambda board, _: f"{cells(board, ' 1,-1, 0', ' ')} {dice.randrange(1000):4}\n"),

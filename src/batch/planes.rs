@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::bits::low_bits;
 use super::{Boards, Cells, Edit, MoveLists, View};
 use crate::output::Buffer;
 use crate::rules::{Path, Player, Replay, Verdict};
@@ -85,7 +86,8 @@ impl Boards for PlaneBoards {
 }
 
 impl PlaneBoards {
-    /// Adds a board, from a byte of X's plane and one of O's for every eight cells. `line` counts from the text's first.
+    /// Adds a board, from a byte of X's plane and one of O's for every eight cells. They may go on past its end, and must
+    /// fill a plane. `line` counts from the text's first.
     #[inline]
     pub fn push(
         &mut self,
@@ -96,8 +98,10 @@ impl PlaneBoards {
     ) {
         let size = plane_size(side);
         let (xs, os) = self.planes.spare(2 * size).split_at_mut(size);
-        for ((xs, os), marks) in xs.iter_mut().zip(os).zip(marks.chain(std::iter::repeat([0; 2]))) {
-            [*xs, *os] = marks;
+        for (([x_marks, o_marks], (xs, os)), first) in marks.zip(xs.iter_mut().zip(os)).zip((0..).step_by(8))
+        {
+            let on_board = low_bits((side * side).saturating_sub(first)) as u8;
+            (*xs, *os) = (x_marks & on_board, o_marks & on_board);
         }
         self.planes.advance(2 * size);
         self.next_are_on(line, 1);

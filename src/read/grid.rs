@@ -51,6 +51,7 @@ impl Grid {
     }
 
     /// A line that reads as a row is one, even if it looks like a rule or is blank.
+    #[inline]
     pub fn classify<'a>(&self, line: Field<'a>) -> GridLine<'a> {
         let is_blank = line.text.trim_ascii().is_empty();
         if (is_blank || is_rule(line.text)) && self.typos(line) != Some(0) {
@@ -66,7 +67,7 @@ impl Grid {
 
     /// Whether a comment could be a row with a typo, as `#XO` could, or holds a board.
     fn is_commented_row(&self, line: Field<'_>) -> bool {
-        self.typos(line) == Some(1) && !line.text.starts_with(b"# ") && !is_rule(&line.text[1..])
+        !line.text.starts_with(b"# ") && self.typos(line) == Some(1) && !is_rule(&line.text[1..])
             || holds_board(&line.text[1..], &self.alphabet, self.side, true)
     }
 }

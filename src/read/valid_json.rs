@@ -1,6 +1,8 @@
 //! Tells quickly that everyday JSON is valid. It never says so of anything else, and what it is unsure of
 //! is left to serde_json, which also words the faults.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
 
@@ -9,8 +11,16 @@ use crate::simd::{Kernel, positions};
 /// Half of what a record may have, since its own brackets count too.
 const LEVELS: usize = 64;
 
-pub fn is_surely_valid(record: &[u8]) -> bool {
-    value_end(Kernel::baseline_token(), record, 0, LEVELS) == Some(record.len())
+/// Whether the `record` is sure to be valid. If it is an object, `visit` gets the places of its keys and values, as far
+/// as they are.
+#[inline]
+pub fn is_surely_valid(record: &[u8], visit: impl FnMut(Range<usize>, Range<usize>)) -> bool {
+    let simd = Kernel::baseline_token();
+    let end = match record.first() {
+        Some(b'{') => entries_end(simd, record, 0, LEVELS, visit),
+        _ => value_end(simd, record, 0, LEVELS),
+    };
+    end == Some(record.len())
 }
 
 /// For the fast path: where the valid value at `at` ends, if that is on the same line. An object is refused,
@@ -45,17 +55,32 @@ fn value_end<S: Simd>(simd: S, text: &[u8], at: usize, levels: usize) -> Option<
 }
 
 fn container_end<S: Simd>(simd: S, text: &[u8], opening: usize, levels: usize) -> Option<usize> {
+    entries_end(simd, text, opening, levels, |_, _| ())
+}
+
+#[inline(always)]
+fn entries_end<S: Simd>(
+    simd: S,
+    text: &[u8],
+    opening: usize,
+    levels: usize,
+    mut visit: impl FnMut(Range<usize>, Range<usize>),
+) -> Option<usize> {
     let (is_object, levels) = (text[opening] == b'{', levels.checked_sub(1)?);
     let (closing, mut at) = (if is_object { b'}' } else { b']' }, after_spaces(text, opening + 1));
     if *text.get(at)? == closing {
         return Some(at + 1);
     }
     loop {
+        let mut key = at..at;
         if is_object {
-            at = after_spaces(text, string_end(simd, text, at)?);
+            key.end = string_end(simd, text, at)?;
+            at = after_spaces(text, key.end);
             at = (*text.get(at)? == b':').then(|| after_spaces(text, at + 1))?;
         }
-        at = after_spaces(text, value_end(simd, text, at, levels)?);
+        let end = value_end(simd, text, at, levels)?;
+        visit(key, at..end);
+        at = after_spaces(text, end);
         match *text.get(at)? {
             b',' => at = after_spaces(text, at + 1),
             byte => return (byte == closing).then_some(at + 1),
@@ -190,7 +215,7 @@ mod tests {
                 text.splice(at..at + below(2), (below(4) > 0).then(|| STRAYS[below(STRAYS.len())]));
             }
             assert!(
-                if is_surely_valid(&text) { is_valid(&text) } else { edits > 0 },
+                if is_surely_valid(&text, |_, _| ()) { is_valid(&text) } else { edits > 0 },
                 "{}",
                 text.escape_ascii()
             );

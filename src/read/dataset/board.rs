@@ -65,7 +65,7 @@ pub struct BoardReader<'a> {
     is_padded: bool,
     /// How many cells have been read. Those past the board's size are only counted.
     count: usize,
-    /// Room for a board, in whole words of eight cells.
+    /// Room for a board, in whole words of eight cells. Only the first `count` mean anything.
     cells: Vec<Traits>,
     /// If it is `Some`, it receives each cell's stretch of the record, without and with its margins.
     pub trace: Option<Vec<[Range<usize>; 2]>>,
@@ -196,10 +196,8 @@ impl<'a> BoardReader<'a> {
 
     /// Adds the board, which must be whole, to `boards`.
     #[inline]
-    pub fn push_to(&mut self, boards: &mut PlaneBoards, line: i32, record: Range<usize>) {
-        let words = self.side.pow(2).div_ceil(8);
-        self.cells[self.count..8 * words].fill(Traits::default());
-        boards.push(self.cells.as_chunks().0[..words].iter().map(Traits::marks_of), self.side, line, record);
+    pub fn push_to(&self, boards: &mut PlaneBoards, line: i32, record: Range<usize>) {
+        boards.push(self.cells.as_chunks().0.iter().map(Traits::marks_of), self.side, line, record);
     }
 
     /// Reads a whole board from one field. Spaces around its characters are cells, unless it is
@@ -277,12 +275,14 @@ impl<'a> BoardReader<'a> {
     /// Reads a field as a board of whatever side it has. False if it is none.
     pub fn measure(&mut self, field: Field<'_>, quoting: Quoting) -> bool {
         let mut reads_as = |side: Option<usize>| {
-            side.filter(|side| (3..=MAX_SIDE).contains(side)).is_some_and(|side| {
-                self.side = side;
-                self.clear();
-                self.read_field(field, quoting, false);
-                self.problem.is_none()
-            })
+            // Each cell takes a byte, or a divider after it.
+            side.filter(|side| (3..=MAX_SIDE).contains(side) && side * side <= field.text.len() + 1)
+                .is_some_and(|side| {
+                    self.side = side;
+                    self.clear();
+                    self.read_field(field, quoting, false);
+                    self.problem.is_none()
+                })
         };
         let by_length = |field: Field<'_>| side_for(text::characters(field.text));
         if reads_as(by_length(field)) || reads_as(by_length(field.trimmed())) {

@@ -6,6 +6,7 @@ use memchr::memmem;
 use serde_json::value::RawValue;
 
 use super::extent::{Extent, extent};
+use crate::batch::Span;
 use crate::read::dataset::{Alphabet, Field};
 use crate::read::valid_json::is_surely_valid;
 use crate::simd::find_nearby;
@@ -26,10 +27,24 @@ pub fn members_keeping<'a>(
     is_kept: impl Fn(&str) -> bool,
     mut visit: impl FnMut(&str, Field<'a>),
 ) -> serde_json::Result<()> {
-    if !is_surely_valid(record) {
-        validate(record)?;
+    // The members of most records are noted while those are checked, and need not be looked for again.
+    let (record, mut noted, mut count) = (Field::bare(record, 0), [[Span::default(); 2]; 16], 0);
+    let is_sure = is_surely_valid(record.text, |key, value| {
+        noted
+            .get_mut(count)
+            .into_iter()
+            .for_each(|member| *member = [&key, &value].map(|part| Span::new(part.clone())));
+        count += 1;
+    });
+    let path = (&mut String::new(), 0);
+    if let Some(noted) = noted.get(..count).filter(|_| is_sure && count > 0) {
+        let member = |[key, value]: &[Span; 2]| (record.part(key.range()), record.part(value.range()));
+        flatten_members(noted.iter().map(member), path, &is_kept, &mut visit);
+        return Ok(());
+    } else if !is_sure {
+        validate(record.text)?;
     }
-    flatten(Field::bare(record, 0), (&mut String::new(), 0), &is_kept, &mut visit);
+    flatten(record, path, &is_kept, &mut visit);
     Ok(())
 }
 
@@ -46,8 +61,17 @@ fn flatten<'a>(
     {
         return visit(path, value);
     }
+    flatten_members(entries(value), (path, depth), is_kept, visit);
+}
+
+fn flatten_members<'a>(
+    members: impl Iterator<Item = (Field<'a>, Field<'a>)>,
+    (path, depth): (&mut String, usize),
+    is_kept: &impl Fn(&str) -> bool,
+    visit: &mut impl FnMut(&str, Field<'a>),
+) {
     let prefix = path.len();
-    for (key, value) in entries(value) {
+    for (key, value) in members {
         // Most keys are their own path, and need no copy.
         if depth == 0
             && value.text[0] != b'{'

@@ -47,8 +47,8 @@ impl Table {
         let read = |record: &[u8]| {
             let mut reader = BoardReader::tracing(&rows.alphabet, rows.side);
             let (ruling, row) = rows.rule_on(record, &mut reader);
-            let is_whole =
-                self.padded_width.is_none_or(|width| row.width == width) && !record.contains(&b'\n');
+            let is_whole = self.padded_width.is_none_or(|width| row.width == width)
+                && (!record.contains(&b'\n') || breaks_only_rows(rows, record));
             (matches!(ruling, Ruling::Game(None)) && is_whole).then_some(reader)
         };
         let example = |text| {
@@ -111,6 +111,16 @@ impl Table {
         };
         others.map(other).collect()
     }
+}
+
+/// Whether a record's line ends all divide the rows of a board in one field, which holds no separator. Then none of its
+/// later lines can read as a row of the table, whatever the cells and the other fields are.
+fn breaks_only_rows(rows: &RowReader, record: &[u8]) -> bool {
+    let (Separator::Byte(separator), true) = (rows.layout.dialect.separator, rows.is_one_field()) else {
+        return false;
+    };
+    rows.fields(record, true).all(|board| !board.text.contains(&separator))
+        && rows.fields(record, false).all(|other| !other.text.contains(&b'\n'))
 }
 
 /// The length of the ARFF value that `text` starts with, if it has no escapes.

@@ -236,10 +236,16 @@ impl RowReader {
     #[inline(never)]
     fn swallows_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
         let Some(end) = find_nearby(record, 0, *b"\n") else { return false };
-        let later = record[end + 1..].split(|&byte| byte == b'\n').map(without_line_end);
-        let has_width =
-            |line: &&[u8]| self.layout.dialect.split(line).count_rest() == self.layout.habits.width;
-        let rows = later.filter(has_width).filter(|line| self.is_whole_row(line, reader)).count();
+        let (mut start, mut rows) = (end + 1, 0);
+        while start < record.len() {
+            let end = find_nearby(record, start, *b"\n").unwrap_or(record.len());
+            let line = without_line_end(&record[start..end]);
+            // Most lines are too short for a board, or have too few fields.
+            let may_be_row = line.len() + 1 >= self.side * self.side
+                && self.layout.dialect.split(line).count_rest() == self.layout.habits.width;
+            rows += usize::from(may_be_row && self.is_whole_row(line, reader));
+            start = end + 1;
+        }
         if rows != 1 {
             return rows > 1;
         }

@@ -111,7 +111,7 @@ impl RowReader {
     }
 
     /// A row that is unlike most may have its board in other columns, or be two rows.
-    #[inline]
+    #[inline(always)]
     fn rule_on_odd_row(&self, record: &[u8], row: &Row<'_>, seen: Traits) -> Ruling {
         let (habits, has_cell_columns) = (&self.layout.habits, !self.is_one_field());
         let has_odd_blank = seen.is(Traits::BLANK) && habits.writes_empties;

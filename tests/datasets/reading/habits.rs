@@ -438,8 +438,7 @@ fn regular_records_of_every_habit_take_the_fast_path() {
             .into_iter()
             .for_each(|others| others.retain(|&other| other != Other::Note));
         let text = habits.write(&habits.boards(300, &mut dice), &mut dice);
-        if matches!(habits.form, Form::Rows("\n")) || habits.form == Form::Nested(",\n ") && !habits.is_json()
-        {
+        if habits.form == Form::Nested(",\n ") && !habits.is_json() {
             continue;
         }
         let kernel = dice.pick(&Kernel::available());

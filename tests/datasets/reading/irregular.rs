@@ -26,6 +26,7 @@ const FAMILIES: [(&[Shape], bool); 6] = [
         &[
             |rows, dice| format!("{},{}\n", dice.pick(&["a", "c"]), rows.concat()),
             |rows, dice| format!("{},{}\n", dice.below(30), rows.join("/")),
+            |rows, dice| format!("{},\"{}\"\n", dice.below(30), rows.join("\n")),
             |rows, _| format!("q,{}\r\n", rows.concat().to_lowercase()),
         ],
         false,

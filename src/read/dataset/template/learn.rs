@@ -98,17 +98,36 @@ impl Template {
         // Padding makes spellings of other lengths, which no example has.
         let length = model.cells[0][1].len();
         spellings.retain(|(text, _)| padded.is_none() || text.len() == length);
-        if let Some(cell) = three_of_one_length(&spellings)
-            .filter(|cell| cell[0].len() == length && kernel.has_bit_extraction())
-            && model.cells.iter().all(|[_, outer]| outer.len() == length)
-        {
-            let (twins, steps) = (Twins::of(model, cell, &framing), patterns(tokens, cell, framing.syntax)?);
-            return Some(
-                Self { twins, ..Self::new((model, tokens), framing, steps, &[], kernel)? }
-                    .with_masks_for(&[]),
-            );
-        }
+        let has_one_length = model.cells.iter().all(|[_, outer]| outer.len() == length);
+        let cell =
+            three_of_length(&spellings, length).filter(|_| has_one_length && kernel.has_bit_extraction());
+        let masked = || Self::with_cell_masks((model, tokens), framing.clone(), spellings.clone(), kernel);
+        let Some(cell) = cell else { return masked() };
+        // Each field takes a step, so a small board among many is quicker in streams.
+        let has_many_fields = model.others.len() > 2 && model.cells.len() <= 16;
+        let in_streams =
+            has_many_fields.then(masked).flatten().filter(|template| template.bare_row.is_some());
+        let template = match in_streams {
+            Some(template) => template,
+            None => Self::new(
+                (model, tokens),
+                framing.clone(),
+                patterns(tokens, cell, framing.syntax)?,
+                &[],
+                kernel,
+            )?
+            .with_masks_for(&[]),
+        };
+        Some(Self { twins: Twins::of(model, cell, &framing), ..template })
+    }
 
+    /// A template whose cells are found in the masks, so that they may have any `spellings`.
+    fn with_cell_masks(
+        (model, tokens): (&Example<'_>, &[Token<'_>]),
+        framing: Framing,
+        mut spellings: Vec<(Vec<u8>, Cell)>,
+        kernel: Kernel,
+    ) -> Option<Self> {
         let gap = &model.text[model.cells[0][1].end..model.cells[1][1].start];
         let mut cell_ends = Vec::new();
         for pair in tokens.windows(2).filter(|_| !gap.is_empty()) {
@@ -181,11 +200,11 @@ impl Template {
     }
 }
 
-/// The spellings of X, O and an empty cell, if each has one and those are equally long.
-fn three_of_one_length(spellings: &[(Vec<u8>, Cell)]) -> Option<[&[u8]; 3]> {
+/// The spellings of X, O and an empty cell, if each has one, and that has this `length`.
+fn three_of_length(spellings: &[(Vec<u8>, Cell)], length: usize) -> Option<[&[u8]; 3]> {
     let of = |wanted| spellings.iter().find(|&&(_, cell)| cell == wanted).map(|(text, _)| &text[..]);
     let three = [of(Cell::X)?, of(Cell::O)?, of(Cell::Empty)?];
-    (spellings.len() == 3 && three.iter().all(|text| text.len() == three[0].len())).then_some(three)
+    (spellings.len() == 3 && three.iter().all(|text| text.len() == length)).then_some(three)
 }
 
 /// The cells as the examples write them; then each symbol in each way of quoting and padding, since
