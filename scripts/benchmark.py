@@ -284,7 +284,9 @@ def as_rival(command: str, rival: Path | None) -> str | None:
     if rival is None:
         return None
     command = re.sub(r"\bxojudge\b", str(rival), command)
-    trial = subprocess.run(words_of(command.replace("MEASURE ", "")), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    trial = subprocess.run(
+        words_of(command.replace("MEASURE ", "")), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     return command if trial.returncode < 2 else None
 
 

@@ -82,7 +82,7 @@ impl Kernel {
 
     /// Whether [`extract_bits`] is one instruction.
     pub(crate) fn has_bit_extraction(self) -> bool {
-        matches!(self.name(), "avx2" | "avx512")
+        !matches!(self, Self::Plain | Self::Scalar) && cfg!(target_arch = "x86_64")
     }
 
     pub(crate) fn is_plain(self) -> bool {
@@ -155,7 +155,7 @@ pub const fn by_low_nibble(set: &[u8]) -> [u8; 16] {
 
 /// Which of the `bytes` are in the set that `table` was made of.
 #[inline(always)]
-pub fn members<S: Simd>(simd: S, bytes: u8x64<S>, table: &[u8; 16]) -> mask8x64<S> {
+pub fn are_among<S: Simd>(simd: S, bytes: u8x64<S>, table: &[u8; 16]) -> mask8x64<S> {
     let table = u8x64::block_splat(u8x16::from_slice(simd, table));
     table.swizzle_dyn_within_blocks(bytes & 15).simd_eq(bytes)
 }

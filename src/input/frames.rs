@@ -54,7 +54,7 @@ struct Job {
 impl<'a> Frames<'a> {
     pub fn new(packed: impl BufRead + Send + 'a, packing: &'static Packing, threads: usize) -> Self {
         let (jobs, text, held, reads) = Default::default();
-        let packed = Some(Packed { source: Box::new(packed), held, reads });
+        let packed = Some(Packed { source: Box::new(packed), held, reads, window: None });
         let threads = threads.min(MAX_THREADS);
         Self {
             packed,
@@ -113,7 +113,7 @@ impl<'a> Frames<'a> {
         for job in self.jobs.drain(..).rev() {
             packed.held.get_mut().splice(..0, job.frames.iter().copied());
         }
-        // The decoder would take no frame at all for a cut one.
+        // Given no bytes, a new decoder would report a cut frame.
         if !packed.fill_buf()?.is_empty() {
             self.stream = self.packing.unpack(packed)?;
         }
@@ -144,14 +144,16 @@ impl Read for Frames<'_> {
 struct Packed<'a> {
     source: Box<dyn BufRead + Send + 'a>,
     held: io::Cursor<Vec<u8>>,
-    /// The lengths of the reads that brought those and the jobs' bytes. They come back in the same pieces, since that decides how much
-    /// text the streaming decoder gives out before a fault.
+    /// The length of each read from the source whose text has not been given out. The streaming decoder gets the bytes in the
+    /// same pieces, since those decide how much text it gives out before a fault.
     reads: VecDeque<usize>,
+    /// How the first frame with a window states its size.
+    window: Option<u8>,
 }
 
 impl Packed<'_> {
     /// The length of the frame at `start` among the held bytes, and the size of its text if it states that.
-    /// `None` if it is not whole, or too large.
+    /// `None` if it is not whole, or not for a job.
     fn frame(&mut self, start: usize) -> Option<(usize, Option<usize>)> {
         loop {
             let frame = &self.held.get_ref()[start..];
@@ -159,7 +161,15 @@ impl Packed<'_> {
             if size.is_some_and(|size| size > LARGEST_TEXT as u64) {
                 return None;
             } else if let Ok(length) = find_frame_compressed_size(frame) {
-                return Some((length, size.map(|size| size as usize)));
+                // Only the streaming decoder heeds a frame's window, and no checksum covers that. So it gets any frame
+                // whose window is unlike the first, or past 128 MiB.
+                let is_usual = match *frame {
+                    [0x28, _, _, _, flags, window, ..] if flags & 0x20 == 0 => {
+                        window == *self.window.get_or_insert(window) && window <= 0x88
+                    }
+                    _ => true,
+                };
+                return is_usual.then_some((length, size.map(|size| size as usize)));
             } else if frame.len() > LARGEST_FRAME {
                 return None;
             }

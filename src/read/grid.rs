@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use memchr::{memmem, memrchr};
+use memchr::memmem;
 
 use super::dataset::{
-    Alphabet, BoardReader, Example, Field, Framing, GridLayout, Passed, RecordParser, Rest, Stage, Syntax,
+    Alphabet, BoardReader, Example, Field, Framing, GridLayout, RecordParser, Rest, Stage, Syntax, Taken,
     Template, TextEnd, holds_board, is_rule, with_hidden_cause,
 };
 use super::part::Part;
@@ -84,7 +84,7 @@ impl RecordParser for Grid {
         rest: Rest<'_>,
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
-    ) -> Option<Passed> {
+    ) -> Option<Taken> {
         let (mut end, mut rows, mut doubt) = (0, 0, None);
 
         reader.clear();
@@ -94,7 +94,7 @@ impl RecordParser for Grid {
         {
             let next = rest.line_end(end)?;
             if Rest::refuses(&rest.text[..next], out) {
-                return Some(rest.pass(next));
+                return Some(rest.first(next));
             }
             let line = Field::bare(without_line_end(&rest.text[end..next]), end);
             match self.classify(line) {
@@ -102,7 +102,7 @@ impl RecordParser for Grid {
                     reader.read_row(row, self.layout.separator);
                     rows += 1;
                 }
-                GridLine::Empty if rows == 0 => return Some(rest.pass(next)),
+                GridLine::Empty if rows == 0 => return Some(rest.first(next)),
                 GridLine::Empty => break,
                 GridLine::Comment if self.is_commented_row(line) => doubt = doubt.or(Some(end)),
                 GridLine::Comment | GridLine::Rule => {}
@@ -129,7 +129,7 @@ impl RecordParser for Grid {
             }),
             None => reader.push_to(&mut out.boards, line, span),
         }
-        Some(rest.pass(end))
+        Some(rest.first(end))
     }
 
     fn template(
@@ -142,14 +142,14 @@ impl RecordParser for Grid {
         // A comment is counted as passed over only between boards, and may need a warning anywhere.
         let read = |record: &[u8]| {
             let (mut reader, mut out) = (BoardReader::tracing(&self.alphabet, self.side), Part::default());
-            let passed = self.read_record(
+            let taken = self.read_record(
                 &mut Stage::Among,
                 Rest::new(record, TextEnd::Input),
                 &mut reader,
                 &mut out,
             )?;
             let has_comment = record.iter().any(|byte| *byte == b'`' || self.comment_signs.contains(byte));
-            (passed.bytes == record.len() && out.len() == 1 && out.notes.list.is_empty() && !has_comment)
+            (taken.bytes == record.len() && out.len() == 1 && out.notes.list.is_empty() && !has_comment)
                 .then_some(reader)
         };
         let example = |index: usize| {
@@ -157,15 +157,17 @@ impl RecordParser for Grid {
             Some(Example { text, cells: read(text)?.trace?, list: None, others: Vec::new() })
         };
         let examples: Vec<_> = Template::examples(records.len(), self.side).filter_map(example).collect();
+        // Rules may stand between two boards too, as the edges of their boxes do.
         let after = &text[records.first()?.end..];
-        let line_ends = after.iter().position(|byte| !matches!(byte, b'\r' | b'\n'))?;
-        let framing = Framing {
-            syntax: Syntax::Spaced,
-            between: after[..=memrchr(b'\n', &after[..line_ends])?].to_vec(),
-            context: (0, 0),
-            comment_signs: Vec::new(),
-            doubts_empty_boards: false,
-        };
+        let mut framing = Framing::of_lines(Syntax::Spaced, after)?;
+        for line in after[framing.between.len()..].split_inclusive(|&byte| byte == b'\n').take(4) {
+            match self.classify(Field::bare(without_line_end(line), 0)) {
+                GridLine::Rule if line.ends_with(b"\n") => framing.passed_over += 1,
+                GridLine::Empty if line.ends_with(b"\n") => {}
+                _ => break,
+            }
+            framing.between.extend(line);
+        }
         Template::learn(&examples, framing, (&self.alphabet, kernel), &|record| {
             Some(read(record)?.first_cell())
         })

@@ -11,8 +11,8 @@ use crate::simd::{Kernel, positions};
 /// Half of what a record may have, since its own brackets count too.
 const LEVELS: usize = 64;
 
-/// Whether the `record` is sure to be valid. If it is an object, `visit` gets the places of its keys and values, as far
-/// as they are.
+/// Whether the `record` is sure to be valid. If it is an object, `visit` gets the places of each key and value, even if a
+/// later one then fails the check.
 #[inline]
 pub fn is_surely_valid(record: &[u8], visit: impl FnMut(Range<usize>, Range<usize>)) -> bool {
     let simd = Kernel::baseline_token();
@@ -26,7 +26,7 @@ pub fn is_surely_valid(record: &[u8], visit: impl FnMut(Range<usize>, Range<usiz
 /// For the fast path: where the valid value at `at` ends, if that is on the same line. An object is refused,
 /// since its keys are columns.
 #[inline(always)]
-pub fn field_end<S: Simd>(simd: S, text: &[u8], at: usize) -> Option<usize> {
+pub fn column_end<S: Simd>(simd: S, text: &[u8], at: usize) -> Option<usize> {
     match text.get(at)? {
         b'{' => None,
         b'[' => {
@@ -74,7 +74,7 @@ fn entries_end<S: Simd>(
     loop {
         let mut key = at..at;
         if is_object {
-            key.end = string_end(simd, text, at)?;
+            key.end = valid_string_end(simd, text, at)?;
             at = after_spaces(text, key.end);
             at = (*text.get(at)? == b':').then(|| after_spaces(text, at + 1))?;
         }
@@ -95,7 +95,7 @@ fn scalar_end<S: Simd>(simd: S, text: &[u8], at: usize) -> Option<usize> {
         (count > 0).then_some(start + count)
     };
     if text[at] == b'"' {
-        return string_end(simd, text, at);
+        return valid_string_end(simd, text, at);
     }
     let start = at + usize::from(text[at] == b'-');
     let Some(mut end) = digits_end(start) else {
@@ -119,7 +119,7 @@ fn scalar_end<S: Simd>(simd: S, text: &[u8], at: usize) -> Option<usize> {
 }
 
 #[inline(always)]
-fn string_end<S: Simd>(simd: S, text: &[u8], opening: usize) -> Option<usize> {
+fn valid_string_end<S: Simd>(simd: S, text: &[u8], opening: usize) -> Option<usize> {
     let (mut at, mut is_ascii) = ((*text.get(opening)? == b'"').then_some(opening + 1)?, true);
     loop {
         if let Some(bytes) = text[at..].first_chunk() {
@@ -221,7 +221,7 @@ mod tests {
             );
             let line = [&text[..], &[b'}'; 80]].concat();
             for kernel in Kernel::available() {
-                let end = vectorize!(kernel, simd => field_end(simd, &line, 0));
+                let end = vectorize!(kernel, simd => column_end(simd, &line, 0));
                 let is_right = |end: usize| is_valid(&line[..end]) && !line[..end].contains(&b'\n');
                 assert!(
                     end.map_or(edits > 0 || text[0] == b'{', is_right),

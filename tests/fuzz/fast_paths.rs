@@ -145,7 +145,8 @@ fn table(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) -> Res
         ("\"[", ", ", "'", "]\""),
     ])?;
     let start = *recipe.choose(&["", "", "7,", "\"a\nb\","])?;
-    let end = *recipe.choose(&["\n", "\r\n", ",4\n", ",positive\n", ",\"a,b\"\n", ",'a,b'\n"])?;
+    let end =
+        *recipe.choose(&["\n", "\r\n", ",4\n", "\n\n", "   7\n", ",positive\n", ",\"a,b\"\n", ",'a,b'\n"])?;
     if text.is_empty() && gap == "," {
         *text += *recipe.choose(&["", "", "c1,c0,c2,c3,c4,c5,c6,c7,c8\n", "@attribute a string\n@data\n"])?;
     }
@@ -160,6 +161,7 @@ fn json(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) -> Resu
         ("[", ", ", "", "]"),
         ("\"", "", "", "\""),
         ("\"", "\\n", "", "\""),
+        ("\" ", "/", "", "\""),
     ])?;
     let (before, after) = *recipe.choose(&[
         ("", ""),
@@ -182,6 +184,7 @@ fn grid(recipe: &mut Unstructured<'_>, text: &mut String, enough: usize) -> Resu
         ("", "\n", "\n"),
         ("", "\r\n", "\r\n\r\n"),
         ("", "\n", "\n\n"),
+        ("", "\n", "\n=+=\n"),
         (",", "\n", "\n\n"),
         (" ", "\n", "\n\n"),
         ("|", "\n-+-+-\n", "\n\n"),

@@ -102,6 +102,21 @@ fn frames_give_the_same_games_and_the_same_error_on_any_threads() {
 
 #[cfg(feature = "zstd")]
 #[test]
+fn a_frame_whose_window_is_damaged_is_an_error_on_any_threads() {
+    let mut frames = vec![zstd(GAME, 20); 5];
+    frames[3][5] = 0xaf;
+    let folder = Folder::new().with("in", frames.concat());
+    for threads in [1, 2] {
+        folder
+            .run(&format!("in -j {threads}"))
+            .exits(2)
+            .prints_exactly(&ANSWER.repeat(3))
+            .complains("window");
+    }
+}
+
+#[cfg(feature = "zstd")]
+#[test]
 fn a_huge_frame_among_small_ones_is_read_too() {
     let (small, huge) = (frames(&GAME.repeat(50_000), 1000, &mut Dice::new(0)), GAME.repeat(600_000));
     for huge in [zstd(&huge, 20), zstd::bulk::compress(huge.as_bytes(), 1).unwrap()] {

@@ -20,7 +20,7 @@ use memchr::memrchr;
 use super::word::is_separator;
 use crate::batch::FastPath;
 use crate::batch::bits::{Bits, low_bits};
-use crate::simd::{by_low_nibble, extract_bits, members, positions, prefetch_ahead};
+use crate::simd::{are_among, by_low_nibble, extract_bits, positions, prefetch_ahead};
 
 /// Between two faults, less clean text than this is left to the forgiving parser.
 pub const SMALLEST_PIECE: usize = 512;
@@ -122,9 +122,10 @@ impl Piece {
             for step in steps {
                 prefetch_ahead(simd, step, 0);
                 let bytes = u8x64::from_slice(simd, step);
-                let xs = members(simd, bytes, &const { by_low_nibble(b"1x") }) | bytes.simd_eq(b'X');
-                let cells = xs | members(simd, bytes, &const { by_low_nibble(b"0o") }) | bytes.simd_eq(b'O');
-                let known = cells | members(simd, bytes, &const { by_low_nibble(b" \t\n\r,;") });
+                let xs = are_among(simd, bytes, &const { by_low_nibble(b"1x") }) | bytes.simd_eq(b'X');
+                let cells =
+                    xs | are_among(simd, bytes, &const { by_low_nibble(b"0o") }) | bytes.simd_eq(b'O');
+                let known = cells | are_among(simd, bytes, &const { by_low_nibble(b" \t\n\r,;") });
                 if !known.all_true() {
                     return length + known.to_bitmask().trailing_ones() as usize;
                 }

@@ -70,19 +70,31 @@ pub struct BoardReader<'a> {
     /// If it is `Some`, it receives each cell's stretch of the record, without and with its margins.
     pub trace: Option<Vec<[Range<usize>; 2]>>,
     /// The traits of the cells that need no more than storing: none, while there is a trace.
-    usual: Traits,
+    only_stored: Traits,
     words: KnownWords,
 }
 
 impl<'a> BoardReader<'a> {
     pub fn new(alphabet: &'a Alphabet, side: usize) -> Self {
         let (problem, seen, is_structured, is_padded, count, trace) = Default::default();
-        let (cells, usual, words) = (Vec::new(), alphabet.cells, KnownWords::NONE);
-        Self { alphabet, side, problem, seen, is_structured, is_padded, count, cells, trace, usual, words }
+        let (cells, only_stored, words) = (Vec::new(), alphabet.cells, KnownWords::NONE);
+        Self {
+            alphabet,
+            side,
+            problem,
+            seen,
+            is_structured,
+            is_padded,
+            count,
+            cells,
+            trace,
+            only_stored,
+            words,
+        }
     }
 
     pub fn tracing(alphabet: &'a Alphabet, side: usize) -> Self {
-        Self { trace: Some(Vec::new()), usual: Traits::default(), ..Self::new(alphabet, side) }
+        Self { trace: Some(Vec::new()), only_stored: Traits::default(), ..Self::new(alphabet, side) }
     }
 
     #[inline]
@@ -108,7 +120,7 @@ impl<'a> BoardReader<'a> {
             self.make_room(index + 1);
             self.cells[index] = traits;
             self.seen |= traits;
-            if !traits.is(self.usual) {
+            if !traits.is(self.only_stored) {
                 self.note(traits, field.inner(), field.margins, field.text);
             }
         }
@@ -141,7 +153,7 @@ impl<'a> BoardReader<'a> {
         self.count = first + places.len();
     }
 
-    /// Takes a field's parts one by one, since a whole one would have to be built for every cell.
+    /// Traces a cell, and notes the problem if it is none. It takes a field's parts one by one, since a whole one would have to be built for every cell.
     #[inline(never)]
     fn note(&mut self, traits: Traits, inner: Range<usize>, margins: (usize, usize), text: &[u8]) {
         if let Some(trace) = &mut self.trace {

@@ -3,7 +3,7 @@
 
 use super::forms::{Field, Quoting, are_single_bytes};
 use super::reading::Dialect;
-use super::records::{Passed, Rest, TextEnd};
+use super::records::{Rest, Taken, TextEnd};
 use crate::options::Separator::{self, Byte, Spaces};
 use crate::simd::{count_nearby, find_nearby};
 use crate::text::without_line_end;
@@ -46,11 +46,11 @@ impl Dialect {
     /// It goes on past its first line only if its quotes close at the ends of fields, and it then has
     /// `width` fields. Otherwise a stray quote would swallow rows.
     #[inline]
-    pub fn record(self, rest: Rest<'_>, width: Option<usize>) -> Option<Passed> {
+    pub fn record(self, rest: Rest<'_>, width: Option<usize>) -> Option<Taken> {
         match find_nearby(rest.text, 0, *b"\n\"") {
-            Some(end) if rest.text[end] == b'\n' => Some(Passed { bytes: end + 1, lines: 1 }),
-            Some(quote) => Some(rest.pass(self.quoted_record(rest, quote, width)?)),
-            None => Some(Passed { bytes: rest.line_end(rest.text.len())?, lines: 0 }),
+            Some(end) if rest.text[end] == b'\n' => Some(Taken { bytes: end + 1, lines: 1 }),
+            Some(quote) => Some(rest.first(self.quoted_record(rest, quote, width)?)),
+            None => Some(Taken { bytes: rest.line_end(rest.text.len())?, lines: 0 }),
         }
     }
 

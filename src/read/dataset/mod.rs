@@ -20,5 +20,5 @@ pub use likeness::{has_stretch_of_cells, holds_board, likeness};
 pub use reading::{
     Columns, Container, Dialect, GridLayout, Habits, Layout, Reading, TableLayout, Top, TopLine,
 };
-pub use records::{Dataset, Passed, RecordParser, Rest, Stage, TextEnd, moves_of};
+pub use records::{Dataset, RecordParser, Rest, Stage, Taken, TextEnd, moves_of};
 pub use template::{Example, Framing, ListExample, OtherField, Syntax, Template};

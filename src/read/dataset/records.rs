@@ -52,7 +52,7 @@ pub trait RecordParser: Sync {
         rest: Rest<'_>,
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
-    ) -> Option<Passed>;
+    ) -> Option<Taken>;
 
     /// A fast path for the usual ones among some `records` of `text`, which this parser has read.
     fn template(
@@ -95,7 +95,7 @@ pub struct Rest<'a> {
 
 /// The text that a parser has read: its bytes, and the line ends among them.
 #[derive(Clone, Copy)]
-pub struct Passed {
+pub struct Taken {
     pub bytes: usize,
     pub lines: usize,
 }
@@ -116,14 +116,14 @@ impl<'a> Rest<'a> {
 
     /// The first so many `bytes`, for a parser that has not counted their lines on its way.
     #[inline]
-    pub fn pass(&self, bytes: usize) -> Passed {
-        Passed { bytes, lines: count_nearby(self.text, bytes, b'\n') }
+    pub fn first(&self, bytes: usize) -> Taken {
+        Taken { bytes, lines: count_nearby(self.text, bytes, b'\n') }
     }
 
-    /// Whether the record that was `passed` has a line end before its last byte.
+    /// Whether the record that was `taken` has a line end before its last byte.
     #[inline]
-    pub fn spans_lines(&self, passed: Passed) -> bool {
-        passed.lines > usize::from(self.text[..passed.bytes].ends_with(b"\n"))
+    pub fn spans_lines(&self, taken: Taken) -> bool {
+        taken.lines > usize::from(self.text[..taken.bytes].ends_with(b"\n"))
     }
 
     /// Where the line that holds `from` ends, after its line end.
@@ -327,18 +327,18 @@ impl Dataset {
             let (before, rest) = text.split_at(at);
             let (rest, ending) = rest.get(..VIEW).map_or((rest, ending), |view| (view, TextEnd::Limit));
             let (games, invalid) = (part.len(), part.notes.invalid);
-            let passed =
+            let taken =
                 self.parser.read_record(stage, Rest { text: rest, before, ending }, &mut reader, part);
-            let Some(passed) = passed else { break };
-            part.line += passed.lines as i32;
-            at += passed.bytes;
+            let Some(taken) = taken else { break };
+            part.line += taken.lines as i32;
+            at += taken.bytes;
             let good = part
                 .boards
                 .records
                 .get(games)
                 .filter(|_| part.notes.invalid == invalid && !kernel.is_plain());
             let learn = |records: &[_]| self.parser.template(text, records, &self.alphabet, kernel);
-            matchers.note_miss((start, passed.bytes), good.map(|record| record.range()), learn);
+            matchers.note_miss((start, taken.bytes), good.map(|record| record.range()), learn);
         }
         out.length = at;
         out.last_line = characters(&text[memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1)..at]) as u64;

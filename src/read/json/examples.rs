@@ -11,18 +11,18 @@ use crate::read::dataset::{
 use crate::simd::Kernel;
 
 impl Json {
-    /// Learns from the `records` of the `sample`.
+    /// Learns from the `records` of the `source`.
     pub(super) fn learn(
         &self,
-        sample: &[u8],
+        source: &[u8],
         records: &[Range<usize>],
         alphabet: &Alphabet,
         kernel: Kernel,
     ) -> Option<Template> {
         let indexes = Template::examples(records.len(), if self.games.is_some() { 0 } else { self.side });
         let examples: Vec<_> =
-            indexes.filter_map(|index| self.example(&sample[records[index].clone()], alphabet)).collect();
-        let (record, after) = sample.split_at(records.first()?.end);
+            indexes.filter_map(|index| self.example(&source[records[index].clone()], alphabet)).collect();
+        let (record, after) = source.split_at(records.first()?.end);
         let (record, comma) = (&record[records[0].start..], skip_blank(after, 0));
         let next = skip_blank(after, comma + usize::from(*after.get(comma)? == b','));
         let between = after.get(next).map(|_| &after[..next])?;
@@ -34,6 +34,7 @@ impl Json {
         let framing = Framing {
             syntax: Syntax::Json,
             between: between.to_vec(),
+            passed_over: 0,
             context: if self.container == Container::Lines { (0, 0) } else { (closers, 1) },
             comment_signs: Vec::new(),
             doubts_empty_boards: false,
@@ -44,16 +45,18 @@ impl Json {
                 .ok()
                 .map(|()| reader.first_cell())
         };
-        let template = match &self.games {
+        let comma = if self.container == Container::Array { &b","[..] } else { b"" };
+        // The fast path would take a line's indentation with the line before, but a copy needs it with its own.
+        let splits_lines = self.is_copied && self.container == Container::Lines && !between.ends_with(b"\n");
+        if between.is_empty() || between.trim_ascii() != comma || splits_lines {
+            return None;
+        }
+        match &self.games {
             Some(reader) => {
                 Template::learn_lists(&examples, framing, (reader, kernel), &|record| moves_of(self, record))
             }
             None => Template::learn(&examples, framing, (alphabet, kernel), &first_cell),
-        };
-        let comma = if self.container == Container::Array { &b","[..] } else { b"" };
-        // The fast path would take a line's indentation with the line before, but a copy needs it with its own.
-        let splits_lines = self.is_copied && self.container == Container::Lines && !between.ends_with(b"\n");
-        template.filter(|_| between.trim_ascii() == comma && !between.is_empty() && !splits_lines)
+        }
     }
 
     fn example<'a>(&self, text: &'a [u8], alphabet: &Alphabet) -> Option<Example<'a>> {

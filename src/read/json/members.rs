@@ -75,7 +75,7 @@ fn flatten_members<'a>(
         // Most keys are their own path, and need no copy.
         if depth == 0
             && value.text[0] != b'{'
-            && let Some(key) = plain_text(key)
+            && let Some(key) = without_escapes(key)
         {
             visit(key, value);
             continue;
@@ -89,7 +89,7 @@ fn flatten_members<'a>(
 
 /// A string's contents, if it has no escapes.
 #[inline]
-fn plain_text(string: Field<'_>) -> Option<&str> {
+fn without_escapes(string: Field<'_>) -> Option<&str> {
     str::from_utf8(string.inside(1, 1).text)
         .ok()
         .filter(|text| find_nearby(text.as_bytes(), 0, *b"\\").is_none())

@@ -15,7 +15,7 @@ pub use extent::{Extent, extent};
 pub use members::{as_field, entries, members, members_keeping, unescaped};
 
 use super::dataset::{
-    Alphabet, BoardReader, Container, Field, Passed, Quoting, Reading, RecordParser, Rest, Stage, Template,
+    Alphabet, BoardReader, Container, Field, Quoting, Reading, RecordParser, Rest, Stage, Taken, Template,
     with_hidden_cause,
 };
 use super::moves::{MoveFields, MoveReader, are_named_alike, left_out};
@@ -74,7 +74,7 @@ impl RecordParser for Json {
         rest: Rest<'_>,
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
-    ) -> Option<Passed> {
+    ) -> Option<Taken> {
         let (start, line) = (rest.before.len(), out.line);
         // A record need not start its line, but only its own text is sure to be in this block.
         let placed = |mut fault: Fault| {
@@ -100,7 +100,7 @@ impl RecordParser for Json {
                     &rest.text[offset..rest.text.len().min(offset + 3)],
                 );
                 out.notes.fatal_in_file(out.len(), placed(fault));
-                return Some(rest.pass(offset));
+                return Some(rest.first(offset));
             }
         };
         // An array's bracket on a line of its own.
@@ -108,7 +108,7 @@ impl RecordParser for Json {
         out.notes.account.passed_over +=
             u64::from((gap.starts_with(b"[") || gap.ends_with(b"]")) && gap.contains(&b'\n'));
         if record.is_empty() {
-            return Some(rest.pass(length));
+            return Some(rest.first(length));
         }
 
         let (span, fields) = (start..start + record.len(), out.boards.fields.len());
@@ -148,7 +148,7 @@ impl RecordParser for Json {
                 self.read_board(values, reader).map(|()| reader.push_to(&mut out.boards, line, span.clone()))
             }
         });
-        let Err(flaw) = result else { return Some(rest.pass(length)) };
+        let Err(flaw) = result else { return Some(rest.first(length)) };
         if matches!(flaw, BadRecord::Syntax(_)) {
             out.boards.edits.push(Edit { span: Span::new(span.clone()), kind: EditKind::Garbled });
         }
@@ -164,7 +164,7 @@ impl RecordParser for Json {
             };
             placed(with_hidden_cause(fault, record))
         });
-        Some(rest.pass(length))
+        Some(rest.first(length))
     }
 
     fn template(

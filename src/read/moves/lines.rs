@@ -6,8 +6,8 @@ use super::MoveReader;
 use crate::batch::PlaneBoards;
 use crate::error::Fault;
 use crate::read::dataset::{
-    Alphabet, BoardReader, Example, Field, Framing, ListExample, Passed, Quoting, RecordParser, Rest, Stage,
-    Syntax, Template, moves_of,
+    Alphabet, BoardReader, Example, Field, Framing, ListExample, Quoting, RecordParser, Rest, Stage, Syntax,
+    Taken, Template, moves_of,
 };
 use crate::read::part::Part;
 use crate::simd::Kernel;
@@ -37,14 +37,14 @@ impl RecordParser for MoveLines {
         rest: Rest<'_>,
         _reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
-    ) -> Option<Passed> {
+    ) -> Option<Taken> {
         let length = rest.line_end(0).filter(|&length| length > 0)?;
         let line = without_line_end(&rest.text[..length]);
         if Rest::refuses(&rest.text[..length], out) || line.trim_ascii().is_empty() {
-            return Some(rest.pass(length));
+            return Some(rest.first(length));
         } else if !Self::COMMENT_SIGNS.contains(&line[0]) {
             self.0.push(Self::fields(line), (line, rest.before.len()), out, |fault| fault);
-            return Some(rest.pass(length));
+            return Some(rest.first(length));
         }
         if self.0.glance(Self::fields(&line[1..])).is_list_of(2) {
             let (message, number) =
@@ -52,30 +52,23 @@ impl RecordParser for MoveLines {
             out.notes.warn(out.len(), message, |message| Fault::in_record(number as u64, line, 0, message));
         }
         out.notes.account.pass_over(line);
-        Some(rest.pass(length))
+        Some(rest.first(length))
     }
 
     fn template(
         &self,
-        sample: &[u8],
+        source: &[u8],
         lines: &[Range<usize>],
         _: &Alphabet,
         kernel: Kernel,
     ) -> Option<Template> {
         let example = |index: usize| {
-            let text = &sample[lines[index].clone()];
+            let text = &source[lines[index].clone()];
             let list = Some(ListExample::of(text, Self::fields(text), &self.0)?);
             Some(Example { text, cells: Vec::new(), list, others: Vec::new() })
         };
         let examples: Vec<_> = Template::examples(lines.len(), 0).filter_map(example).collect();
-        let after = &sample[lines.first()?.end..];
-        let framing = Framing {
-            syntax: Syntax::Spaced,
-            between: after[..=memchr::memchr(b'\n', after)?].to_vec(),
-            context: (0, 0),
-            comment_signs: Vec::new(),
-            doubts_empty_boards: false,
-        };
+        let framing = Framing::of_lines(Syntax::Spaced, &source[lines.first()?.end..])?;
         Template::learn_lists(&examples, framing, (&self.0, kernel), &|line| moves_of(self, line))
     }
 }

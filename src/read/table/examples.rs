@@ -11,23 +11,19 @@ use crate::read::dataset::{
 use crate::simd::Kernel;
 
 impl Table {
-    /// `records` are the rows of the `sample` that have a board or moves.
-    pub(super) fn learn(&self, sample: &[u8], records: &[Range<usize>], kernel: Kernel) -> Option<Template> {
-        let (layout, after) = (&self.layout, &sample[records.first()?.end..]);
-        let framing = Framing {
-            syntax: match (layout.dialect.separator, layout.dialect.is_arff) {
-                (Separator::Byte(b',') | Separator::None, true) => Syntax::Measured(arff_length),
-                (_, true) => return None,
-                (Separator::Byte(byte), _) => Syntax::Separated(byte),
-                (Separator::None | Separator::Spaces, _) => Syntax::Spaced,
-            },
-            between: after[..=memchr::memchr(b'\n', after)?].to_vec(),
-            context: (0, 0),
-            comment_signs: layout.comment_signs.clone(),
-            doubts_empty_boards: false,
+    /// `records` are the rows of the `source` that have a board or moves.
+    pub(super) fn learn(&self, source: &[u8], records: &[Range<usize>], kernel: Kernel) -> Option<Template> {
+        let (layout, after) = (&self.layout, &source[records.first()?.end..]);
+        let syntax = match (layout.dialect.separator, layout.dialect.is_arff) {
+            (Separator::Byte(b',') | Separator::None, true) => Syntax::Measured(arff_length),
+            (_, true) => return None,
+            (Separator::Byte(byte), _) => Syntax::Separated(byte),
+            (Separator::None | Separator::Spaces, _) => Syntax::Spaced,
         };
+        let framing =
+            Framing { comment_signs: layout.comment_signs.clone(), ..Framing::of_lines(syntax, after)? };
         let texts =
-            |side| Template::examples(records.len(), side).map(|index| &sample[records[index].clone()]);
+            |side| Template::examples(records.len(), side).map(|index| &source[records[index].clone()]);
         let template = match &self.rows {
             Rows::Boards(rows) => self.for_boards(rows, texts(rows.side), framing, kernel),
             Rows::Games(rows) => self.for_games(rows, texts(0), framing, kernel),
@@ -104,9 +100,14 @@ impl Table {
         let others =
             self.layout.dialect.split(record).enumerate().filter(|&(column, _)| !columns.contains(column));
         let other = |(column, (field, _)): (usize, (Field<'_>, _))| {
+            let slots: Vec<_> = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == column).collect();
             // Spaces before a quote are fixed text, since a field is quoted only from its start.
-            let start = field.offset - field.margins.0.min(1);
-            let slots = (0..self.wanted.len()).filter(|&slot| self.wanted[slot] == column).collect();
+            let mut start = field.offset - field.margins.0.min(1);
+            // Those that align a column belong to it, all but the one that divides it from the last.
+            if self.layout.dialect.separator == Separator::Spaces && slots.is_empty() {
+                let last = record[..start].iter().rposition(|&byte| byte != b' ');
+                start = last.map_or(0, |last| start.min(last + 2));
+            }
             OtherField { range: start..field.outer().end, slots }
         };
         others.map(other).collect()

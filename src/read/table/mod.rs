@@ -14,7 +14,7 @@ pub use policy::{BACKSLASH_ESCAPES, Flaw, NO_CELLS, Ruling, SPARSE_ARFF, has_bac
 pub use rows::{RowReader, without_markdown_padding};
 
 use super::dataset::{
-    Alphabet, BoardReader, Passed, Reading, RecordParser, Rest, Stage, TableLayout, Template, TextEnd, Top,
+    Alphabet, BoardReader, Reading, RecordParser, Rest, Stage, TableLayout, Taken, Template, TextEnd, Top,
     TopLine, is_rule,
 };
 use super::moves::MoveReader;
@@ -63,8 +63,8 @@ impl RecordParser for Table {
         let mut starts = memchr_iter(b'\n', block).map(|end| end + 1).take(GUESSES + reader.side);
         let is_start = |&start: &usize| {
             dialect.record(Rest::new(&block[start..], TextEnd::Cut), Some(habits.width)).is_some_and(
-                |passed| {
-                    let record = without_line_end(&block[start..start + passed.bytes]);
+                |taken| {
+                    let record = without_line_end(&block[start..start + taken.bytes]);
                     self.is_whole_row(record, reader) && !is_rule(record)
                 },
             )
@@ -78,23 +78,23 @@ impl RecordParser for Table {
         rest: Rest<'_>,
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
-    ) -> Option<Passed> {
+    ) -> Option<Taken> {
         let TableLayout { dialect, habits, top, .. } = &self.layout;
         if *stage != Stage::Among || self.layout.is_comment(rest.text) {
             return self.read_any_line(stage, rest, reader, out);
         }
-        let passed = dialect.record(rest, Some(habits.width))?;
-        let record = without_line_end(&rest.text[..passed.bytes]);
+        let taken = dialect.record(rest, Some(habits.width))?;
+        let record = without_line_end(&rest.text[..taken.bytes]);
         let may_be_header = top
             .header
             .as_ref()
             .is_some_and(|(_, header)| header.last() == record.last() && record.ends_with(header));
-        if passed.bytes > MAX_LINE || may_be_header {
+        if taken.bytes > MAX_LINE || may_be_header {
             return self.read_any_line(stage, rest, reader, out);
-        } else if !self.read_row((record, rest.before.len()), rest.spans_lines(passed), reader, out) {
-            out.notes.account.pass_over(&rest.text[..passed.bytes]);
+        } else if !self.read_row((record, rest.before.len()), rest.spans_lines(taken), reader, out) {
+            out.notes.account.pass_over(&rest.text[..taken.bytes]);
         }
-        Some(passed)
+        Some(taken)
     }
 
     fn template(
@@ -128,7 +128,7 @@ impl Table {
         rest: Rest<'_>,
         reader: &mut BoardReader<'_>,
         out: &mut Part<PlaneBoards>,
-    ) -> Option<Passed> {
+    ) -> Option<Taken> {
         let TableLayout { dialect, habits, top, .. } = &self.layout;
         let (header_line, header) =
             top.header.as_ref().map_or((0, None), |(line, text)| (*line, Some(&text[..])));
@@ -136,15 +136,15 @@ impl Table {
         let is_among_rows = *stage == Stage::Among;
         let is_unseen = is_above_header && top.is_named;
         let is_one_line = is_unseen || self.layout.is_comment(rest.text);
-        let passed = if is_one_line {
-            rest.pass(rest.line_end(0)?)
+        let taken = if is_one_line {
+            rest.first(rest.line_end(0)?)
         } else {
             dialect.record(rest, Some(habits.width))?
         };
-        let (start, mut length) = (rest.before.len(), passed.bytes);
+        let (start, mut length) = (rest.before.len(), taken.bytes);
         let record = without_line_end(&rest.text[..length]);
         if Rest::refuses(&rest.text[..length], out) {
-            return Some(passed);
+            return Some(taken);
         }
         let role = advance(top, stage, record);
         let edit = match is_unseen.then_some(TopLine::Title).or(role) {
@@ -161,21 +161,21 @@ impl Table {
             }
             None if is_among_rows
                 && header == Some(record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(record))
-                && !self.is_board(record, reader) =>
+                && !self.is_row_with_board(record, reader) =>
             {
                 let next = if top.has_rule() { rest.line_end(length)? } else { length };
                 length = if is_rule(without_line_end(&rest.text[length..next])) { next } else { length };
                 Some(EditKind::Repeat)
             }
-            None if self.read_row((record, start), rest.spans_lines(passed), reader, out) => {
-                return Some(passed);
+            None if self.read_row((record, start), rest.spans_lines(taken), reader, out) => {
+                return Some(taken);
             }
             None => (is_above_header && (record.is_empty() || is_one_line)).then_some(EditKind::Preamble),
         };
         out.notes.account.pass_over(&rest.text[..length]);
         let edit = edit.map(|kind| Edit { span: Span::new(start..start + length), kind });
         out.boards.edits.extend(edit.filter(|_| self.padded_width.is_some()));
-        Some(rest.pass(length))
+        Some(rest.first(length))
     }
 
     fn is_whole_row(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
@@ -186,7 +186,7 @@ impl Table {
     }
 
     /// A row that holds a board is a game, even if the line that was named as the header is the same.
-    fn is_board(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
+    fn is_row_with_board(&self, record: &[u8], reader: &mut BoardReader<'_>) -> bool {
         matches!(self.rows, Rows::Boards(_)) && self.is_whole_row(record, reader)
     }
 

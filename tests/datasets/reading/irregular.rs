@@ -18,6 +18,7 @@ const FAMILIES: [(&[Shape], bool); 6] = [
             |rows, dice| format!("{},{}\n", cells(rows, "x,o,b", ","), dice.pick(&["positive", "negative"])),
             |rows, dice| format!("{},{}\n", cells(rows, "X,O,.", ","), dice.below(200)),
             |rows, dice| format!("\"{}\",\"{}\"\n", cells(rows, "x,o,b", "\",\""), dice.below(9)),
+            |rows, _| format!("{},won\n\n", cells(rows, "x,o,b", ",")),
             |rows, _| format!("{},lost\r\n", cells(rows, "x,o,b", ",")),
         ],
         false,
@@ -35,6 +36,9 @@ const FAMILIES: [(&[Shape], bool); 6] = [
         &[
             |rows, dice| format!("{} {}\n", cells(rows, " 1,-1, 0", " "), 5 + dice.below(4)),
             |rows, dice| format!("{} {}\n", cells(rows, "1 ,-1,0 ", " "), 5 + dice.below(4)),
+            |rows, dice| {
+                format!("{} {:>6}\n", cells(rows, " 1,-1, 0", "  "), dice.pick(&["won", "lost", "drawn"]))
+            },
             |rows, _| format!("{} 7\n", cells(rows, "1,-1,0", " ")),
         ],
         true,
@@ -44,6 +48,7 @@ const FAMILIES: [(&[Shape], bool); 6] = [
             |rows, _| rows.join("\n") + "\n\n",
             |rows, _| rows.join("\r\n").to_lowercase() + "\r\n\r\n",
             |rows, _| rows.join("\n") + "\n",
+            |rows, _| format!("+===+\n{}\n+===+\n\n", rows.join("\n")),
             |rows, _| rows.join("\n-----\n=\n") + "\n\n\n",
         ],
         false,
@@ -188,6 +193,24 @@ fn an_audit_finds_the_fields_of_rows_that_all_have_one_length() {
     let path = folder.path("in");
     let report = |kernel| testing::audit(&[path.to_str().unwrap(), "--move", "3"], kernel, None).unwrap();
     Kernel::available().into_iter().for_each(|kernel| assert_eq!(report(kernel), report(Kernel::Plain)));
+}
+
+#[test]
+fn a_space_before_a_board_of_spaces_is_read_alike_on_every_kernel() {
+    let boards = [" XOX/ X / O "; 40].into_iter().chain([" XO / XX/ OX"]).cycle().take(400);
+    let text = String::from_iter(boards.map(|board| format!("{{\"board\":\"{board}\"}}\n")));
+    let plain = judge(&text, &options(3, false), Kernel::Plain, None);
+    Kernel::available()
+        .into_iter()
+        .for_each(|kernel| assert_eq!(judge(&text, &options(3, false), kernel, None), plain));
+}
+
+#[test]
+fn a_form_feed_may_end_a_line_of_json() {
+    assert_eq!(
+        xojudge("", "{\"board\":\"XO.......\"}\x0c\n".repeat(100)).exits(0).stdout.lines().count(),
+        100
+    );
 }
 
 #[test]

@@ -27,8 +27,14 @@ impl Example<'_> {
                 self.text.get(start..outer.start)?.iter().chain(self.text.get(outer.end..start + width)?);
             added.into_iter().all(|&byte| byte == b' ').then(|| [inner.clone(), start..start + width])
         };
-        let cells = self.cells.iter().map(pad).collect::<Option<_>>()?;
-        let padded = Self { text: self.text, cells, list: None, others: self.others.clone() };
+        let (cells, mut others): (Vec<_>, _) =
+            (self.cells.iter().map(pad).collect::<Option<_>>()?, self.others.clone());
+        // The field after the board may have taken the same spaces for its own.
+        let end = cells.last()?[1].end;
+        for other in others.iter_mut().filter(|other| other.range.contains(&end) && self.text[end] == b' ') {
+            other.range.start = end + 1;
+        }
+        let padded = Self { text: self.text, cells, list: None, others };
         let tokens = padded.tokens()?;
         (!tokens[1..tokens.len() - 1].contains(&Token::Text(&[]))).then_some(padded)
     }

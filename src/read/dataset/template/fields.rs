@@ -10,19 +10,23 @@ use super::steps::{Fixed, moved};
 use crate::read::valid_json;
 use crate::simd::{Kernel, vectorize};
 
-/// Moves each cursor over `fixed` and a field.
+/// Moves each cursor over `fixed` and a field, which the job may have asked for.
 pub fn skip_fields(
     kernel: Kernel,
     cursors: &mut [u32],
-    syntax: Syntax,
+    (syntax, is_wanted): (Syntax, bool),
     fixed: Fixed,
     text: &[u8],
     failed: usize,
 ) {
     vectorize!(kernel, simd => match syntax {
         Syntax::Separated(separator) => skip_separated(simd, cursors, (separator, true), fixed, text, failed),
-        Syntax::Spaced => skip_separated(simd, cursors, (b' ', false), fixed, text, failed),
-        Syntax::Json => skip_parsed(simd, cursors, fixed, text, failed, #[inline(always)] |at| valid_json::field_end(simd, text, at)),
+        Syntax::Spaced if is_wanted => skip_separated(simd, cursors, (b' ', false), fixed, text, failed),
+        Syntax::Spaced => skip_parsed(simd, cursors, fixed, text, failed, #[inline(always)] |at| {
+            let spaces = u8x32::from_slice(simd, &text[at..at + 32]).simd_eq(b' ').to_bitmask().trailing_ones();
+            Some(field_end(simd, text, at + spaces as usize..failed, (b' ', false)))
+        }),
+        Syntax::Json => skip_parsed(simd, cursors, fixed, text, failed, #[inline(always)] |at| valid_json::column_end(simd, text, at)),
         Syntax::Measured(length) => skip_parsed(simd, cursors, fixed, text, failed, |at| Some(at + length(&text[at..])?)),
     });
 }

@@ -1,4 +1,4 @@
-//! Learns a template from records of the sample.
+//! Learns a template from some records that the forgiving parser has read.
 
 use std::ops::Range;
 
@@ -98,6 +98,10 @@ impl Template {
         // Padding makes spellings of other lengths, which no example has.
         let length = model.cells[0][1].len();
         spellings.retain(|(text, _)| padded.is_none() || text.len() == length);
+        // After padding, the other cells decide whether a board's first space is a cell, so no template can tell.
+        if model.text[..model.cells[0][1].start].ends_with(b" ") {
+            spellings.retain(|(text, _)| text != b" ");
+        }
         let has_one_length = model.cells.iter().all(|[_, outer]| outer.len() == length);
         let cell =
             three_of_length(&spellings, length).filter(|_| has_one_length && kernel.has_bit_extraction());
@@ -165,8 +169,9 @@ impl Template {
             [&model.text[model.text.len() - before..], &framing.between, &model.text[..after]].concat();
         let fixed = || tokens.iter().map(|token| if let Token::Text(text) = token { *text } else { &[] });
         let lines = fixed().flatten().chain(&framing.between).filter(|&&byte| byte == b'\n').count();
+        let first = *divider.first()?;
         let inner_dividers: usize = fixed()
-            .filter(|text| text.contains(&divider[0]))
+            .filter(|text| text.contains(&first))
             .map(|text| memmem::find_iter(text, &divider).count())
             .sum();
         (divider.len() <= LONGEST_DIVIDER).then(|| Self {

@@ -2,7 +2,8 @@
 //!
 //! A file may change its spelling after the sample, or mix a few shapes, as JSON with an optional key does. So at each
 //! record the templates are tried in turn. When enough good records have matched none, another is learnt from those.
-//! A template that reads too little to pay for itself takes a rest. None of this changes a result.
+//! A template that reads too little to pay for itself is paused. Each reads a record as the forgiving parser
+//! would, so it does not matter which are at hand.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use crate::read::part::Part;
 use crate::search::planes::plane_size;
 use crate::simd::vectorize;
 
-/// Each template that is awake costs a pass over the text.
+/// Each template that is not paused costs a pass over the text.
 const MAX_TEMPLATES: usize = 6;
 
 /// A template is learnt from this many records, or from fewer that have this many bytes.
@@ -37,7 +38,7 @@ impl Pause {
     const SHORTEST: u64 = 2 << 10;
     const LONGEST: u64 = 256 << 10;
 
-    /// The first one has no length.
+    /// The first pause in a row has no length, so one bad chunk costs nothing.
     fn start(&mut self, now: u64) {
         *self = Self { end: now + self.next, next: (2 * self.next).clamp(Self::SHORTEST, Self::LONGEST) };
     }
@@ -78,7 +79,7 @@ impl Matchers {
         let (count, mut index, mut stuck) = (self.list.len(), 0, 0);
         while stuck < count {
             let matcher = &mut self.list[index];
-            let end = if matcher.rest.end <= self.now { matcher.read(text, at, self.now, out) } else { at };
+            let end = if matcher.pause.end <= self.now { matcher.read(text, at, self.now, out) } else { at };
             stuck = if end == at { stuck + 1 } else { 1 };
             (at, index) = (end, if index + 1 == count { 0 } else { index + 1 });
         }
@@ -111,7 +112,7 @@ impl Matchers {
         }
     }
 
-    /// A new template gets room only in place of one that is resting.
+    /// A new template gets room only in place of one that is paused.
     #[cold]
     fn add(&mut self, template: Option<Template>) {
         self.missed.clear();
@@ -119,10 +120,10 @@ impl Matchers {
         self.between_lessons.start(self.now);
         let Some(template) = template else { return };
         if self.list.len() == MAX_TEMPLATES {
-            let Some(resting) = self.list.iter().rposition(|matcher| matcher.rest.end > self.now) else {
+            let Some(paused) = self.list.iter().rposition(|matcher| matcher.pause.end > self.now) else {
                 return;
             };
-            self.list.remove(resting);
+            self.list.remove(paused);
         }
         self.list.push(Matcher::new(Arc::new(template)));
     }
@@ -141,13 +142,13 @@ struct Matcher {
     /// The bytes of the chunk, and of the records that were taken from it.
     marked: usize,
     taken: usize,
-    rest: Pause,
+    pause: Pause,
 }
 
 impl Matcher {
     fn new(template: Arc<Template>) -> Self {
-        let (masks, rows, rest) = Default::default();
-        Self { template, masks, rows, start: 0, next: 0, end: 0, marked: 0, taken: 0, rest }
+        let (masks, rows, pause) = Default::default();
+        Self { template, masks, rows, start: 0, next: 0, end: 0, marked: 0, taken: 0, pause }
     }
 
     #[inline]
@@ -169,11 +170,11 @@ impl Matcher {
         }
     }
 
-    /// Goes on to the next record that has matched, and gives its place; or the place where its chunk or its rest ends.
+    /// Goes on to the next record that has matched, and gives its place; or the place where its chunk or its pause ends.
     #[inline]
     fn next_chance(&mut self, at: usize, now: u64) -> usize {
-        if self.rest.end > now {
-            return at + (self.rest.end - now) as usize;
+        if self.pause.end > now {
+            return at + (self.pause.end - now) as usize;
         } else if self.next == self.rows.len() {
             return self.end;
         }
@@ -181,16 +182,16 @@ impl Matcher {
         self.start + self.rows.start(self.next)
     }
 
-    /// Matches the chunk from `text[at]` on. False if that has no record, or if it is time for a rest.
+    /// Matches the chunk from `text[at]` on. False if that has no record, or if it is time for a pause.
     fn match_chunk(&mut self, text: &[u8], at: usize, now: u64) -> bool {
         let template = &*self.template;
         // A text's last chunk is short, and says little.
         match std::mem::take(&mut self.marked) == template.chunk_size {
-            true if self.taken * BREAK_EVEN < template.chunk_size => self.rest.start(now),
-            true => self.rest = Pause::default(),
+            true if self.taken * BREAK_EVEN < template.chunk_size => self.pause.start(now),
+            true => self.pause = Pause::default(),
             false => {}
         }
-        if self.rest.end > now || at + SLACK >= text.len() {
+        if self.pause.end > now || at + SLACK >= text.len() {
             return false;
         }
         let chunk = &text[at..text.len().min(at + template.chunk_size + SLACK)];
@@ -232,6 +233,7 @@ fn hand_over(
         .fields
         .extend(fields.iter().map(|field| Span { start: field.start + offset, end: field.end + offset }));
     boards.next_are_on(out.line, template.lines_per_record);
+    out.notes.account.passed_over += template.framing.passed_over * matched.len() as u64;
     out.line += template.lines_per_record * matched.len() as i32;
     let between = template.framing.between.len() as u32;
     let starts = &rows.starts[matched.start..=matched.end];

@@ -1,4 +1,4 @@
-//! The fast path for all tables and JSON: records that look like those in the sample.
+//! The fast path for tables, JSON and grids: records that look like some that have been read.
 //!
 //! Programs write every record in the same way. So a *template* is learnt from a few of them: the
 //! fixed text, the places of the other fields, and the spellings of the cells.
@@ -10,8 +10,8 @@
 //!
 //! Some kilobytes are read at a time, in two stages. [`masks`] marks with a bit for each byte where
 //! records end and cells start. [`steps`] then takes all those records through the template, a step
-//! at a time. A record that fails a step is left to the forgiving parser. [`streams`] is a shortcut
-//! through the steps, and a [`pattern`] is a step that needs no masks. Where the records are games, [`lists`] takes
+//! at a time. A record that fails a step is left to the forgiving parser. [`streams`] and [`twins`] are
+//! shortcuts, and a [`pattern`] is a step that needs no masks. Where the records are games, [`lists`] takes
 //! the place of the cells.
 //!
 //! Records that the forgiving parser had to read can teach a worker more templates: see [`matchers`].
@@ -38,7 +38,7 @@ pub use matchers::Matchers;
 /// How far past a chunk's end the stages may read.
 const SLACK: usize = 192;
 
-/// A record of the sample, as the forgiving parser sees it.
+/// A record to learn from, as the forgiving parser sees it.
 pub struct Example<'a> {
     pub text: &'a [u8],
     /// Each cell's stretch, without and with its quotes and padding.
@@ -61,6 +61,8 @@ pub struct Framing {
     pub syntax: Syntax,
     /// What stands between two records, such as a line end.
     pub between: Vec<u8>,
+    /// How many lines of that are not empty, and so count as passed over.
+    pub passed_over: u64,
     /// How many bytes before and after `between` help to tell it from the inside of a record.
     pub context: (usize, usize),
     /// A record that starts with one of these is left to the forgiving parser.
@@ -69,11 +71,28 @@ pub struct Framing {
     pub doubts_empty_boards: bool,
 }
 
+impl Framing {
+    /// For records that are whole lines, given the text `after` one. Any empty lines there stand between them all.
+    pub fn of_lines(syntax: Syntax, after: &[u8]) -> Option<Self> {
+        let line_ends = after.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+        let between = after[..=memchr::memrchr(b'\n', &after[..line_ends])?].to_vec();
+        Some(Self {
+            syntax,
+            between,
+            passed_over: 0,
+            context: (0, 0),
+            comment_signs: Vec::new(),
+            doubts_empty_boards: false,
+        })
+    }
+}
+
 /// Where a field outside the board ends.
 #[derive(Clone, Copy)]
 pub enum Syntax {
     /// At this separator, or after its closing quote.
     Separated(u8),
+    /// At a space. One that the job does not want may also start with spaces.
     Spaced,
     Json,
     /// Given the text from a value's start on, this gives the value's length if it is valid.

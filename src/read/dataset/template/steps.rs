@@ -221,7 +221,14 @@ impl Cursors {
                         fields[slot].start = cursor + fixed.length as u32;
                     }
                 }
-                skip_fields(template.kernel, &mut self.cursors, template.framing.syntax, fixed, text, failed);
+                skip_fields(
+                    template.kernel,
+                    &mut self.cursors,
+                    (template.framing.syntax, !slots.is_empty()),
+                    fixed,
+                    text,
+                    failed,
+                );
                 for &slot in slots {
                     for (fields, &cursor) in self.fields.chunks_exact_mut(template.wanted).zip(&self.cursors)
                     {

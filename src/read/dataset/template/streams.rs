@@ -23,7 +23,7 @@ use super::{Framing, Step, Syntax, Template, Then};
 use crate::batch::Span;
 use crate::batch::bits::low_bits;
 use crate::search::planes::plane_size;
-use crate::simd::{below, by_low_nibble, deposit_bits, extract_bits, members, vectorize};
+use crate::simd::{are_among, below, by_low_nibble, deposit_bits, extract_bits, vectorize};
 
 /// A row with no quotes and a cell in each of the board's columns: its fields, and which are cells.
 pub struct BareRow {
@@ -246,7 +246,7 @@ fn count_quotes_and_line_ends<S: Simd>(simd: S, chunk: &[u8], length: usize) -> 
     let (mut count, mut last) = (0, 0);
     for bytes in &chunk.as_chunks::<64>().0[..=length / 64] {
         let bytes = u8x64::from_slice(simd, bytes);
-        last = members(simd, bytes, &const { by_low_nibble(b"\"\r\n") }).to_bitmask();
+        last = are_among(simd, bytes, &const { by_low_nibble(b"\"\r\n") }).to_bitmask();
         count += last.count_ones();
     }
     (count - (last >> (length % 64)).count_ones()) as usize
