@@ -283,7 +283,7 @@ def as_rival(command: str, rival: Path | None) -> str | None:
     """The same command for another build of xojudge, if there is one, and it knows the options."""
     if rival is None:
         return None
-    command = re.sub(r"\bxojudge\b", str(rival), command)
+    command = re.sub(r"(?<!/)\bxojudge ", f"{rival} ", command)
     trial = subprocess.run(
         words_of(command.replace("MEASURE ", "")), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
