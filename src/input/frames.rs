@@ -74,7 +74,8 @@ impl<'a> Frames<'a> {
         // Jobs that are waiting keep the threads busy while a text is given out.
         while !self.is_stuck
             && self.jobs.len() < 2 * self.threads
-            && self.jobs.iter().map(|job| job.room).sum::<usize>() + LARGEST_TEXT <= BUDGET
+            && self.jobs.iter().map(|job| job.room.max(job.frames.len())).sum::<usize>() + LARGEST_TEXT
+                <= BUDGET
         {
             let job = self.start_job(mem::take(&mut spare));
             self.is_stuck = job.is_none();

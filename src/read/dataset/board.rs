@@ -153,7 +153,8 @@ impl<'a> BoardReader<'a> {
         self.count = first + places.len();
     }
 
-    /// Traces a cell, and notes the problem if it is none. It takes a field's parts one by one, since a whole one would have to be built for every cell.
+    /// Traces a cell, and notes the problem if it is none. It takes a field's parts one by one, since a whole one
+    /// would have to be built for every cell.
     #[inline(never)]
     fn note(&mut self, traits: Traits, inner: Range<usize>, margins: (usize, usize), text: &[u8]) {
         if let Some(trace) = &mut self.trace {

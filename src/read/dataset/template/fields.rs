@@ -26,7 +26,9 @@ pub fn skip_fields(
             let spaces = u8x32::from_slice(simd, &text[at..at + 32]).simd_eq(b' ').to_bitmask().trailing_ones();
             Some(field_end(simd, text, at + spaces as usize..failed, (b' ', false)))
         }),
-        Syntax::Json => skip_parsed(simd, cursors, fixed, text, failed, #[inline(always)] |at| valid_json::column_end(simd, text, at)),
+        Syntax::Json => skip_parsed(simd, cursors, fixed, text, failed, #[inline(always)] |at| {
+            valid_json::column_end(simd, text, at)
+        }),
         Syntax::Measured(length) => skip_parsed(simd, cursors, fixed, text, failed, |at| Some(at + length(&text[at..])?)),
     });
 }
