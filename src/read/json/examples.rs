@@ -92,5 +92,6 @@ pub fn before_unescaping(cells: Vec<[Range<usize>; 2]>, value: Field<'_>) -> Opt
             _ => return None,
         };
     }
-    Some(cells.into_iter().map(|cell| cell.map(|range| places[range.start]..places[range.end])).collect())
+    let moved = |range: &Range<usize>| Some(*places.get(range.start)?..*places.get(range.end)?);
+    cells.iter().map(|[inner, outer]| Some([moved(inner)?, moved(outer)?])).collect()
 }

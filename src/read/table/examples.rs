@@ -117,10 +117,13 @@ impl Table {
 /// Whether a record's line ends all divide the rows of a board in one field, which holds no separator. Then none of its
 /// later lines can read as a row of the table, whatever the cells and the other fields are.
 fn breaks_only_rows(rows: &RowReader, record: &[u8]) -> bool {
-    let (Separator::Byte(separator), true) = (rows.layout.dialect.separator, rows.is_one_field()) else {
-        return false;
+    let has_no_separator = |board: Field<'_>| match rows.layout.dialect.separator {
+        Separator::Byte(separator) => !board.text.contains(&separator),
+        Separator::None => true,
+        Separator::Spaces => false,
     };
-    rows.fields(record, true).all(|board| !board.text.contains(&separator))
+    rows.is_one_field()
+        && rows.fields(record, true).all(has_no_separator)
         && rows.fields(record, false).all(|other| !other.text.contains(&b'\n'))
 }
 

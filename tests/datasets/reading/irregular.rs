@@ -206,6 +206,15 @@ fn a_space_before_a_board_of_spaces_is_read_alike_on_every_kernel() {
 }
 
 #[test]
+fn a_cell_under_its_own_key_may_have_an_escape() {
+    let record = |last: &str| {
+        let cells = (0..8).map(|cell| format!("\"c{cell}\":\"x\",")).collect::<String>();
+        format!("{{{cells}\"c8\":\"{last}\"}}\n")
+    };
+    assert_eq!(xojudge("", record("\\t").repeat(3) + &record("o")).exits(0).stdout.lines().count(), 4);
+}
+
+#[test]
 fn a_form_feed_may_end_a_line_of_json() {
     assert_eq!(
         xojudge("", "{\"board\":\"XO.......\"}\x0c\n".repeat(100)).exits(0).stdout.lines().count(),
