@@ -217,7 +217,7 @@ impl<'a> BoardReader<'a> {
     /// whole without them, or `is_padded` says that most boards are.
     pub fn read_field(&mut self, field: Field<'_>, quoting: Quoting, is_padded: bool) {
         let (size, trimmed) = (self.side * self.side, field.trimmed());
-        // A list is seldom a board of characters too, and then it is no longer than one.
+        // A list that is longer than a board of characters cannot be one, so it is not tried as one.
         let is_list = field.text.starts_with(b"[") && trimmed.text.len() > size && field.text.is_ascii();
         if !is_list {
             let has_padding = trimmed.text.len() < field.text.len();

@@ -62,7 +62,8 @@ fn is_most_of_board(
     } else if text.starts_with(b"[") {
         *reader = BoardReader::new(alphabet, side);
         reader.read_field(field, quoting, false);
-        return 2 * (reader.census().written + reader.census().blank) > size;
+        let census = reader.census();
+        return 2 * (census.written + census.blank) > size;
     }
     // A date is most of a board of digits; `toolbox` and the titles `x_0,x_1,…` are most of one of letters.
     let (marks, cells) = likeness(field.trimmed().characters(), alphabet);

@@ -145,7 +145,7 @@ impl<'a> Rest<'a> {
 pub struct Dataset {
     pub format: InputFormat,
     pub parser: Box<dyn RecordParser>,
-    /// That of the sample.
+    /// The one that was learnt from the sample. Each worker starts with it.
     pub template: Option<Arc<Template>>,
     pub alphabet: Alphabet,
     /// Cells are read in the file's order. This moves them to their places, if those differ.

@@ -23,8 +23,8 @@ impl Json {
         let examples: Vec<_> =
             indexes.filter_map(|index| self.example(&source[records[index].clone()], alphabet)).collect();
         let (record, after) = source.split_at(records.first()?.end);
-        let (record, comma) = (&record[records[0].start..], skip_blank(after, 0));
-        let next = skip_blank(after, comma + usize::from(*after.get(comma)? == b','));
+        let (record, blank) = (&record[records[0].start..], skip_blank(after, 0));
+        let next = skip_blank(after, blank + usize::from(*after.get(blank)? == b','));
         let between = after.get(next).map(|_| &after[..next])?;
         let closers = if record[0] == b'{' {
             1

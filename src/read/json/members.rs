@@ -27,7 +27,7 @@ pub fn members_keeping<'a>(
     is_kept: impl Fn(&str) -> bool,
     mut visit: impl FnMut(&str, Field<'a>),
 ) -> serde_json::Result<()> {
-    // The members of most records are noted while those are checked, and need not be looked for again.
+    // The check notes where a record's first sixteen members lie, so most records are scanned only once.
     let (record, mut noted, mut count) = (Field::bare(record, 0), [[Span::default(); 2]; 16], 0);
     let is_sure = is_surely_valid(record.text, |key, value| {
         noted
