@@ -3,6 +3,7 @@
 The peers are timed inside their running process, and the command from its start.
 """
 
+import ctypes
 import json
 import os
 import statistics
@@ -11,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 os.environ["POLARS_MAX_THREADS"] = os.environ["NUMBA_NUM_THREADS"] = "2"
@@ -22,10 +24,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 import xojudge
+from xojudge import Verdict
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
-RESULTS = ["x-wins", "o-wins", "not-over", "draw", "invalid"]
+RESULTS = ["x-wins", "o-wins", "not-over", "draw"]
 Symbols = tuple[str, str, str] | tuple[int, int, int]
+Replay = Callable[..., tuple[NDArray[np.uint8], NDArray[np.int32]]]
 
 
 def stats(*arguments: str) -> dict[str, int]:
@@ -81,33 +85,61 @@ def loop(boards: NDArray[np.int8], length: int) -> NDArray[np.uint8]:
     return verdicts
 
 
-def replay_loop(cells: NDArray[np.int32], ends: NDArray[np.int64], side: int, length: int) -> NDArray[np.uint8]:
-    """Each game's index in `RESULTS`. A board is cleared by taking its moves back, and is shared by many games."""
-    results, piece = np.empty(len(ends), np.uint8), 4096
-    for first in numba.prange((len(ends) + piece - 1) // piece):
-        board = np.zeros(side * side, np.int8)
-        for game in range(first * piece, min(len(ends), (first + 1) * piece)):
-            start, result, played = ends[game - 1] if game else 0, 2, 0
-            for cell in cells[start : ends[game]]:
-                if result != 2 or not 0 <= cell < side * side or board[cell]:
-                    result = 4
+def replay_loop(
+    moves: NDArray[np.integer[Any]], ends: NDArray[np.int64], side: int, length: int, boards: NDArray[np.int8]
+) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
+    """Does what `xojudge.replay` does, and draws the `boards` if there are any.
+
+    It looks only at the lines through each move, and only once a win is possible. Its board has a border, so no
+    index needs a test. That board is shared by many games, and cleared by taking their moves back.
+    """
+    count, cells, piece = len(ends), side * side, 4096
+    verdicts, illegal_at = np.empty(count, np.uint8), np.empty(count, np.int32)
+    places = np.array([(cell // side + 1) * (side + 1) + cell % side + 1 for cell in range(cells)])
+    for first in numba.prange((count + piece - 1) // piece):
+        board = np.zeros((side + 3) * (side + 1), np.int8)
+        for game in range(first * piece, min(count, (first + 1) * piece)):
+            start, verdict, played, fault, player = ends[game - 1] if game else 0, 5, 0, -1, 1
+            for at in range(ends[game] - start):
+                cell = moves[start + at]
+                if cell == -1:
+                    continue
+                if verdict != 5 or at != played or not 0 <= cell < cells or board[places[cell]]:
+                    verdict, fault = 6, at
                     break
-                board[cell], played = 1 + played % 2, played + 1
-                for down, right in ((0, 1), (1, 0), (1, 1), (1, -1)):
-                    run = 1
-                    for sign in (1, -1):
-                        row, column = cell // side + sign * down, cell % side + sign * right
-                        while 0 <= row < side and 0 <= column < side and board[row * side + column] == board[cell]:
-                            run, row, column = run + 1, row + sign * down, column + sign * right
-                    if run >= length:
-                        result = board[cell] - 1
-            for cell in cells[start : start + played]:
-                board[cell] = 0
-            results[game] = 3 if result == 2 and played == side * side else result
-    return results
+                place, played = places[cell], played + 1
+                board[place] = player
+                if played >= 2 * length - 1:
+                    for step in (1, side, side + 1, side + 2):
+                        before, after = place - step, place + step
+                        while board[before] == player:
+                            before -= step
+                        while board[after] == player:
+                            after += step
+                        if after - before > length * step:
+                            verdict = 0 if player == 1 else 1
+                player = -player
+            for at in range(start, start + played):
+                if len(boards):
+                    boards[game, moves[at]] = board[places[moves[at]]]
+                board[places[moves[at]]] = 0
+            verdicts[game], illegal_at[game] = 4 if verdict == 5 and played == cells else verdict, fault
+    return verdicts, illegal_at
 
 
-def replay_with_polars(replay: Callable[..., NDArray[np.uint8]], file: str, side: int) -> dict[str, int]:
+def replay_with_numba(replay: Replay, games: NDArray[Any] | pl.Series, side: int) -> tuple[NDArray[Any], ...]:
+    boards = np.zeros((len(games), side * side), np.int8)
+    return boards.reshape(-1, side, side), *replay(*flattened(games), side, min(side, 5), boards)
+
+
+def flattened(games: NDArray[Any] | pl.Series) -> tuple[NDArray[Any], NDArray[np.int64]]:
+    """All moves, and where each game's end."""
+    if isinstance(games, np.ndarray):
+        return games.reshape(-1), np.arange(1, len(games) + 1) * games.shape[1]
+    return games.explode().to_numpy(), games.list.len().cast(pl.Int64).cum_sum().to_numpy()
+
+
+def replay_with_polars(replay: Replay, file: str, side: int) -> dict[str, int]:
     if file.endswith("letters"):
         move = pl.element()
         column = move.str.head(1).replace_strict({chr(97 + index): index for index in range(side)})
@@ -116,17 +148,42 @@ def replay_with_polars(replay: Callable[..., NDArray[np.uint8]], file: str, side
         games = lines.select(pl.col("moves").str.extract_all("[a-z][0-9]+").list.eval(cell.cast(pl.Int32)))
     else:
         games = pl.scan_ndjson(file, schema={"moves": pl.List(pl.Int32)})
-    moves = games.collect(engine="streaming")["moves"]
-    ends = moves.list.len().cast(pl.Int64).cum_sum().to_numpy()
-    counts = np.bincount(replay(moves.explode().to_numpy(), ends, side, min(side, 5)))
-    return {RESULTS[code]: int(count) for code, count in enumerate(counts) if count}
+    moves = flattened(games.collect(engine="streaming")["moves"])
+    counts = np.bincount(replay(*moves, side, min(side, 5), np.empty((0, 0), np.int8))[0])
+    return {Verdict(code).name.lower().replace("_", "-"): int(count) for code, count in enumerate(counts) if count}
 
 
-def print_row(name: str, ways: list[Callable[[], Any]], runs: int) -> None:
+def extra_memory(way: Callable[[], tuple[NDArray[Any], ...]]) -> str:
+    """How far the resident size rises during a call, less the size of the result."""
+
+    def kilobytes(key: str) -> int:
+        return int(Path("/proc/self/status").read_text().split(key)[1].split()[0])
+
+    # Memory that was freed earlier would otherwise be used again, and not be counted.
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    before, result = kilobytes("VmRSS:"), way()
+    return f"{((kilobytes('VmHWM:') - before) * 1024 - sum(array.nbytes for array in result)) / 1e6:.0f} MB"
+
+
+def print_replays(replay: Replay, runs: int) -> None:
+    print("\n| games in memory | `xojudge.replay` | Numba ÷ xojudge | memory beyond the result |\n|---|---|---|---|")
+    for side, count in [(3, 4_000_000), (15, 400_000)]:
+        column = pl.read_ndjson(f"{side}-games", schema={"moves": pl.List(pl.Int64)}, n_rows=count)["moves"]
+        array = np.full((count, side * side), -1)
+        array[np.arange(side * side) < column.list.len().to_numpy()[:, None]] = column.explode().to_numpy()
+        sources = {"int16 array": array.astype(np.int16), "int64 array": array, "polars column": column}
+        for name, games in sources.items():
+            ours = partial(xojudge.replay, games, size=side, win_length=min(side, 5), threads=2)
+            ways: list[Callable[[], Any]] = [ours, partial(replay_with_numba, replay, games, side)]
+            print_row(f"{count:,} of {side}×{side}, {name}", ways, runs, extra_memory(ours))
+
+
+def print_row(name: str, ways: list[Callable[[], Any]], runs: int, *more: str) -> None:
     """xojudge's way is the first. The first round checks the results, and warms up."""
     ours, *others = (way() for way in ways)
-    if not all(np.all(ours == other) for other in others):
-        raise SystemExit(f"{name}: the results differ")
+    for other in others:
+        np.testing.assert_equal(ours, other, f"{name}: the results differ")
     times: list[list[float]] = [[] for _ in ways]
     for _ in range(runs):
         for way, taken in zip(ways, times, strict=True):
@@ -134,7 +191,7 @@ def print_row(name: str, ways: list[Callable[[], Any]], runs: int) -> None:
             way()
             taken.append(time.perf_counter() - start)
     own, *peers = map(statistics.median, times)
-    print(f"| {name} | {own * 1000:.0f} ms | {' | '.join(f'{peer / own:.1f}' for peer in peers)} |", flush=True)
+    print("|", " | ".join([name, f"{own * 1000:.0f} ms", *(f"{peer / own:.1f}" for peer in peers), *more]), "|", flush=True)
 
 
 def main() -> None:
@@ -166,6 +223,7 @@ def main() -> None:
         boards = np.random.default_rng(0).integers(-1, 2, (count, side, side), np.int8)
         ways = [partial(xojudge.judge, boards, win_length=length, threads=2), partial(with_numba, boards, length)]
         print_row(f"{count:,} of {side}×{side}, g {length}", ways, runs)
+    print_replays(replay, runs)
 
 
 if __name__ == "__main__":

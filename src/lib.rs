@@ -4,7 +4,8 @@
 //! | to judge | call |
 //! |---|---|
 //! | a stream, as the command does | [`judge()`] for text, [`read_games`] or [`read_boards`] for typed values |
-//! | many boards in memory | [`judge_slice`], [`judge_complete_slice`], [`analyse_slice`] |
+//! | many boards in memory | [`judge_slice`], [`judge_complete_slice`], [`analyse_slice`], [`tactics_slice`] |
+//! | many games in memory | [`replay_slices`] |
 //! | one [`Board`] | [`judge_scaleable`], [`judge_complete`], [`analyse`] |
 //!
 //! ```
@@ -52,6 +53,7 @@ mod write;
 #[doc(hidden)]
 pub use cli::{main as run_command_line, run as run_command_line_with};
 pub use error::{Error, Fault};
+pub use generate::built_in_boards;
 pub use judge::judge;
 pub use options::{HeaderLine, InputFormat, Notation, Options, OutputFormat, Separator};
 pub use pipeline::Summary;
@@ -59,5 +61,6 @@ pub use rules::complete::{Rules, judge_complete};
 pub use rules::scaleable::{Outcome, judge_scaleable};
 pub use rules::{Analysis, Player, Turns, Unreachable, analyse};
 pub use rules::{Board, BoardError, Cell, Direction, Path, Verdict};
-pub use slice::{SliceOptions, analyse_slice, judge_complete_slice, judge_slice};
+pub use slice::{CellTactics, Replays, SliceOptions};
+pub use slice::{analyse_slice, judge_complete_slice, judge_slice, replay_slices, tactics_slice};
 pub use stream::{JudgedGame, read_boards, read_games};

@@ -1,4 +1,4 @@
-"""Judges tic-tac-toe positions in bulk.
+"""Judges tic-tac-toe positions and games in bulk.
 
 >>> import xojudge
 >>> verdicts = xojudge.judge([[1, 1, 1, -1, -1, 0, 0, 0, 0]])
@@ -8,7 +8,20 @@
 
 from ._native import VERSION as __version__
 
-__all__ = ["Analysis", "Verdict", "__version__", "analyse", "judge", "judge_complete", "read"]
+__all__ = [
+    "Analysis",
+    "Replay",
+    "Tactics",
+    "Verdict",
+    "__version__",
+    "analyse",
+    "edge_cases",
+    "judge",
+    "judge_complete",
+    "read",
+    "replay",
+    "tactics",
+]
 
 
 def __getattr__(name: str) -> object:

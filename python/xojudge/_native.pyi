@@ -1,25 +1,54 @@
+from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import TypeAlias
+from typing import Any, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["VERSION", "StrayCell", "analyse", "judge", "judge_complete", "read", "run_command_line"]
+__all__ = [
+    "VERSION",
+    "ArrowColumn",
+    "StrayCell",
+    "analyse",
+    "arrow_chunks",
+    "edge_cases",
+    "judge",
+    "judge_complete",
+    "read",
+    "replay",
+    "run_command_line",
+    "tactics",
+]
 
-_Piece: TypeAlias = tuple[NDArray[np.int8], int, tuple[int, ...], int | None]
+_Piece: TypeAlias = tuple[NDArray[np.int8], tuple[int, ...], int | None]
+_Variant: TypeAlias = tuple[int, int, bool]
 
 VERSION: str
 
 class StrayCell(ValueError): ...
 
-def judge(piece: _Piece, win_length: int) -> NDArray[np.uint8]: ...
+@final
+class ArrowColumn:
+    def __len__(self) -> int: ...
+    def __getitem__(self, rows: slice, /) -> ArrowColumn: ...
+    def nulls(self) -> NDArray[np.bool_] | None: ...
+    def lists(self) -> tuple[NDArray[np.uint32], ArrowColumn] | None: ...
+    def numbers(self) -> NDArray[Any]: ...
+
+def arrow_chunks(column: object) -> list[ArrowColumn] | None: ...
+def judge(piece: _Piece, variant: _Variant) -> NDArray[np.uint8]: ...
 def judge_complete(piece: _Piece, at_least_one: bool) -> NDArray[np.uint8]: ...
-def analyse(piece: _Piece, win_length: int, first: int, to_move: int) -> NDArray[np.int8]: ...
-def read(
-    path: str | PathLike[str],
-    symbols: list[str] | None,
-    columns: tuple[int, int] | None,
-    titles: str | None,
-    input_format: str | None,
-) -> tuple[NDArray[np.int8], int, list[str]]: ...
+def analyse(piece: _Piece, variant: _Variant, players: tuple[int, int]) -> NDArray[np.int8]: ...
+def tactics(
+    piece: _Piece, variant: _Variant, players: tuple[int, int]
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]: ...
+def edge_cases(variant: _Variant) -> NDArray[np.int8]: ...
+def replay(
+    parts: Sequence[tuple[NDArray[np.integer[Any]], NDArray[np.uint32]]],
+    variant: _Variant,
+    first: int,
+    threads: int | None,
+    results: tuple[NDArray[np.int8], NDArray[np.uint8], NDArray[np.int32]],
+) -> None: ...
+def read(path: str | PathLike[str], reading: Mapping[str, object]) -> tuple[NDArray[np.int8], int, list[str]]: ...
 def run_command_line(args: list[str]) -> int: ...

@@ -55,7 +55,7 @@ pub struct Args {
     options: ExamOptions,
 }
 
-pub fn run(args: Args) -> Status {
+pub fn run(args: Args, command_line: &[OsString]) -> Status {
     if args.submissions.iter().any(|word| word == "{}") {
         return Err(Error::usage(
             "`{}` belongs in the command\nhint: put `--` between the submissions and the command",
@@ -65,8 +65,10 @@ pub fn run(args: Args) -> Status {
             "the command has no `{}` to stand for the submission\nhint: write it as in `-- python3 {}`",
         ));
     }
-    let (mut exam, reporting) =
-        (Exam::prepare(&args.options, args.protocol, &args.submissions)?, &args.options.reporting);
+    let (mut exam, reporting) = (
+        Exam::prepare(command_line, &args.options, args.protocol, &args.submissions)?,
+        &args.options.reporting,
+    );
     if args.submissions.len() > 1
         && exam.files.iter().any(|file| crate::input::is_stdin(file) || file.exists() && !file.is_file())
     {

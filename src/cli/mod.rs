@@ -29,7 +29,7 @@ mod values;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
@@ -46,13 +46,6 @@ const FOUND_WRONG: u8 = 1;
 const TROUBLE: u8 = 2;
 
 type Status = Result<u8, Error>;
-
-static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
-
-/// Those of the command, with its name first.
-fn arguments() -> &'static [OsString] {
-    ARGUMENTS.get().map_or(&[], |args| args)
-}
 
 static VERSION: LazyLock<String> =
     LazyLock::new(|| format!("{} (kernel: {})", env!("CARGO_PKG_VERSION"), Kernel::best().name()));
@@ -106,11 +99,18 @@ pub fn main() -> ExitCode {
     ExitCode::from(run(std::env::args_os().collect()))
 }
 
-/// The same for a launcher, such as the Python package's, whose process has other arguments.
-pub fn run(args: Vec<OsString>) -> u8 {
+/// The same for a launcher, such as the Python package's, whose process has other arguments. `words` start with the
+/// command's name. It may be called again, and returns even after `--help` or a mistake in the options.
+pub fn run(words: Vec<OsString>) -> u8 {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     allocator::tune();
-    let status = parse(ARGUMENTS.get_or_init(|| args).clone()).and_then(|command| match command {
+    terminal::choose_colour(When::Auto);
+    let command = match parse(words.clone()) {
+        Ok(command) => command,
+        Err(status) => return status,
+    };
+    let status = match command {
+        _ if words.len() < 2 && terminal::files_or_stdin(Vec::new()).is_none() => short_help("xojudge"),
         Command::Judge(args) => judge::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Audit(args) => audit::run(args),
@@ -118,23 +118,21 @@ pub fn run(args: Vec<OsString>) -> u8 {
         Command::Positions(args) => positions::run(args),
         Command::Gen(args) => generate::run(args),
         Command::Check(args) => check::run(args),
-        Command::Test(args) => test::run(args),
-        Command::Grade(args) => grade::run(args),
+        Command::Test(args) => test::run(args, &words),
+        Command::Grade(args) => grade::run(args, &words),
         Command::Validate(args) => validate::run(args),
         Command::As(args) => Ok(role::run(args)),
         Command::Completions(args) => docs::completions(args),
         Command::Man(args) => docs::man(args),
-    });
+    };
     let status = status.or_else(|error| terminal::ignore_closed_pipe(error).map(|()| SUCCESS));
     status.inspect_err(terminal::error).unwrap_or(TROUBLE)
 }
 
 /// Runs `xojudge audit ARGS` on an engine that a test has tuned, and gives what it would print.
 pub fn audit_for_tests(args: &[&str], tune: impl FnOnce(&mut Engine)) -> Result<String, Error> {
-    let Command::Audit(args) = parse(["xojudge", "audit"].iter().chain(args).map(OsString::from).collect())?
-    else {
-        unreachable!("the command is named");
-    };
+    let words = ["xojudge", "audit"].iter().chain(args).map(OsString::from).collect();
+    let Ok(Command::Audit(args)) = parse(words) else { return Err(Error::usage("the options are wrong")) };
     let mut printed = String::new();
     audit::run_with(args, tune, Some(&Silent), |report| {
         printed += report;
@@ -145,16 +143,22 @@ pub fn audit_for_tests(args: &[&str], tune: impl FnOnce(&mut Engine)) -> Result<
 
 /// `judge` is inserted when no command comes first. Were its options the top level's instead,
 /// `--rules R stats FILE` would run without the rule.
-fn parse(mut args: Vec<OsString>) -> Result<Command, Error> {
+///
+/// If there is nothing to run, it prints the help or the mistake, and gives the exit status.
+fn parse(mut args: Vec<OsString>) -> Result<Command, u8> {
+    let refuse = |message: String| {
+        terminal::error(&Error::usage(message));
+        Err(TROUBLE)
+    };
     let is_command = |arg: &std::ffi::OsStr| arg.to_str().is_some_and(Command::has_subcommand);
     let is_top_level = |arg: &OsString| {
         is_command(arg) || ["help", "-h", "--help", "-V", "--version"].iter().any(|own| arg == own)
     };
     let is_implied = !args.get(1).is_some_and(is_top_level);
     if let Some((typed, meant)) = args.get(1).filter(|_| is_implied).and_then(|arg| mistyped_command(arg)) {
-        return Err(Error::usage(format!(
+        return refuse(format!(
             "there is no command or file `{typed}`\nhint: did you mean `xojudge {meant}`?"
-        )));
+        ));
     } else if is_implied {
         args.insert(args.len().min(1), "judge".into());
     }
@@ -170,10 +174,9 @@ fn parse(mut args: Vec<OsString>) -> Result<Command, Error> {
     };
     if let Some(command) = misplaced.map(|command| command.display()) {
         let hint = format!("write `xojudge {command} [OPTIONS] ...`, or ./{command} for a file of that name");
-        let message = format!("the command `{command}` must be the first argument\nhint: {hint}");
-        return Err(Error::usage(message));
+        return refuse(format!("the command `{command}` must be the first argument\nhint: {hint}"));
     }
-    Ok(parsed.unwrap_or_else(|error| exit_with_usage(&args, error)))
+    parsed.map_err(|error| print_usage(&args, error))
 }
 
 /// The word, and the command that it is close to, if it names no file.
@@ -193,40 +196,40 @@ fn mistyped_command(arg: &std::ffi::OsStr) -> Option<(String, String)> {
     Some((word.to_owned(), closest.to_owned())).filter(|_| word.len() > 2)
 }
 
-/// clap quotes arguments as they are, and knows nothing of `--color`.
-fn exit_with_usage(args: &[OsString], error: clap::Error) -> ! {
+/// Gives the exit status. clap quotes arguments as they are, and knows nothing of `--color`.
+fn print_usage(args: &[OsString], error: clap::Error) -> u8 {
     let escaped: Vec<_> = args.iter().map(|arg| text::printable(arg.as_encoded_bytes(), 400)).collect();
     let words: Vec<_> = escaped.iter().flat_map(|arg| arg.splitn(2, '=')).collect();
     if let Some(when) = words.windows(2).rfind(|pair| pair[0] == "--color").map(|pair| pair[1]) {
         terminal::choose_colour(When::from_str(when, false).unwrap_or_default());
     }
     let error = Cli::try_parse_from(&escaped).err().unwrap_or(error);
-    role::exit_on_bad_usage(args, &error);
+    if let Some(status) = role::report_bad_usage(args, &error) {
+        return status;
+    } else if !error.use_stderr() {
+        // clap would ignore a failure to print the help or the version.
+        let printed = terminal::print_unless_closed(&error.render().ansi().to_string());
+        return printed.inspect_err(terminal::error).map_or(TROUBLE, |()| SUCCESS);
+    }
+    _ = error.print();
     let lacks_dashes =
         matches!(error.kind(), ErrorKind::UnknownArgument | ErrorKind::MissingRequiredArgument)
             && args[1] == "test"
             && args.iter().skip(3).any(|arg| !arg.as_encoded_bytes().starts_with(b"-"))
             && args.iter().all(|arg| arg != "--");
     if lacks_dashes {
-        _ = error.print();
         terminal::say(
             "hint: put `--` before the solver's command, as in `xojudge test scaleable -- python3 solver.py`\n",
         );
-        std::process::exit(TROUBLE.into());
     }
-    // clap would ignore a failure to print the help or the version.
-    if !error.use_stderr() {
-        let printed = terminal::print_unless_closed(&error.render().ansi().to_string());
-        std::process::exit(printed.inspect_err(terminal::error).map_or(TROUBLE, |()| SUCCESS).into());
-    }
-    error.exit()
+    TROUBLE
 }
 
-/// For a command that was given no file while its standard input is a terminal.
+/// For a command, or `xojudge` itself, that was given no file while its standard input is a terminal.
 fn short_help(command: &str) -> Status {
     let mut cli = Cli::command();
     cli.build();
-    let help = match cli.find_subcommand_mut(command).filter(|_| arguments().len() > 1) {
+    let help = match cli.find_subcommand_mut(command) {
         Some(command) => command.render_help(),
         None => cli.render_help(),
     };

@@ -4,13 +4,12 @@ use std::ffi::{OsStr, OsString};
 
 use crate::text;
 
-/// This run's own command as a `test` of `solver`, less the options that only say how to report and
+/// The `command_line` of this run as a `test` of `solver`, less the options that only say how to report and
 /// a grade's `submissions`. Runs are deterministic, so it finds the same failure and shrinks it alike.
-pub fn command(solver: &[OsString], submissions: &[OsString]) -> String {
+pub fn command(command_line: &[OsString], solver: &[OsString], submissions: &[OsString]) -> String {
     const WITH_VALUE: [&str; 7] =
         ["--junit", "--annotate", "--save", "--feedback", "--max-shown", "--progress", "--color"];
-    let (mut args, mut words) =
-        (super::arguments().iter().cloned().take_while(|arg| arg != "--"), Vec::new());
+    let (mut args, mut words) = (command_line.iter().cloned().take_while(|arg| arg != "--"), Vec::new());
     while let Some(arg) = args.next() {
         let text = arg.to_string_lossy();
         if WITH_VALUE.contains(&&*text) {

@@ -82,11 +82,9 @@ impl Role {
 }
 
 /// To testlib, clap's own status of 2 would blame the contestant.
-pub fn exit_on_bad_usage(args: &[OsString], error: &clap::Error) {
-    if let Some(role) = args.iter().find_map(Role::meant).filter(|_| args[1] == "as" && error.use_stderr()) {
-        let message = error.to_string();
-        std::process::exit(role.fail(&Error::usage(message.trim_start_matches("error: ").trim_end())).into());
-    }
+pub fn report_bad_usage(args: &[OsString], error: &clap::Error) -> Option<u8> {
+    let role = args.iter().find_map(Role::meant).filter(|_| args[1] == "as" && error.use_stderr())?;
+    Some(role.fail(&Error::usage(error.to_string().trim_start_matches("error: ").trim_end())))
 }
 
 pub fn run(args: Args) -> u8 {

@@ -40,8 +40,8 @@ pub struct Args {
     options: ExamOptions,
 }
 
-pub fn run(args: Args) -> Status {
-    let mut exam = Exam::prepare(&args.options, args.protocol, &[])?;
+pub fn run(args: Args, command_line: &[OsString]) -> Status {
+    let mut exam = Exam::prepare(command_line, &args.options, args.protocol, &[])?;
     let names = ["failure.in", "failure.ans", "failure.out"].map(String::from);
     let saved = args.save.as_deref().map(|path| Folder::new("--save", path, names)).transpose()?;
     exam.guard_inputs(std::slice::from_ref(&args.solver), &[&saved])?;

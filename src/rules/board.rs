@@ -339,4 +339,13 @@ pub enum BoardError {
     /// Two of a slice's symbols are the same number.
     #[error("expected different symbols for X, O and an empty cell")]
     SameSymbols,
+    /// A slice of moves is not as long as its lists together, or one for boards as the games need.
+    #[error("expected a slice of {expected} numbers, found {found}")]
+    #[non_exhaustive]
+    SliceLength {
+        /// The length that it must have.
+        expected: usize,
+        /// The length that it has.
+        found: usize,
+    },
 }

@@ -101,15 +101,18 @@ mod strays {
     use std::fs;
     use std::os::unix::process::CommandExt;
     use std::process::Command;
-    use std::sync::OnceLock;
+    use std::sync::Mutex;
 
     use rustix::process::{self, Pid, Signal, WaitOptions};
 
-    /// Children that are not a solver's, such as a shell's process substitutions.
-    static INHERITED: OnceLock<Vec<Pid>> = OnceLock::new();
+    use crate::sync::lock;
+
+    /// Children that are not a solver's, such as a shell's process substitutions, or those that a launcher has
+    /// started since its last run.
+    static INHERITED: Mutex<Option<Vec<Pid>>> = Mutex::new(None);
 
     pub fn adopt() {
-        INHERITED.get_or_init(|| children().map(|(child, _)| child).collect());
+        *lock(&INHERITED) = Some(children().map(|(child, _)| child).collect());
         _ = process::set_child_subreaper(Some(process::getpid()));
     }
 
@@ -127,7 +130,7 @@ mod strays {
 
     /// Each death hands us the next generation, so this goes on until there is none.
     pub fn kill(spared_groups: &[u32]) {
-        let Some(inherited) = INHERITED.get() else { return };
+        let Some(inherited) = lock(&INHERITED).clone() else { return };
         let is_spared = |id: u32| spared_groups.contains(&id);
         let is_stray = |&(child, group): &(Pid, u32)| {
             !inherited.contains(&child) && !is_spared(group) && !is_spared(child.as_raw_pid() as u32)

@@ -20,6 +20,7 @@ use crate::error::Error;
 use crate::pipeline::{Engine, GameReader, Silent};
 
 pub struct Exam<'a> {
+    command_line: &'a [OsString],
     options: &'a ExamOptions,
     protocol: Protocol,
     pub files: Vec<PathBuf>,
@@ -35,6 +36,7 @@ pub struct Exam<'a> {
 
 impl<'a> Exam<'a> {
     pub fn prepare(
+        command_line: &'a [OsString],
         options: &'a ExamOptions,
         protocol: Protocol,
         submissions: &'a [OsString],
@@ -50,6 +52,7 @@ impl<'a> Exam<'a> {
         reading_engine.may_map = session.engine.may_map;
         let counters = Counters::default();
         let exam = Self {
+            command_line,
             options,
             protocol,
             files,
@@ -101,7 +104,7 @@ impl<'a> Exam<'a> {
     /// Gives the report. With `shrinks`, the first failure is made smaller, and is given too.
     pub fn run(&mut self, solver: Vec<OsString>, shrinks: bool) -> Result<(Report, Option<Failure>), Error> {
         let (options, is_grade) = (self.options, !self.submissions.is_empty());
-        let rerun = (options.randomness.seed, repeat::command(&solver, self.submissions));
+        let rerun = (options.randomness.seed, repeat::command(self.command_line, &solver, self.submissions));
         let hunt = Hunt {
             examiner: Examiner {
                 protocol: self.protocol,

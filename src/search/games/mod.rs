@@ -15,7 +15,7 @@
 //! The boards of a group of games stand side by side. A vector is one row of them all, and each game has a
 //! *lane* of it with a clear bit at its end. So the cells below a cell are in the same place of the next vectors.
 
-mod tiny;
+pub mod tiny;
 
 use std::ops::Range;
 
@@ -67,7 +67,7 @@ impl GameSearch {
     }
 
     /// Sets `out` to the flags of each game, which is a stretch of `cells`. Eight more cells must follow each, and
-    /// one off the board must be the cell after the last. The flags are [`Flags::INVALID`] unless the game is sure to be
+    /// one off the board must be one of the two after the last. The flags are [`Flags::INVALID`] unless the game is sure to be
     /// legal, and has a move.
     #[inline(always)]
     pub fn judge<S: Simd>(&self, simd: S, cells: &[u16], games: &[Range<u32>], out: &mut Vec<Flags>) {

@@ -5,36 +5,16 @@ use std::num::NonZeroUsize;
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x64, u8x64};
 
+use super::{CHUNK, SliceOptions};
 use crate::batch::bits::{Bits, low_bits};
 use crate::batch::{Analyser, Cells, View};
 use crate::output::Buffer;
 use crate::pipeline::{Engine, Stop};
 use crate::rules::complete::Rules;
-use crate::rules::{Analysis, BoardError, Turns, Variant, Verdict};
-use crate::search::planes::{PlaneSearch, Planes, plane_size};
+use crate::rules::{Analysis, BoardError, Turns, Verdict};
+use crate::search::planes::{PlaneSearch, Planes, cells_in, plane_size};
 use crate::search::{Flags, full};
 use crate::simd::{Kernel, positions, prefetch_ahead, vectorize};
-
-/// About how many cells a worker takes at a time.
-const CHUNK: usize = 256 << 10;
-
-/// How a slice holds its cells, and how many threads work on it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SliceOptions {
-    /// The numbers that stand for X, O and an empty cell: 1, -1 and 0 by default.
-    pub symbols: [i8; 3],
-    /// A run that is longer than the win length does not win, as in standard gomoku.
-    pub no_overlines: bool,
-    /// The threads to judge on, or `None` for the available cores. Results never depend on it.
-    pub threads: Option<NonZeroUsize>,
-}
-
-impl Default for SliceOptions {
-    fn default() -> Self {
-        Self { symbols: [1, -1, 0], no_overlines: false, threads: None }
-    }
-}
 
 /// Judges boards by the Scaleable rules, in parallel. `cells` holds one board after another, each
 /// row by row. A board on which both players have a path is [`Verdict::Invalid`].
@@ -58,7 +38,7 @@ pub fn judge_slice(
     options: &SliceOptions,
 ) -> Result<Vec<Verdict>, BoardError> {
     let search = plane_search(side, win_length, options)?;
-    map_planes(cells, side, options.symbols, options.threads, Verdict::Invalid, |planes, verdicts| {
+    map_planes(cells, side, options.symbols, options.threads, (Verdict::Invalid, 1), |planes, verdicts| {
         let mut flags = Vec::new();
         search.judge(planes, &mut Vec::new(), &mut flags);
         verdicts.iter_mut().zip(flags).for_each(|(verdict, flags)| *verdict = Flags::verdict(flags));
@@ -87,7 +67,7 @@ pub fn judge_complete_slice(
     options: &SliceOptions,
 ) -> Result<Vec<Verdict>, BoardError> {
     let [x, o, _] = options.symbols;
-    map_planes(cells, 3, [x, o, o], options.threads, Verdict::Invalid, |planes, verdicts| {
+    map_planes(cells, 3, [x, o, o], options.threads, (Verdict::Invalid, 1), |planes, verdicts| {
         for (verdict, &[low, high, ..]) in verdicts.iter_mut().zip(planes.as_chunks::<4>().0) {
             *verdict = Verdict::ALL
                 [usize::from(full::verdicts(rules)[usize::from(u16::from_le_bytes([low, high]))])];
@@ -117,7 +97,7 @@ pub fn analyse_slice(
 ) -> Result<Vec<Analysis>, BoardError> {
     let (search, analyser) = (plane_search(side, win_length, options)?, Analyser::new(turns));
     let blank = Analysis::new(Verdict::Invalid, 0, turns, |_| false);
-    map_planes(cells, side, options.symbols, options.threads, blank, |planes, analyses| {
+    map_planes(cells, side, options.symbols, options.threads, (blank, 1), |planes, analyses| {
         let mut flags = Vec::new();
         search.judge(planes, &mut Vec::new(), &mut flags);
         for ((analysis, flags), both) in
@@ -132,23 +112,66 @@ pub fn analyse_slice(
     })
 }
 
-fn plane_search(side: usize, win_length: usize, options: &SliceOptions) -> Result<PlaneSearch, BoardError> {
-    if options.symbols[..2].contains(&options.symbols[2]) {
-        return Err(BoardError::SameSymbols);
-    }
-    Ok(PlaneSearch::new(
-        Variant::new(side, win_length)?.with_overlines(!options.no_overlines),
-        Kernel::best(),
-    ))
+/// What a move on one cell would do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct CellTactics {
+    /// The player to move wins there at once.
+    pub wins: bool,
+    /// The opponent would win there at once.
+    pub blocks: bool,
 }
 
-/// A result for each board. `work` runs in parallel, and fills in those for some boards' planes.
+/// Finds the cells that win and block, in parallel, and gives a result for each of the `cells`. They are as for
+/// [`judge_slice`]. A board has none if its game is over, or if no game leads to it.
+///
+/// ```
+/// let cells = [1, 1, 0, -1, -1, 0, 0, 0, 0];
+/// let tactics = xojudge::tactics_slice(&cells, 3, 3, Default::default(), &Default::default())?;
+/// assert!(tactics[2].wins && tactics[5].blocks);
+/// # Ok::<(), xojudge::BoardError>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`judge_slice`].
+pub fn tactics_slice(
+    cells: &[i8],
+    side: usize,
+    win_length: usize,
+    turns: Turns,
+    options: &SliceOptions,
+) -> Result<Vec<CellTactics>, BoardError> {
+    let search = plane_search(side, win_length, options)?;
+    let (size, blank) = (search.board_size(), (CellTactics::default(), side * side));
+    map_planes(cells, side, options.symbols, options.threads, blank, |planes, tactics| {
+        let (mut scratch, mut flags, mut wins) = (Vec::new(), Vec::new(), Vec::new());
+        search.judge(planes, &mut scratch, &mut flags);
+        search.winning_cells(planes, &mut scratch, &mut wins);
+        let boards = flags.into_iter().zip(planes.chunks(size).zip(wins.chunks(size)));
+        for (tactics, (flags, (marks, wins))) in tactics.chunks_mut(side * side).zip(boards) {
+            let (lead, wins) = (Cells::Planes(Planes::new(side, marks)).lead(), Planes::new(side, wins));
+            // No one moves on a won board, so its paths need not be compared.
+            let Some(player) = Analysis::new(flags.verdict(), lead, turns, |_| true).to_move else {
+                continue;
+            };
+            cells_in(wins.of(player)).for_each(|cell| tactics[cell].wins = true);
+            cells_in(wins.of(player.other())).for_each(|cell| tactics[cell].blocks = true);
+        }
+    })
+}
+
+fn plane_search(side: usize, win_length: usize, options: &SliceOptions) -> Result<PlaneSearch, BoardError> {
+    Ok(PlaneSearch::new(options.variant(side, win_length)?, Kernel::best()))
+}
+
+/// So many results for `each` board, which start `blank`. `work` runs in parallel, and fills in those for some boards' planes.
 fn map_planes<T: Clone + Send>(
     cells: &[i8],
     side: usize,
     symbols: [i8; 3],
     threads: Option<NonZeroUsize>,
-    blank: T,
+    (blank, each): (T, usize),
     work: impl Fn(&[u8], &mut [T]) + Sync,
 ) -> Result<Vec<T>, BoardError> {
     let size = side * side;
@@ -159,8 +182,8 @@ fn map_planes<T: Clone + Send>(
     }
     let engine = Engine::new(threads, Kernel::best());
     let boards = CHUNK.div_ceil(size);
-    let mut results = vec![blank; cells.len() / size];
-    let mut chunks = cells.chunks(boards * size).zip(results.chunks_mut(boards)).enumerate();
+    let mut results = vec![blank; cells.len() / size * each];
+    let mut chunks = cells.chunks(boards * size).zip(results.chunks_mut(boards * each)).enumerate();
     let mut stray = None;
     // The work never fails, so neither can the run.
     _ = engine.run(&mut chunks, &mut stray, |packer: &mut Packer, (number, (cells, results)), turn| {
@@ -168,8 +191,9 @@ fn map_planes<T: Clone + Send>(
             work(&packer.planes, results);
             return Ok(());
         }
-        let at = cells.iter().position(|cell| !symbols.contains(cell));
-        *turn.sink()? = at.map(|at| number * boards * size + at);
+        // Another language's threads may have put a symbol there by now. The chunk has no results all the same.
+        let at = cells.iter().position(|cell| !symbols.contains(cell)).unwrap_or(0);
+        *turn.sink()? = Some(number * boards * size + at);
         Err(Stop::Done)
     });
     stray.map_or(Ok(results), |at| {

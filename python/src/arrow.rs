@@ -1,0 +1,109 @@
+//! Shows a column of lists to NumPy with no copy of its numbers, from any library that has Arrow's interface.
+//!
+//! Those libraries' own functions would do, but they copy a column of many chunks, and polars' hang after `fork`.
+
+use arrow_array::cast::AsArray;
+use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi};
+use arrow_array::ffi_stream::ArrayStreamReader;
+use arrow_array::types::{Float32Type, Float64Type};
+use arrow_array::{
+    Array as _, ArrayRef, GenericListArray, OffsetSizeTrait, downcast_integer_array, make_array,
+};
+use arrow_schema::{ArrowError, DataType};
+use numpy::ndarray::ArrayView1;
+use numpy::{Element, IntoPyArray, PyArray1};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyCapsule, PySlice};
+
+use crate::Array;
+
+/// One chunk of a column of numbers, or of lists of them at any depth.
+#[pyclass(frozen)]
+pub struct ArrowColumn(ArrayRef);
+
+/// `None` if the column holds anything else, or has no chunks.
+#[pyfunction]
+pub fn arrow_chunks(column: &Bound<'_, PyAny>) -> PyResult<Option<Vec<ArrowColumn>>> {
+    // A type that Arrow does not define, such as polars' 128-bit integer, cannot be imported.
+    let chunks = import(column)?.unwrap_or_default();
+    let is_wanted = chunks.first().is_some_and(|chunk| holds_numbers(chunk.data_type()));
+    Ok(is_wanted.then(|| chunks.into_iter().map(ArrowColumn).collect()))
+}
+
+fn import(column: &Bound<'_, PyAny>) -> PyResult<Result<Vec<ArrayRef>, ArrowError>> {
+    if column.hasattr("__arrow_c_stream__")? {
+        let stream = column.call_method0("__arrow_c_stream__")?.cast_into::<PyCapsule>()?;
+        let stream = stream.pointer_checked(Some(c"arrow_array_stream"))?.cast().as_ptr();
+        // SAFETY: a capsule of that name holds a stream, which may be moved out of it.
+        return Ok(unsafe { ArrayStreamReader::from_raw(stream) }.and_then(Iterator::collect));
+    }
+    let (schema, array): (Bound<'_, PyCapsule>, Bound<'_, PyCapsule>) =
+        column.call_method0("__arrow_c_array__")?.extract()?;
+    let schema = schema.pointer_checked(Some(c"arrow_schema"))?.cast::<FFI_ArrowSchema>();
+    let array = array.pointer_checked(Some(c"arrow_array"))?.cast().as_ptr();
+    // SAFETY: capsules of those names hold a schema and its array, and they live to the end of this function.
+    let data = unsafe { from_ffi(FFI_ArrowArray::from_raw(array), schema.as_ref()) };
+    Ok(data.map(|data| vec![make_array(data)]))
+}
+
+fn holds_numbers(kind: &DataType) -> bool {
+    match kind {
+        DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
+            holds_numbers(item.data_type())
+        }
+        _ => kind.is_integer() || matches!(kind, DataType::Float32 | DataType::Float64),
+    }
+}
+
+#[pymethods]
+impl ArrowColumn {
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The slice's step is not read.
+    fn __getitem__(&self, rows: &Bound<'_, PySlice>) -> PyResult<Self> {
+        let rows = rows.indices(self.0.len() as isize)?;
+        Ok(Self(self.0.slice(rows.start as usize, (rows.stop - rows.start).max(0) as usize)))
+    }
+
+    /// Which rows are null, if any is.
+    fn nulls<'py>(&self, py: Python<'py>) -> Option<Array<'py, bool>> {
+        let nulls = self.0.nulls().filter(|nulls| nulls.null_count() > 0)?;
+        Some(Vec::from_iter(nulls.iter().map(|is_valid| !is_valid)).into_pyarray(py))
+    }
+
+    /// Each list's length, and all their items end to end; or `None` for numbers. A null list may have items too.
+    fn lists<'py>(&self, py: Python<'py>) -> Option<(Array<'py, u32>, Self)> {
+        let (lengths, items) = match self.0.as_fixed_size_list_opt() {
+            Some(lists) => (vec![lists.value_length() as u32; lists.len()], lists.values().clone()),
+            None => {
+                self.0.as_list_opt::<i32>().map(unpack).or_else(|| self.0.as_list_opt::<i64>().map(unpack))?
+            }
+        };
+        Some((lengths.into_pyarray(py), Self(items)))
+    }
+
+    /// A view of a column of numbers, which must not be written to. A null may be any number.
+    fn numbers<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        fn view<'py, T: Element>(numbers: &[T], owner: &Bound<'py, ArrowColumn>) -> Bound<'py, PyAny> {
+            // SAFETY: the numbers are the owner's, which is frozen, and which the view keeps alive.
+            unsafe { PyArray1::borrow_from_array(&ArrayView1::from(numbers), owner.clone().into_any()) }
+                .into_any()
+        }
+        let column = &this.get().0;
+        Ok(downcast_integer_array!(
+            column => view(column.values(), this),
+            DataType::Float32 => view(column.as_primitive::<Float32Type>().values(), this),
+            DataType::Float64 => view(column.as_primitive::<Float64Type>().values(), this),
+            _ => return Err(PyTypeError::new_err("expected numbers, found lists")),
+        ))
+    }
+}
+
+fn unpack<Offset: OffsetSizeTrait>(lists: &GenericListArray<Offset>) -> (Vec<u32>, ArrayRef) {
+    let offsets = lists.offsets();
+    let (start, end) = (offsets[0].as_usize(), offsets[lists.len()].as_usize());
+    (offsets.lengths().map(|length| length as u32).collect(), lists.values().slice(start, end - start))
+}

@@ -1,0 +1,116 @@
+"""Hands any array or column of games to the native half, as lists of integers that lie end to end."""
+
+import numbers
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _columns
+from ._columns import Column
+from ._native import ArrowColumn
+
+# The cells of the boards in a part, which is converted at once, and in a piece, which is replayed at once.
+# Python sees Ctrl-C between pieces, and a move takes up to eight bytes.
+PART = 1 << 19
+PIECE = 4 << 20
+
+PADDING, OFF_BOARD = np.int8(-1), np.int8(-2)
+
+
+class Part(NamedTuple):
+    moves: NDArray[np.integer[Any]]
+    lengths: NDArray[np.uint32]
+
+
+class Games:
+    def __init__(self, moves: object, side: int) -> None:
+        rows = _columns.only_column(moves)
+        # Lists and frames are converted a part at a time.
+        is_kept = isinstance(rows, list | tuple) or _columns.is_frame(rows)
+        self.chunks: Sequence[Any] = _columns.chunks_in_place(rows) or [rows if is_kept else np.asanyarray(rows).view()]
+        shape = getattr(self.chunks[0], "shape", (0,))
+        if len(shape) not in (1, 2):
+            raise ValueError(f"expected a list of moves for each game, or the shape (N, L), found {shape or moves!r}")
+        self.cells = max(side**2, *shape[1:], 0)
+        self.nulls: list[NDArray[np.intp]] = []
+        """The indexes of the null games, once their pieces have been given out."""
+
+    def __len__(self) -> int:
+        return sum(map(len, self.chunks))
+
+    def pieces(self) -> Iterator[tuple[slice, list[Part]]]:
+        """Each piece's games, and its parts, whose moves have one type."""
+        start, stop = 0, 0
+        parts: list[Part] = []
+        for rows in self._columns():
+            part = self._part(rows, stop)
+            if parts and ((stop - start) * self.cells >= PIECE or part.moves.dtype != parts[0].moves.dtype):
+                yield slice(start, stop), parts
+                start, parts = stop, []
+            parts.append(part)
+            stop += len(rows)
+        if parts:
+            yield slice(start, stop), parts
+
+    def _columns(self) -> Iterator[Column]:
+        count = max(1, PART // self.cells)
+        for chunk in self.chunks:
+            for at in range(0, len(chunk), count):
+                rows = getattr(chunk, "iloc", chunk)[at : at + count]
+                if isinstance(rows, list | tuple):
+                    yield np.fromiter(rows, object)
+                else:
+                    yield rows if isinstance(rows, ArrowColumn) else np.asanyarray(rows)
+
+    def _part(self, rows: Column, start: int) -> Part:
+        lengths, lacking, items = _columns.lists(rows)
+        if lacking.size > 0:
+            self._note_nulls(rows, lacking, start)
+        if isinstance(items, ArrowColumn) and items.lists():
+            raise _not_a_move("a list", 0, lengths, start) if len(items) else ValueError("expected lists of numbers")
+        moves = _columns.values(items, PADDING)
+        if moves.dtype.kind not in "iuf":
+            moves = _numbers(moves.astype(object, copy=False), lengths, start)
+        if moves.dtype.kind == "f":
+            with np.errstate(invalid="ignore"):
+                whole = moves.astype(np.int32)
+            moves = np.where(whole == moves, whole, np.where(np.isnan(moves), PADDING, OFF_BOARD))
+        return Part(np.require(moves, moves.dtype.newbyteorder("="), "CA"), lengths)
+
+    def _note_nulls(self, rows: Column, lacking: NDArray[np.intp], start: int) -> None:
+        """A row that holds no list must be missing."""
+        if not (isinstance(rows, ArrowColumn) and rows.lists()):
+            others = _columns.values(rows, np.float32("nan"))[lacking]
+            for game, value in zip(lacking, others.tolist(), strict=True):
+                if not (_is_null(type(value)) or value != value):
+                    raise ValueError(
+                        f"expected a list of moves in game {start + game}, found {value!r}; the first axis counts "
+                        "games, so put a single game in a list, and split text into numbers"
+                    )
+        self.nulls.append(start + lacking)
+
+
+def _is_null(kind: type) -> bool:
+    return kind is type(None) or _columns.is_na(kind)
+
+
+def _numbers(moves: NDArray[Any], lengths: NDArray[np.uint32], start: int) -> NDArray[np.float64]:
+    """Objects as floats, with NaN for the missing ones."""
+    is_number = _columns.of_type(moves, lambda kind: issubclass(kind, numbers.Real) and kind is not bool)
+    if not is_number.all() and (is_stray := ~is_number & ~_columns.of_type(moves, _is_null)).any():
+        at = int(is_stray.argmax())
+        raise _not_a_move(repr(moves[at]), at, lengths, start)
+    floats = np.full(len(moves), np.nan)
+    floats[is_number] = moves[is_number]
+    return floats
+
+
+def _not_a_move(found: str, at: int, lengths: NDArray[np.uint32], start: int) -> ValueError:
+    """For the item at this index of the lists that have these `lengths`."""
+    game = int(np.searchsorted(np.cumsum(lengths), at, "right"))
+    return ValueError(
+        f"expected a cell's number in game {start + game}, move {at - int(lengths[:game].sum())}, found {found}; "
+        "the number is row * size + column"
+    )
