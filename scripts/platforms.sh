@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
 # Checks the platforms that CI does not run on, from an x86-64 Debian machine:
 #
-#   dispatch  the kernel that older x86-64 CPUs get, and their results, under qemu
-#   neon      the kernel tests on 64-bit Arm, under qemu
-#   windows   the end-to-end tests of the Windows build, under Wine
+#   dispatch  the kernel that older x86-64 CPUs get, and each command's results there, under qemu
+#   neon      the same on 64-bit Arm, and the tests that hold its kernel to the plain rules
+#   windows   the same for the Windows build, and its end-to-end tests, under Wine
 #   lint      clippy for Windows, and for macOS, which is compiled but not run
 #
 # Usage: scripts/platforms.sh [dispatch] [neon] [windows] [lint]    (default: all)
-# Needs Debian's qemu-user, gcc-aarch64-linux-gnu, wine, wine64 and gcc-mingw-w64-x86-64, and
-# micromamba for the other targets' Rust.
+# Needs Debian's qemu-user, gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, wine, wine64 and
+# gcc-mingw-w64-x86-64, and micromamba for the other targets' Rust.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -27,18 +27,54 @@ cross() {
   PATH=$work/rust/bin:$PATH CARGO_TARGET_DIR=$work/target cargo "$@"
 }
 
-dispatch() {
-  cargo build --locked --release
-  local xojudge=target/release/xojudge pair cpu puzzle
-  for pair in qemu64:scalar Nehalem:scalar Haswell:avx2; do
-    cpu=(qemu-x86_64 -cpu "${pair%:*}" "$xojudge")
-    "${cpu[@]}" --version 2>/dev/null | grep "kernel: ${pair#*:}"
-    for puzzle in complete scaleable "scaleable --size 3" "scaleable --size 13-30"; do
-      # shellcheck disable=SC2086 # The puzzle and its options are separate words.
-      "$xojudge" gen $puzzle --games 20k -o "$work/games"
-      cmp <("${cpu[@]}" "$work/games" 2>/dev/null) <("$xojudge" "$work/games")
+native=$PWD/target/release/xojudge
+
+# every_command XOJUDGE...: what each command prints, and its status, on input that takes its fast paths.
+every_command() (
+  xojudge=("$@")
+  # Each run's output is kept under a name, for later runs to read.
+  run() {
+    local status=0
+    "${xojudge[@]}" "${@:2}" >"$1" 2>/dev/null || status=$?
+    ((status < 2)) || { echo "xojudge ${*:2} ended with status $status" >&2 && exit 1; }
+    echo "${*:2}: $status $(cksum <"$1")"
+  }
+  mkdir -p "$work/files" && cd "$work/files"
+  for puzzle in complete scaleable "scaleable --size 3" "scaleable --size 13-30"; do
+    read -ra options <<<"$puzzle"
+    run games gen "${options[@]}" --games 20k
+    run answers judge games
+    run out check --json games answers
+  done
+  for rules in "--size 3" "--size 15 --win-length 5" "--size 19 --win-length 5 --no-overlines"; do
+    read -ra options <<<"$rules"
+    run games gen play "${options[@]}" --games 2k
+    run out gen play "${options[@]}" --edge-cases
+    run out stats --json --moves moves "${options[@]}" games
+    run out audit --json --moves moves --label result "${options[@]}" games
+    run out show 1000 --raw --moves moves "${options[@]}" games
+    for format in csv jsonl; do
+      run positions positions --moves moves --output-format "$format" "${options[@]}" games
+      run out judge --output-format append --analyse --tactics "${options[@]}" positions
+      run out audit --move move --tactics --passed - "${options[@]}" positions
     done
-    if "${cpu[@]}" --kernel avx512 "$work/games" >/dev/null 2>"$work/error"; then
+  done
+)
+
+same_results() {
+  cargo build --locked --release
+  every_command "$native" >"$work/expected"
+  every_command "$@" >"$work/found"
+  diff "$work/expected" "$work/found"
+}
+
+dispatch() {
+  local pair cpu
+  for pair in qemu64:scalar Nehalem:scalar Haswell:avx2; do
+    cpu=(qemu-x86_64 -cpu "${pair%:*}" "$native")
+    same_results "${cpu[@]}"
+    "${cpu[@]}" --version 2>/dev/null | grep "kernel: ${pair#*:}"
+    if "${cpu[@]}" --kernel avx512 samples/scaleable/sample.in >/dev/null 2>"$work/error"; then
       echo "${pair%:*} ran a kernel that it lacks" >&2
       exit 1
     fi
@@ -46,16 +82,20 @@ dispatch() {
   done
 }
 
-# Only tests that call the library run here: the kernel cannot start an Arm binary by itself.
 neon() {
+  local qemu="qemu-aarch64 -L /usr/aarch64-linux-gnu" launcher=$work/xojudge-on-arm
   export CC_aarch64_unknown_linux_gnu=aarch64-linux-gnu-gcc
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-  local target=(--locked --target aarch64-unknown-linux-gnu)
-  cross run "${target[@]}" -- --version | grep "kernel: neon"
-  cross test "${target[@]}" --lib
-  cross test "${target[@]}" --test games -- kernels:: rules:: spellings:: corruption::
-  cross test "${target[@]}" --test datasets -- habits::kernels habits::regular
+  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=$qemu
+  # Linux cannot start an Arm program by itself.
+  printf '#!/bin/bash\nexec %s %q "$@"\n' "$qemu" "$work/target/aarch64-unknown-linux-gnu/debug/xojudge" >"$launcher"
+  chmod +x "$launcher"
+  arm_test() { XOJUDGE_TEST_LAUNCHER=$launcher cross test --locked --target aarch64-unknown-linux-gnu "$@"; }
+  arm_test --lib
+  arm_test --test games -- kernels:: rules:: spellings:: corruption:: replay:: fast_paths:: library::
+  arm_test --test datasets -- habits::kernels habits::regular irregular:: audit_random:: games:: gen_streams::
+  "$launcher" --version | grep "kernel: neon"
+  same_results "$launcher"
 }
 
 # The target is Windows 7's, since that of Windows 10 needs a library that Debian's Wine lacks.
@@ -73,9 +113,10 @@ windows() {
   export XOJUDGE_TEST_SOLVER=$work/target/x86_64-win7-windows-gnu/debug/solver.exe
   # Wine's services would otherwise inherit a test's pipes, and keep them open.
   mkdir -p "$WINEPREFIX" && { wineserver -p600 && wineboot --init; } >/dev/null 2>&1
-  cross test --locked "${target[@]}" --test games -- samples:: output_file:: several_files:: compression:: encodings::
-  cross test --locked "${target[@]}" --test checking -- windows:: validating:: no_rows
-  cross test --locked "${target[@]}" --test datasets -- shapes:: audit::labels
+  cross test --locked "${target[@]}" --test games -- samples:: output_file:: several_files:: compression:: encodings:: library::
+  cross test --locked "${target[@]}" --test checking -- windows:: validating:: no_rows play::right play::a_failure
+  cross test --locked "${target[@]}" --test datasets -- shapes:: audit::labels audit_files:: games:: gen_play::
+  same_results wine "$work/target/x86_64-win7-windows-gnu/debug/xojudge.exe"
   wineserver -k
 }
 

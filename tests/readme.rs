@@ -1,6 +1,8 @@
 //! Runs the README's examples, and the manual's own commands.
 #![cfg(unix)]
 
+mod common;
+
 use std::path::Path;
 use std::process::Command;
 
@@ -33,7 +35,7 @@ fn every_example_prints_what_its_page_shows() {
         let is_lacking =
             |tool: &&str| command.contains(tool) && shell(&format!("command -v {tool}")).is_empty();
         if let Some(tool) = ["python3", "node", "jq"].into_iter().find(is_lacking) {
-            eprintln!("skipped, for lack of {tool}: {command}");
+            common::say_untested(&format!("`{command}`, for lack of {tool}"));
             continue;
         }
         assert_eq!(shell(command), format!("{shown}\n"), "{command}");

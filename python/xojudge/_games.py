@@ -12,9 +12,11 @@ from ._columns import Column
 from ._native import ArrowColumn
 
 # The cells of the boards in a part, which is converted at once, and in a piece, which is replayed at once.
-# Python sees Ctrl-C between pieces, and a move takes up to eight bytes.
-PART = 1 << 19
-PIECE = 4 << 20
+# Python sees Ctrl-C between pieces.
+PART = 1 << 20
+PIECE = 16 << 20
+# A piece also ends once its converted moves have this many bytes.
+MOST_CONVERTED = 8 << 20
 
 PADDING, OFF_BOARD = np.int8(-1), np.int8(-2)
 
@@ -42,17 +44,23 @@ class Games:
 
     def pieces(self) -> Iterator[tuple[slice, list[Part]]]:
         """Each piece's games, and its parts, whose moves have one type."""
-        start, stop = 0, 0
+        start, stop, converted = 0, 0, 0
         parts: list[Part] = []
         for rows in self._columns():
             part = self._part(rows, stop)
-            if parts and ((stop - start) * self.cells >= PIECE or part.moves.dtype != parts[0].moves.dtype):
+            is_full = (stop - start) * self.cells >= PIECE or converted >= MOST_CONVERTED
+            if parts and (is_full or part.moves.dtype != parts[0].moves.dtype):
                 yield slice(start, stop), parts
-                start, parts = stop, []
+                start, converted, parts = stop, 0, []
             parts.append(part)
             stop += len(rows)
+            converted += 0 if self._is_in_place(part.moves) else part.moves.nbytes
         if parts:
             yield slice(start, stop), parts
+
+    def _is_in_place(self, moves: NDArray[Any]) -> bool:
+        source = self.chunks[0]
+        return np.may_share_memory(moves, source) if isinstance(source, np.ndarray) else type(moves.base) is ArrowColumn
 
     def _columns(self) -> Iterator[Column]:
         count = max(1, PART // self.cells)

@@ -1,6 +1,5 @@
 //! The Python solvers in `samples/` do what the README says of them.
 
-use std::io::{self, Write};
 use std::process::Command;
 
 use crate::support::*;
@@ -10,9 +9,7 @@ fn right_py_passes_and_buggy_py_fails_beyond_the_puzzles_sample() {
     // `python3` may be a wrapper script that takes longer than Python itself.
     let python = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
     let Some(python) = python.ok().filter(|python| python.status.success()) else {
-        // Written directly, since the test harness would hide a `println!`.
-        return writeln!(io::stderr(), "note: python3 is absent, so the sample solvers are not tested")
-            .unwrap();
+        return crate::common::say_untested("the sample solvers, for lack of python3");
     };
     let (python, folder) = (String::from_utf8(python.stdout).unwrap(), Folder::with_answer(SCALEABLE, ""));
     let test = |options: &str, name: &str| {

@@ -10,7 +10,11 @@ use tempfile::TempDir;
 
 use super::Run;
 
-pub const XOJUDGE: &str = env!("CARGO_BIN_EXE_xojudge");
+/// A build for another CPU is started through a script.
+pub const XOJUDGE: &str = match option_env!("XOJUDGE_TEST_LAUNCHER") {
+    Some(launcher) => launcher,
+    None => env!("CARGO_BIN_EXE_xojudge"),
+};
 
 /// Runs `xojudge ARGS` on standard input.
 pub fn xojudge(args: &str, input: impl AsRef<[u8]>) -> Run {

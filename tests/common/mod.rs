@@ -15,6 +15,11 @@ pub use run::{Run, assert_holds};
 pub const GAME: &str = "3 3\nX O\nXO \nXOX\n";
 pub const ANSWER: &str = "| O\n|O \n|OX\nThe winner is X.\n";
 
+/// Says what a test had to leave out on this machine. The test harness would hide an `eprintln!`.
+pub fn say_untested(what: &str) {
+    std::io::stderr().write_all(format!("\nnot tested here: {what}\n").as_bytes()).unwrap();
+}
+
 /// The output of `xojudge gen ARGS`.
 #[track_caller]
 pub fn generate(args: &str) -> String {

@@ -103,7 +103,7 @@ fn a_replaced_file_keeps_its_attributes_and_its_access_list() {
         let folder = Folder::new().with("in", GAME).with("out", "old");
         fs::set_permissions(folder.path("out"), PermissionsExt::from_mode(0o640)).unwrap();
         if rustix::fs::setxattr(folder.path("out"), name, value, XattrFlags::empty()).is_err() {
-            eprintln!("this file system has no {name}");
+            crate::common::say_untested(&format!("keeping {name}, which this file system lacks"));
             continue;
         }
         folder.run("in -o out").succeeds();

@@ -7,7 +7,7 @@ use std::os::unix::process::CommandExt;
 
 use rustix::process::{Resource, Rlimit, setrlimit};
 
-use crate::common::{ANSWER, Folder, GAME, Run};
+use crate::common::{Folder, GAME, Run};
 
 #[cfg(target_os = "linux")]
 #[test]
@@ -73,7 +73,7 @@ fn an_unreadable_file() {
 
     fs::set_permissions(folder.path("in"), PermissionsExt::from_mode(0o000)).unwrap();
     match File::open(folder.path("in")) {
-        Ok(_as_root) => _ = folder.run("in").succeeds().prints_exactly(ANSWER),
+        Ok(_) => crate::common::say_untested("refusing an unreadable input, since root may read any file"),
         Err(_) => _ = folder.run("in").exits(2).complains("cannot read in").complains("Permission denied"),
     }
 }

@@ -2,8 +2,9 @@
 
 use xojudge::OutputFormat::{Csv, Jsonl, Judge, Verdict};
 use xojudge::Rules;
+use xojudge::testing::Kernel;
 
-use crate::common::Dice;
+use crate::common::{ANSWER, Dice, GAME, say_untested, xojudge};
 use crate::support::games::*;
 use crate::support::ways::{Reference, options};
 
@@ -14,6 +15,21 @@ fn assert_judged_right(games: &[Game], dice: &mut Dice) {
         .assert_same_in_random_ways(dice);
     let other = options(dice.pick(&[Jsonl, Jsonl, Verdict, Csv]), !dice.one_in(4));
     Reference::new(&input, &other).assert_same_in_random_ways(dice);
+}
+
+/// The other tests take their kernels from that list.
+#[test]
+fn the_command_runs_the_listed_kernels_and_refuses_the_others() {
+    let listed = Vec::from_iter(Kernel::available().into_iter().map(Kernel::name));
+    for name in ["scalar", "avx2", "avx512", "neon"] {
+        let run = xojudge(&format!("--kernel {name}"), GAME);
+        if listed.contains(&name) {
+            run.succeeds().prints_exactly(ANSWER);
+        } else {
+            run.exits(2).complains(&format!("cannot run --kernel {name}"));
+            say_untested(&format!("the {name} kernel, which this CPU lacks"));
+        }
+    }
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use xojudge::{
-    Board, BoardError, Cell, Options, Rules, SliceOptions, Verdict, judge_complete, judge_complete_slice,
-    judge_scaleable, judge_slice, read_games,
+    Board, BoardError, Cell, Options, Player, Rules, SliceOptions, Turns, Verdict, analyse, judge_complete,
+    judge_complete_slice, judge_scaleable, judge_slice, read_games, replay_slices, tactics_slice,
 };
 
 use crate::common::{Dice, generate};
@@ -37,6 +37,57 @@ fn a_slice_is_judged_as_its_boards_are() {
                 assert_eq!(verdicts, plain.collect::<Vec<_>>(), "n = {side}, g = {win_length}");
             }
         }
+    }
+}
+
+#[test]
+fn a_slices_tactics_are_those_found_by_trying_every_cell() {
+    let (symbols, mut chances) = (SliceOptions::default().symbols, 0);
+    for mut dice in Dice::cases(2) {
+        for (side, win_length) in [(2, 2), (3, 3), (4, 3), (5, 4), (9, 3), (12, 3)] {
+            let mut turns = Turns::default();
+            turns.to_move = dice.pick(&[None, Some(Player::O)]);
+            let mut cells = vec![0; 40 * side * side];
+            for board in cells.chunks_mut(side * side) {
+                (0..dice.within(0..=2 * side + 2))
+                    .for_each(|ply| board[dice.within(0..=side * side - 1)] = symbols[ply % 2]);
+            }
+            let found = tactics_slice(&cells, side, win_length, turns, &SliceOptions::default()).unwrap();
+            for (cells, found) in cells.chunks(side * side).zip(found.chunks(side * side)) {
+                let to_move = analyse(&board(cells, symbols), win_length, turns).unwrap().to_move;
+                let wins = |cell: usize, player: usize| {
+                    let after = [&cells[..cell], &[symbols[player % 2]], &cells[cell + 1..]].concat();
+                    cells[cell] == 0
+                        && judge_scaleable(&board(&after, symbols), win_length).unwrap().path.is_some()
+                };
+                for (cell, found) in found.iter().enumerate() {
+                    let plain =
+                        [0, 1].map(|later| to_move.is_some_and(|mover| wins(cell, mover as usize + later)));
+                    assert_eq!([found.wins, found.blocks], plain, "cell {cell} of {cells:?}");
+                    chances += usize::from(found.wins);
+                }
+            }
+        }
+    }
+    assert!(chances > 100);
+}
+
+#[test]
+fn slices_of_games_must_fit_their_lengths_and_their_boards() {
+    let replay = |moves: &[u8], lengths: &[u32], cells: usize| {
+        replay_slices(&[(moves, lengths)], 3, 3, Player::X, &SliceOptions::default(), &mut vec![0; cells])
+    };
+    assert_eq!(replay(&[4, 0, 8], &[1, 2], 18).unwrap().verdicts, [Verdict::NotOver; 2]);
+    assert_eq!(replay(&[], &[], 0).unwrap().verdicts, []);
+    for (result, lengths) in [
+        (replay(&[4, 0], &[1, 2], 18), (3, 2)),
+        (replay(&[4, 0, 8, 1], &[1, 2], 18), (3, 4)),
+        (replay(&[4], &[], 0), (0, 1)),
+        (replay(&[4, 0, 8], &[1, 2], 9), (18, 9)),
+    ] {
+        assert!(
+            matches!(result, Err(BoardError::SliceLength { expected, found, .. }) if (expected, found) == lengths)
+        );
     }
 }
 

@@ -97,6 +97,9 @@ mod unix {
         let folder = Folder::new().with("in", GAME).with("old", "old");
         fs::set_permissions(folder.path("old"), PermissionsExt::from_mode(0o444)).unwrap();
         let is_root = File::options().write(true).open(folder.path("old")).is_ok();
+        if is_root {
+            crate::common::say_untested("refusing a read-only output, since root may write any file");
+        }
         folder.run("in -o old").exits(if is_root { 0 } else { 2 });
         assert_eq!(folder.read("old"), if is_root { ANSWER } else { "old" });
     }

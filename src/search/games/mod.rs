@@ -15,7 +15,7 @@
 //! The boards of a group of games stand side by side. A vector is one row of them all, and each game has a
 //! *lane* of it with a clear bit at its end. So the cells below a cell are in the same place of the next vectors.
 
-pub mod tiny;
+mod tiny;
 
 use std::ops::Range;
 
@@ -46,6 +46,16 @@ pub struct GameSearch {
     marks: Box<[(u16, u8); 1024]>,
 }
 
+/// The games that are searched together.
+pub struct GameGroup<'a> {
+    search: &'a GameSearch,
+    /// The boards before their last moves.
+    rows: Rows,
+    /// For each game, how many moves it has, and the last of them.
+    endings: [(u32, u16); 64],
+    len: usize,
+}
+
 /// What the two boards of a game show.
 struct Ending {
     /// The cells that have a mark at the end.
@@ -67,11 +77,10 @@ impl GameSearch {
     }
 
     /// Sets `out` to the flags of each game, which is a stretch of `cells`. Eight more cells must follow each, and
-    /// one off the board must be one of the two after the last. The flags are [`Flags::INVALID`] unless the game is sure to be
+    /// one off the board must be the cell after the last. The flags are [`Flags::INVALID`] unless the game is sure to be
     /// legal, and has a move.
     #[inline(always)]
     pub fn judge<S: Simd>(&self, simd: S, cells: &[u16], games: &[Range<u32>], out: &mut Vec<Flags>) {
-        let (side, win_length) = (self.variant.side(), self.variant.win_length());
         out.resize(games.len(), Flags::INVALID);
         if self.variant == Variant::TIC_TAC_TOE {
             for (flags, game) in out.iter_mut().zip(games) {
@@ -79,35 +88,21 @@ impl GameSearch {
             }
             return;
         }
-        let mut rows: Rows = [0; _];
-        for (group, flags) in games.chunks(64 / self.lane).zip(out.chunks_mut(64 / self.lane)) {
-            rows[..ROW * side].fill(0);
-            for (index, game) in group.iter().enumerate() {
-                self.mark_all_but_last(
-                    &cells[game.start as usize..game.end as usize],
-                    &mut rows,
-                    index * self.lane,
-                );
+        let mut group = self.group();
+        for (games, flags) in games.chunks(group.room()).zip(out.chunks_mut(group.room())) {
+            for game in games {
+                group.add(&cells[game.start as usize..game.end as usize]);
             }
-            let mut doubtful =
-                paths(simd, &rows, 0, side, win_length) | paths(simd, &rows, OTHER, side, win_length);
-            for (index, game) in group.iter().enumerate().filter(|(_, game)| !game.is_empty()) {
-                self.mark(cells[game.end as usize - 1], &mut rows, index * self.lane);
-            }
-            if !self.variant.overlines_win() {
-                doubtful |= paths(simd, &rows, 0, side, win_length + 1);
-            }
-            let [mut doubts, mut wins, mut counts] = [[0; 68]; 3];
-            store_words(doubtful, &mut doubts, 0);
-            store_words(paths(simd, &rows, 0, side, win_length), &mut wins, 0);
-            count_marks(simd, &rows, side).store_slice(&mut counts[..64]);
-            for (index, (flags, game)) in flags.iter_mut().zip(group).enumerate() {
-                *flags = self.flags(game.len(), self.ending([&doubts, &wins, &counts], index * self.lane));
-            }
+            group.judge(simd, flags);
         }
         if !self.variant.overlines_win() {
             self.replay_doubtful(cells, games, out);
         }
+    }
+
+    /// For a caller that makes each game's cells just before they are needed.
+    pub fn group(&self) -> GameGroup<'_> {
+        GameGroup { search: self, rows: [0; _], endings: [(0, 0); _], len: 0 }
     }
 
     /// Legal games with an overline are common enough that their text should not be parsed again.
@@ -171,6 +166,49 @@ impl GameSearch {
             has_won & !is_x_last | is_doubtful,
             moves == self.variant.cells(),
         )
+    }
+}
+
+impl GameGroup<'_> {
+    /// How many games it holds when it is full.
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        64 / self.search.lane
+    }
+
+    /// A move off the board must be one of the two cells after the last.
+    #[inline(always)]
+    pub fn add(&mut self, moves: &[u16]) {
+        let (search, index) = (self.search, self.len);
+        search.mark_all_but_last(moves, &mut self.rows, index * search.lane);
+        let last = moves.last().map_or(search.variant.cells() as u16, |&cell| cell);
+        (self.endings[below::<64>(index)], self.len) = ((moves.len() as u32, last), index + 1);
+    }
+
+    /// Gives the flags of its games, as [`GameSearch::judge`] does, and is then empty. A game with an overline
+    /// that does not win is left in doubt.
+    #[inline(always)]
+    pub fn judge<S: Simd>(&mut self, simd: S, out: &mut [Flags]) {
+        let (search, rows, endings) = (self.search, &mut self.rows, &self.endings[..self.len]);
+        let (side, win_length) = (search.variant.side(), search.variant.win_length());
+        let mut doubtful =
+            paths(simd, rows, 0, side, win_length) | paths(simd, rows, OTHER, side, win_length);
+        for (index, &(_, last)) in endings.iter().enumerate() {
+            search.mark(last, rows, index * search.lane);
+        }
+        if !search.variant.overlines_win() {
+            doubtful |= paths(simd, rows, 0, side, win_length + 1);
+        }
+        let [mut doubts, mut wins, mut counts] = [[0; 68]; 3];
+        store_words(doubtful, &mut doubts, 0);
+        store_words(paths(simd, rows, 0, side, win_length), &mut wins, 0);
+        count_marks(simd, rows, side).store_slice(&mut counts[..64]);
+        for (index, (flags, &(moves, _))) in out.iter_mut().zip(endings).enumerate() {
+            *flags =
+                search.flags(moves as usize, search.ending([&doubts, &wins, &counts], index * search.lane));
+        }
+        rows[..ROW * side].fill(0);
+        self.len = 0;
     }
 }
 

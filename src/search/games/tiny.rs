@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i8x16, mask8x16, u8x16, u16x8, u64x2};
+use fearless_simd::{u8x16, u16x8, u64x2};
 
 use super::Ending;
 use crate::rules::complete::{BOARDS, count_lines};
@@ -19,30 +19,9 @@ static HAS_LINE: [bool; BOARDS] = {
     table
 };
 
-/// The game is a stretch of `cells`, which must go on for eight more. No cell may be above 15.
+/// The game is a stretch of `cells`, which must go on for eight more. No cell may be above 9.
 #[inline(always)]
-pub(super) fn ending<S: Simd>(simd: S, cells: &[u16], game: &Range<u32>) -> Ending {
-    let ([first, second], after) = marks(simd, cells, game);
-    Ending {
-        marks: (first | second | after).count_ones() as usize,
-        is_doubtful: HAS_LINE[first] | HAS_LINE[second],
-        has_won: HAS_LINE[after],
-    }
-}
-
-/// The last board of a legal game that has a move. The `symbols` are for who starts, the other, and an empty cell.
-#[inline(always)]
-pub fn draw<S: Simd>(simd: S, cells: &[u16], game: &Range<u32>, symbols: [i8; 3]) -> [i8; 9] {
-    let ([first, second], after) = marks(simd, cells, game);
-    let [first, second] = select_unpredictable(game.len() % 2 == 1, [after, second], [first, after]);
-    let [first, second] = [first, second].map(|cells| mask8x16::from_bitmask(simd, cells as u64));
-    let [one, other, empty] = symbols.map(|symbol| i8x16::splat(simd, symbol));
-    *first.select(one, second.select(other, empty)).to_array().first_chunk().expect("16 is more than 9")
-}
-
-/// The cells of both players before the last move, who starts first; and the last mover's after it.
-#[inline(always)]
-fn marks<S: Simd>(simd: S, cells: &[u16], game: &Range<u32>) -> ([usize; 2], usize) {
+pub fn ending<S: Simd>(simd: S, cells: &[u16], game: &Range<u32>) -> Ending {
     let (moves, last) = (&cells[game.start as usize..], game.len().saturating_sub(1));
     // Each cell's bit is looked up a byte at a time: the low one by the cell's number, the high one by that less 8.
     let bit_of = u8x16::from_slice(simd, &[1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
@@ -55,5 +34,9 @@ fn marks<S: Simd>(simd: S, cells: &[u16], game: &Range<u32>) -> ([usize; 2], usi
     let [a, b, c, d] = (((low | high) >> 32 | low | high) as u32).to_ne_bytes();
     let [first, second] = [[a, b], [c, d]].map(|bytes| usize::from(u16::from_ne_bytes(bytes)) % BOARDS);
     let after = (select_unpredictable(last % 2 == 0, first, second) | 1 << (moves[last] % 16)) % BOARDS;
-    ([first, second], after)
+    Ending {
+        marks: (first | second | after).count_ones() as usize,
+        is_doubtful: HAS_LINE[first] | HAS_LINE[second],
+        has_won: HAS_LINE[after],
+    }
 }
