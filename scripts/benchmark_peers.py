@@ -191,7 +191,12 @@ def print_row(name: str, ways: list[Callable[[], Any]], runs: int, *more: str) -
             way()
             taken.append(time.perf_counter() - start)
     own, *peers = map(statistics.median, times)
-    print("|", " | ".join([name, f"{own * 1000:.0f} ms", *(f"{peer / own:.1f}" for peer in peers), *more]), "|", flush=True)
+    print(
+        "|",
+        " | ".join([name, f"{own * 1000:.0f} ms", *(f"{peer / own:.1f}" for peer in peers), *more]),
+        "|",
+        flush=True,
+    )
 
 
 def main() -> None:

@@ -3,68 +3,86 @@
 
     spark-submit scripts/spark.py gen scaleable /data/games --games 100000000 --files 50
     spark-submit scripts/spark.py stats /data/games
-    spark-submit scripts/spark.py audit /data/games -- --move move
+    spark-submit scripts/spark.py audit /data/positions --passed /data/clean -- --move move --tactics
 
-Every executor needs xojudge, and the folder at the same path as the driver. Arguments after `--`
+Every executor needs xojudge, and the folders at the same paths as the driver. Arguments after `--`
 go to xojudge. The exit status is xojudge's: 0, 1 if something is wrong, 2 if the run failed.
 """
 
 from __future__ import annotations
 
 import argparse
-import gzip
 import json
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
-from itertools import islice, pairwise
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
 from pyspark.sql import SparkSession
 
 Report = dict[str, Any]
 Run = subprocess.CompletedProcess[str]
+Result = TypeVar("Result")
 
 
 class RunError(Exception):
     """The run could not finish."""
 
 
-def run(command: list[str]) -> Run:
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+def run(xojudge: str, arguments: list[str], text: str = "") -> Run:
+    return subprocess.run([xojudge, *arguments], input=text, capture_output=True, encoding="utf-8", check=False)
 
 
-def first_lines(path: Path) -> list[bytes]:
-    """Up to two lines, and no more than the start of each."""
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-        return list(islice(iter(lambda: file.readline(1 << 20), b""), 2))
+def failure(done: Run) -> RunError:
+    return RunError(done.stderr.removeprefix("error: ").rstrip() or f"xojudge ended with status {done.returncode}")
 
 
-def reports(files: list[Path], runs: list[Run]) -> list[Report]:
+def first_lines(xojudge: str, part: Path) -> list[str] | None:
+    """The start of up to two lines, or `None` if the part cannot be read.
+
+    Python cannot read zstd. `check` can, and when it takes the part for one game's answer, it quotes those lines.
+    """
+    done = run(xojudge, ["check", "--json", "-", str(part)], "1 101010101")
+    if done.returncode != 1:
+        return None
+    return [line for each in json.loads(done.stdout)["failures"] if (line := each["actual"].strip())]
+
+
+def on_executors(spark: SparkSession, work: Callable[[Any], Result], jobs: list[Any]) -> list[Result]:
+    results: list[Result] = spark.sparkContext.parallelize(jobs, len(jobs)).map(work).collect()
+    return results
+
+
+def reports(spark: SparkSession, xojudge: str, parts: list[Path], runs: list[Run]) -> list[Report]:
     """Leaves out the parts with no rows, which Spark writes empty or with only the others' header."""
-    headers = {first_lines(file)[0] for file, done in zip(files, runs, strict=True) if done.returncode in (0, 1)}
-    found = []
-    for file, done in zip(files, runs, strict=True):
-        if done.returncode in (0, 1):
-            sys.stderr.write(done.stderr)
-            found.append(json.loads(done.stdout))
-        elif "found an empty input" not in done.stderr and first_lines(file) not in [[line] for line in headers]:
-            raise RunError(done.stderr.removeprefix("error: ").rstrip())
-    if not found:
-        raise RunError("no file holds any games")
-    return found
+    were_read = [done.returncode in (0, 1) for done in runs]
+    if not all(were_read):
+        starts = on_executors(spark, partial(first_lines, xojudge), parts)
+        headers = [lines[:1] for lines, was_read in zip(starts, were_read, strict=True) if lines and was_read]
+        for done, lines, was_read in zip(runs, starts, were_read, strict=True):
+            if not was_read and lines not in [[], *headers]:
+                raise failure(done)
+    if not any(were_read):
+        raise failure(runs[0])
+    sys.stderr.writelines(done.stderr for done in runs if done.returncode in (0, 1))
+    return [json.loads(done.stdout) for done in runs if done.returncode in (0, 1)]
 
 
-def slices(puzzle: str, folder: Path, games: int, files: int) -> list[list[str]]:
+def slices(kind: str, folder: Path, games: int, files: int) -> list[list[str]]:
     """The arguments that make each file. In order of name, the files hold one seed's stream."""
     # An empty Scaleable file is no valid input, so there are never more files than games.
     files = min(files, games)
     starts = [games * part // files for part in range(files + 1)]
     return [
-        ["gen", puzzle, f"--skip={start}", f"--games={end - start}", f"--output={folder}/part-{part:05}.zst"]
+        ["gen", kind, f"--skip={start}", f"--games={end - start}", f"--output={folder}/part-{part:05}.zst"]
         for part, (start, end) in enumerate(pairwise(starts))
     ]
 
@@ -96,11 +114,17 @@ def add_up_audits(parts: list[Report], max_shown: int) -> Report:
         for cell in (cell for part in parts for cell in part["labels"]):
             labels[cell["label"], cell["verdict"]] += cell["games"]
         report["labels"] = [{"label": key[0], "verdict": key[1], "games": labels[key]} for key in sorted(labels)]
-    # Values count as checked if any were, and the rest only if all were.
-    longest = max((part["checked"] for part in parts), key=lambda names: ("values" in names, len(names)))
-    report["checked"] = [name for name in longest if name == "values" or all(name in part["checked"] for part in parts)]
+    report["checked"] = all_checked([part["checked"] for part in parts])
     report["inputs"] = [each for part in parts for each in part["inputs"]]
     return report | {"failures": [failure for part in parts for failure in part["failures"]][:max_shown]}
+
+
+def all_checked(parts: list[list[str]]) -> list[str]:
+    """Labels count as checked only if every part's were, and best moves if those of every part that has moves."""
+    doubted = {"labels" for names in parts if "labels" not in names}
+    doubted |= {"best-moves" for names in parts if "legal-moves" in names and "best-moves" not in names}
+    order = ["positions", "labels", "values", "legal-moves", "best-moves", "tactics"]
+    return [name for name in order if name not in doubted and any(name in names for names in parts)]
 
 
 def local_folder(name: str) -> Path:
@@ -112,58 +136,111 @@ def local_folder(name: str) -> Path:
     return Path(name).resolve()
 
 
-def parse_arguments(arguments: list[str]) -> argparse.Namespace:
+def parse_arguments(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """The script's own options, and those for xojudge."""
+    split = [*arguments, "--"].index("--")
+    reporting = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    reporting.add_argument("--max-shown", type=int, default=10)
+    for option, rows in [("--passed", "with no finding"), ("--failed", "with a finding")]:
+        reporting.add_argument(option, type=local_folder, metavar="FOLDER", help=f"write each part's rows {rows} there")
+
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--xojudge", default="xojudge", help="the program's path on the executors")
     commands = parser.add_subparsers(dest="command", required=True)
     gen = commands.add_parser("gen", help="fill an empty folder with slices of one stream")
-    gen.add_argument("puzzle", choices=["complete", "scaleable"])
-    gen.add_argument("folder", type=local_folder)
+    gen.add_argument("kind", choices=["complete", "scaleable", "play"])
     gen.add_argument("--games", type=int, required=True)
     gen.add_argument("--files", type=int, default=16)
-    commands.add_parser("stats", help="count the verdicts in a folder").add_argument("folder", type=local_folder)
-    audit = commands.add_parser("audit", help="audit the datasets in a folder")
-    audit.add_argument("folder", type=local_folder)
-    audit.add_argument("--max-shown", type=int, default=10)
-    options = parser.parse_args(arguments)
+    stats = commands.add_parser("stats", help="count the verdicts in a folder")
+    audit = commands.add_parser("audit", help="audit the datasets in a folder", parents=[reporting])
+    for command in (gen, stats, audit):
+        command.add_argument("folder", type=local_folder)
+
+    options, passed_on = parser.parse_args(arguments[:split]), arguments[split + 1 :]
     if options.command == "gen" and min(options.games, options.files) < 1:
         parser.error("--games and --files must be 1 or more")
-    return options
+    if options.command == "audit":
+        # Passed on as they are, these would have every task write over one file.
+        options, passed_on = reporting.parse_known_args(passed_on, options)
+        if any(word.split("=")[0] == "--junit" for word in passed_on):
+            parser.error("--junit is for one process, and every part would write over its file")
+    return options, passed_on
 
 
-def data_files(folder: Path) -> list[Path]:
-    """Spark puts partitions in subfolders, and markers such as _SUCCESS and .crc files beside them."""
-    paths = sorted(path for path in folder.rglob("*") if path.is_file())
-    return [path for path in paths if not any(part.startswith((".", "_")) for part in path.relative_to(folder).parts)]
+def parts_in(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """The files that Spark would read, in order of name. It puts partitions in subfolders, which may be links."""
+    if folder.resolve() in above:
+        raise RunError(f"{folder} is a link to a folder that holds it")
+    for path in sorted(folder.iterdir()):
+        # Markers such as _SUCCESS, checksums, and files that are still being copied. `_split=train` is a partition.
+        if re.fullmatch(r"\..*|_[^=]*|.*\._COPYING_", path.name, re.DOTALL):
+            continue
+        yield from parts_in(path, (*above, folder.resolve())) if path.is_dir() else [path]
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """A place for the parts of a folder, which Spark does not read. They are moved out only if all goes well."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if any(parts_in(folder)):
+        raise RunError(f"{folder} holds files already, which would be counted with the new ones")
+    stage = folder / "_temporary"
+    shutil.rmtree(stage, ignore_errors=True)
+    stage.mkdir()
+    try:
+        yield stage
+        for part in list(parts_in(stage)):
+            place = folder / part.relative_to(stage)
+            place.parent.mkdir(parents=True, exist_ok=True)
+            part.rename(place)
+    finally:
+        shutil.rmtree(stage)
+
+
+def examine(options: argparse.Namespace, passed_on: list[str]) -> int:
+    """Runs `stats` or `audit` on each part, and prints the sum of their reports."""
+    folder, parts = options.folder, list(parts_in(options.folder))
+    if not parts:
+        raise RunError(f"{folder} holds no files")
+    outputs = {name: path for name in ("passed", "failed") if (path := getattr(options, name, None))}
+    for name, output in outputs.items():
+        others = [folder, *(other for key, other in outputs.items() if key != name)]
+        if any(output.resolve().is_relative_to(other.resolve()) for other in others):
+            raise RunError(f"--{name} needs a folder of its own, outside the others")
+
+    with ExitStack() as stack:
+        stages = {name: stack.enter_context(staged(output)) for name, output in outputs.items()}
+        shown = [f"--max-shown={options.max_shown}"] if options.command == "audit" else []
+        jobs = [[options.command, "--json", *shown, str(part)] for part in parts]
+        for name, stage in stages.items():
+            for job, part in zip(jobs, parts, strict=True):
+                copy = stage / part.relative_to(folder)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                job.append(f"--{name}={copy}")
+        with SparkSession.builder.appName("xojudge").getOrCreate() as spark:
+            runs = run_all(spark, options.xojudge, jobs, passed_on)
+            found = reports(spark, options.xojudge, parts, runs)
+        report = add_up_audits(found, options.max_shown) if options.command == "audit" else add_up_stats(found)
+    print(json.dumps(report, separators=(",", ":")))
+    return max(done.returncode for done in runs if done.returncode in (0, 1))
+
+
+def generate(options: argparse.Namespace, passed_on: list[str]) -> int:
+    with staged(options.folder) as stage, SparkSession.builder.appName("xojudge").getOrCreate() as spark:
+        runs = run_all(spark, options.xojudge, slices(options.kind, stage, options.games, options.files), passed_on)
+        if failed := [done for done in runs if done.returncode != 0]:
+            raise failure(failed[0])
+    return 0
+
+
+def run_all(spark: SparkSession, xojudge: str, jobs: list[list[str]], passed_on: list[str]) -> list[Run]:
+    threads = spark.sparkContext.getConf().get("spark.task.cpus", "1")
+    return on_executors(spark, partial(run, xojudge), [[*job, f"--threads={threads}", *passed_on] for job in jobs])
 
 
 def main() -> int:
-    split = [*sys.argv, "--"].index("--")
-    options, passed_on = parse_arguments(sys.argv[1:split]), sys.argv[split + 1 :]
-    folder, files = options.folder, data_files(options.folder)
-    if options.command == "gen":
-        if files:
-            raise RunError(f"{folder} holds files already, which would be counted with the new ones")
-        folder.mkdir(parents=True, exist_ok=True)
-        jobs = slices(options.puzzle, folder, options.games, options.files)
-    elif files:
-        shown = [f"--max-shown={options.max_shown}"] if options.command == "audit" else []
-        jobs = [[options.command, "--json", *shown, str(path)] for path in files]
-    else:
-        raise RunError(f"{folder} holds no files")
-
-    with SparkSession.builder.appName("xojudge").getOrCreate() as spark:
-        threads = spark.sparkContext.getConf().get("spark.task.cpus", "1")
-        commands = [[options.xojudge, *job, f"--threads={threads}", *passed_on] for job in jobs]
-        runs: list[Run] = spark.sparkContext.parallelize(commands, len(commands)).map(run).collect()
-    if options.command == "gen":
-        if failed := [done for done in runs if done.returncode != 0]:
-            raise RunError(failed[0].stderr.removeprefix("error: ").rstrip())
-        return 0
-    parts = reports(files, runs)
-    report = add_up_audits(parts, options.max_shown) if options.command == "audit" else add_up_stats(parts)
-    print(json.dumps(report, separators=(",", ":")))
-    return max(done.returncode for done in runs if done.returncode in (0, 1))
+    options, passed_on = parse_arguments(sys.argv[1:])
+    return (generate if options.command == "gen" else examine)(options, passed_on)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,14 @@ import itertools
 import multiprocessing
 import signal
 import sys
+import threading
 import tracemalloc
+import warnings
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 
 import xojudge
@@ -35,6 +39,9 @@ def plain(board, length):
 
 
 EXPECTED = [plain(board, 3) for board in ALL.reshape(-1, 3, 3).tolist()]
+NESTED = ALL.reshape(-1, 3, 3).tolist()
+WITH_NULLS = np.where(ALL == 0, None, ALL).reshape(-1, 3, 3).tolist()
+LETTERS = np.array([None, "x", "o"])[ALL]
 
 
 @pytest.mark.parametrize("threads", [None, 1, 3])
@@ -61,6 +68,20 @@ def test_larger_boards(side, length):
         (ALL.tolist(), (1, -1, 0)),
         (pd.DataFrame(ALL), (1, -1, 0)),
         (pd.Series(list(ALL)), (1, -1, 0)),
+        (pd.Series(np.array(list(".xo"), "S1")[ALL].tolist()), "xo."),
+        *[(column(NESTED), (1, -1, 0)) for column in [pd.Series, pl.Series, pa.array]],
+        *[(frame({"board": NESTED}), (1, -1, 0)) for frame in [pd.DataFrame, pl.DataFrame, pa.table]],
+        (pd.Series(list(ALL.reshape(-1, 3, 3))), (1, -1, 0)),
+        (pa.array(NESTED).to_pandas(), (1, -1, 0)),
+        (pa.array(NESTED).to_pandas().tolist(), (1, -1, 0)),
+        (pa.array(NESTED).to_pandas(types_mapper=pd.ArrowDtype), (1, -1, 0)),
+        (pa.chunked_array([[], NESTED[-1:] + NESTED[:7], NESTED[7:]], pa.array(NESTED).type)[1:], (1, -1, 0)),
+        (pl.Series(ALL.reshape(-1, 3, 3)), (1, -1, 0)),
+        (pl.Series(np.array(list(".xo"))[NESTED].tolist()), "xo."),
+        *[(pl.Series(WITH_NULLS), (1, -1, null)) for null in [None, np.nan]],
+        (pa.array(WITH_NULLS).to_pandas(types_mapper=pd.ArrowDtype), (1, -1, pd.NA)),
+        (pd.DataFrame(ALL).astype("Int8").replace(0, pd.NA), (1, -1, pd.NA)),
+        *[(pd.DataFrame(LETTERS).astype(kind), ("x", "o", pd.NA)) for kind in ["string", "category"]],
     ],
 )
 def test_each_type_and_layout(boards, symbols):
@@ -117,7 +138,18 @@ def test_a_stray_value_is_placed(kind):
     [
         (lambda: xojudge.judge(np.zeros(9)), "first axis"),
         (lambda: xojudge.judge(np.zeros((3, 3))), "shape"),
-        (lambda: xojudge.judge(np.zeros((1, 2, 8))), "shape"),
+        (lambda: xojudge.judge(np.zeros((1, 2, 8))), "must be square, and these are 2×8"),
+        (lambda: xojudge.judge(np.zeros((5, 42))), "must be square, and 42 cells"),
+        (lambda: xojudge.judge(pl.Series(np.zeros((5, 6, 7)).tolist())), "must be square, and these are 6×7"),
+        (lambda: xojudge.judge(pl.Series([NESTED[0], [[0] * 3, [0] * 2, [0] * 4]])), "board 1, found a list of 2"),
+        (lambda: xojudge.judge(pd.Series([NESTED[0], NESTED[0], [0] * 3])), "board 2"),
+        (lambda: xojudge.judge(pa.array([NESTED[0], None])), "board 1"),
+        (lambda: xojudge.judge(pd.Series([None, NESTED[0]])), "missing"),
+        (lambda: xojudge.judge(pd.Series([[0] * 9, [[0, 0]] * 9])), "board 1"),
+        (lambda: xojudge.judge(pl.Series([[0] * 9, [[0] * 3] * 3], dtype=pl.Object)), "board 1"),
+        (lambda: xojudge.judge(pd.DataFrame([[0] * 9, [0, None] + [0] * 7], dtype="Int8")), "board 1, cell 1 .*<NA>"),
+        (lambda: xojudge.judge([[0] * 8 + [pd.NA]], symbols=(1, np.nan, 0)), "board 0, cell 8 .*<NA>"),
+        (lambda: xojudge.judge(ALL, symbols=(1, pd.NA, pd.NA)), "different"),
         (lambda: xojudge.judge(pd.Series([[0] * 9, [0] * 4])), "board 1"),
         (lambda: xojudge.judge(np.zeros((1, 16))), "need a win_length"),
         (lambda: xojudge.judge(ALL, win_length=4), "from 2 to"),
@@ -138,6 +170,40 @@ def test_each_error(call, message):
         call()
 
 
+@pytest.mark.parametrize("side", [4, 9, 16, 25])
+@pytest.mark.parametrize("function", [xojudge.judge, xojudge.analyse, xojudge.tactics])
+def test_one_board_that_is_taken_for_many_gets_a_warning(side, function):
+    board, root = np.zeros((side, side), np.int8), round(side**0.5)
+    with pytest.warns(UserWarning, match=rf"in a list, .* \({side}, {root}, {root}\)") as caught:
+        function(board, win_length=2)
+    assert caught[0].filename == __file__
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        function([board], win_length=2), function(board.reshape(side, root, root), win_length=2)
+
+
+@pytest.mark.parametrize("kind", [np.int8, np.int64])
+def test_a_cell_that_another_thread_changes_spoils_no_other_board(kind):
+    boards, is_over = np.zeros((100_000, 9), kind), threading.Event()
+
+    def change():
+        while not is_over.is_set():
+            # NumPy lets go of the interpreter's lock for this, and it writes the cell over and over.
+            np.lib.stride_tricks.as_strided(boards[7], (100_000,), (0,))[:] = values
+
+    values, thread = np.resize(np.array([5, 0], kind), 100_000), threading.Thread(target=change)
+    thread.start()
+    try:
+        for _ in range(100):
+            try:
+                assert (xojudge.judge(boards, threads=1) == Verdict.NOT_OVER).all()
+            except ValueError as error:
+                assert str(error).endswith("board 7, cell 0 (row 0, column 0), found 5")
+    finally:
+        is_over.set()
+        thread.join()
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
 def test_a_call_after_fork():
     boards = np.tile(ALL, (30, 1))
@@ -147,8 +213,16 @@ def test_a_call_after_fork():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a timer signal")
-def test_a_signal_ends_a_long_call():
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: xojudge.judge(np.broadcast_to(np.int8(0), (10**6, 1000, 1000)), win_length=5),
+        lambda: xojudge.replay(np.broadcast_to(np.int8(-1), (10**6, 10**6))),
+        lambda: xojudge.edge_cases(1024, 5),
+    ],
+)
+def test_a_signal_ends_a_long_call(call):
     signal.signal(signal.SIGALRM, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_REAL, 0.1)
     with pytest.raises(KeyboardInterrupt):
-        xojudge.judge(np.broadcast_to(np.int8(0), (10**6, 1000, 1000)), win_length=5)
+        call()

@@ -2,8 +2,12 @@
 
 import doctest
 import gzip
+import importlib.metadata
+import os
+import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -34,6 +38,31 @@ def test_every_format_and_option(read):
     assert read("0\n").shape == (0, 3, 3)
 
 
+def test_the_separator_and_the_header(read):
+    assert read("XO.......:b\nXXXOO....:1\n", separator=":", header=1, columns=1).tolist() == [BOARD]
+    for separator in ["\t", "tab"]:
+        assert read("7\tXXXOO....\n", separator=separator, header="none").tolist() == [BOARD]
+    for options in [{"header": 0}, {"header": "first"}, {"separator": "::"}, {"separator": '"'}]:
+        with pytest.raises(ValueError, match=next(iter(options))):
+            read("XXXOO....\n", **options)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe")
+@pytest.mark.parametrize("sent", [None, b"", b"XO.......\n" * 5000], ids=["no writer", "silent", "paused"])
+def test_a_signal_ends_the_wait_for_a_pipe_and_no_reader_stays(tmp_path, sent):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    if sent is not None:
+        os.write(writer := os.open(pipe, os.O_RDWR), sent)
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, 0.2)
+    with pytest.raises(KeyboardInterrupt):
+        xojudge.read(pipe)
+    if sent is not None:
+        os.close(writer)
+    threading.Thread(target=pipe.write_text, args=["XXXOO....\n"]).start()
+    assert xojudge.read(pipe).tolist() == [BOARD]
+
+
 def test_boards_are_read_whoever_has_won(read):
     assert read("XXXOOO...\n" * 50).shape == (50, 3, 3)
     assert read("XXXXOOOO........\n").shape == (1, 4, 4)
@@ -57,6 +86,39 @@ def test_the_command_is_installed():
     done = subprocess.run([command], input="XXXOO....\nXO?......\n", capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "The winner is X.\n")
     assert xojudge.__version__ in subprocess.check_output([command, "--version"], text=True)
+
+
+def test_each_run_in_one_process_has_its_own_arguments():
+    program = """if True:
+        import subprocess
+        from xojudge._native import run_command_line
+        for words in ["--version", "gen complete --games 1", "--bad", "test complete -- true", "test play -- true"]:
+            child = subprocess.Popen(["sleep", "60"])
+            print("status", run_command_line(["xojudge", *words.split()]), child.poll(), flush=True)
+            child.kill()
+    """
+    lines = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.splitlines()
+    assert [line for line in lines if line.startswith(("status", "Repeat"))] == [
+        *["status 0 None", "status 0 None", "status 2 None"],
+        *[
+            "Repeat: xojudge test complete -- true",
+            "status 1 None",
+            "Repeat: xojudge test play -- true",
+            "status 1 None",
+        ],
+    ]
+
+
+def test_the_wheel_describes_itself():
+    package, root = importlib.metadata.distribution("xojudge"), Path(__file__).parents[2]
+    assert "xojudge.replay" in package.read_text("METADATA") and package.metadata.get_all("Classifier")
+    for name in ["LICENSE-MIT", "LICENSE-APACHE"]:
+        assert package.read_text(f"licenses/{name}") == (root / name).read_text()
+    assert "-linux_" not in package.read_text("WHEEL")
+
+
+def test_the_readmes_example_runs():
+    assert doctest.testfile("../README.md") == (0, 4)
 
 
 @pytest.mark.parametrize("module", [xojudge, _api])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import _columns
 from ._columns import Column
-from ._native import StrayCell
+from ._native import ArrowColumn, StrayCell
 from ._options import MAX_SIDE, check_different, check_threads
 
 Result = TypeVar("Result")
@@ -32,9 +32,10 @@ class Boards:
         check_different(symbols)
         check_threads(threads)
         self.symbols, self.threads = symbols, threads
-        boards = _columns.only_column(boards)
         # A view keeps its shape, whatever another thread does to the array's.
-        self.chunks: Sequence[Column] = _columns.chunks_in_place(boards) or [np.asarray(boards).view()]
+        self.chunks: list[Column] = [
+            chunk if isinstance(chunk, ArrowColumn) else np.asarray(chunk).view() for chunk in _columns.chunks(boards)
+        ]
         self.shape = _shape(self.chunks)
         self.side = _side(self.shape)
 

@@ -27,20 +27,18 @@ def is_frame(rows: object) -> bool:
     return hasattr(type(rows), "columns")
 
 
-def only_column(rows: Any) -> Any:  # noqa: ANN401
-    """A frame of one column stands for that column."""
-    if not is_frame(rows) or len(rows.columns) != 1:
-        return rows
-    return rows[getattr(rows, "column_names", rows.columns)[0]]
-
-
-def chunks_in_place(rows: Any) -> list[ArrowColumn] | None:  # noqa: ANN401
-    """Those of a column that Arrow holds, if they are made of numbers."""
-    # pandas offers the interface for any column, and would convert its objects.
-    if hasattr(rows, "iloc"):
-        rows = rows.array.__arrow_array__() if hasattr(getattr(rows, "dtype", None), "pyarrow_dtype") else None
+def chunks(rows: Any) -> list[Any]:  # noqa: ANN401
+    """A column of numbers that Arrow holds, as `ArrowColumn`s. Anything else is one chunk, for NumPy to convert."""
+    if is_frame(rows) and len(rows.columns) == 1:
+        rows = rows[getattr(rows, "column_names", rows.columns)[0]]
+    if hasattr(rows, "iloc") and hasattr(getattr(rows, "dtype", None), "pyarrow_dtype"):
+        rows = rows.array.__arrow_array__()
+    # pandas offers the interface for its other columns too, but would have to convert them.
     has_interface = hasattr(rows, "__arrow_c_stream__") or hasattr(rows, "__arrow_c_array__")
-    return arrow_chunks(rows) if has_interface and not is_frame(rows) else None
+    if not has_interface or is_frame(rows) or hasattr(rows, "iloc"):
+        return [rows]
+    # pyarrow gives NumPy wrong numbers for the nulls in a list view.
+    return arrow_chunks(rows) or [rows.to_pylist() if hasattr(rows, "to_pylist") else rows]
 
 
 def lists(column: Column) -> Lists:

@@ -1,7 +1,7 @@
 """Hands any array or column of games to the native half, as lists of integers that lie end to end."""
 
 import numbers
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,10 +28,13 @@ class Part(NamedTuple):
 
 class Games:
     def __init__(self, moves: object, side: int) -> None:
-        rows = _columns.only_column(moves)
-        # Lists and frames are converted a part at a time.
-        is_kept = isinstance(rows, list | tuple) or _columns.is_frame(rows)
-        self.chunks: Sequence[Any] = _columns.chunks_in_place(rows) or [rows if is_kept else np.asanyarray(rows).view()]
+        # Lists and frames are converted later, a part at a time.
+        self.chunks: list[Any] = [
+            rows
+            if isinstance(rows, ArrowColumn | list | tuple) or _columns.is_frame(rows)
+            else np.asanyarray(rows).view()
+            for rows in _columns.chunks(moves)
+        ]
         shape = getattr(self.chunks[0], "shape", (0,))
         if len(shape) not in (1, 2):
             raise ValueError(f"expected a list of moves for each game, or the shape (N, L), found {shape or moves!r}")
@@ -60,7 +63,8 @@ class Games:
 
     def _is_in_place(self, moves: NDArray[Any]) -> bool:
         source = self.chunks[0]
-        return np.may_share_memory(moves, source) if isinstance(source, np.ndarray) else type(moves.base) is ArrowColumn
+        owner: object = moves.base
+        return np.may_share_memory(moves, source) if isinstance(source, np.ndarray) else isinstance(owner, ArrowColumn)
 
     def _columns(self) -> Iterator[Column]:
         count = max(1, PART // self.cells)
@@ -76,16 +80,16 @@ class Games:
         lengths, lacking, items = _columns.lists(rows)
         if lacking.size > 0:
             self._note_nulls(rows, lacking, start)
-        if isinstance(items, ArrowColumn) and items.lists():
-            raise _not_a_move("a list", 0, lengths, start) if len(items) else ValueError("expected lists of numbers")
-        moves = _columns.values(items, PADDING)
+        if isinstance(items, ArrowColumn) and len(items) > 0 and items.lists():
+            raise _not_a_move("a list", 0, lengths, start)
+        moves = _columns.values(items, PADDING) if len(items) > 0 else np.empty(0, np.int64)
         if moves.dtype.kind not in "iuf":
             moves = _numbers(moves.astype(object, copy=False), lengths, start)
         if moves.dtype.kind == "f":
             with np.errstate(invalid="ignore"):
                 whole = moves.astype(np.int32)
             moves = np.where(whole == moves, whole, np.where(np.isnan(moves), PADDING, OFF_BOARD))
-        return Part(np.require(moves, moves.dtype.newbyteorder("="), "CA"), lengths)
+        return Part(np.require(moves, moves.dtype.newbyteorder("="), ("C", "A")), lengths)
 
     def _note_nulls(self, rows: Column, lacking: NDArray[np.intp], start: int) -> None:
         """A row that holds no list must be missing."""
@@ -106,7 +110,7 @@ def _is_null(kind: type) -> bool:
 
 def _numbers(moves: NDArray[Any], lengths: NDArray[np.uint32], start: int) -> NDArray[np.float64]:
     """Objects as floats, with NaN for the missing ones."""
-    is_number = _columns.of_type(moves, lambda kind: issubclass(kind, numbers.Real) and kind is not bool)
+    is_number = _columns.of_type(moves, lambda kind: kind is not bool and issubclass(kind, numbers.Real))
     if not is_number.all() and (is_stray := ~is_number & ~_columns.of_type(moves, _is_null)).any():
         at = int(is_stray.argmax())
         raise _not_a_move(repr(moves[at]), at, lengths, start)
