@@ -1,6 +1,6 @@
 //! Shows a column of lists to NumPy with no copy of its numbers, from any library that has Arrow's interface.
 //!
-//! Those libraries' own functions would do, but they copy a column of many chunks, and polars' hang after `fork`.
+//! Those libraries' own functions would copy a column of many chunks, which takes longer than replaying it.
 
 use arrow_array::cast::AsArray;
 use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi};

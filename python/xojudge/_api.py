@@ -197,8 +197,8 @@ def replay(
     games = Replay(np.empty((count, size, size), np.int8), np.empty(count, np.uint8), np.empty(count, np.int32))
     for rows, parts in source.pieces():
         results = (games.boards[rows].reshape(-1), games.verdict[rows], games.illegal_at[rows])
-        _native.replay(parts, rules, starter, threads, results)
-    for nulls in source.nulls:
+        _native.replay([(part.moves, part.lengths) for part in parts], rules, starter, threads, results)
+        nulls = np.concatenate([part.nulls for part in parts])
         games.boards[nulls], games.verdict[nulls], games.illegal_at[nulls] = 0, Verdict.INVALID, 0
     return games
 

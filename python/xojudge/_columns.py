@@ -37,7 +37,7 @@ def chunks(rows: Any) -> list[Any]:  # noqa: ANN401
     has_interface = hasattr(rows, "__arrow_c_stream__") or hasattr(rows, "__arrow_c_array__")
     if not has_interface or is_frame(rows) or hasattr(rows, "iloc"):
         return [rows]
-    # pyarrow gives NumPy wrong numbers for the nulls in a list view.
+    # pyarrow gives NumPy wrong numbers for the nulls in a sliced list view.
     return arrow_chunks(rows) or [rows.to_pylist() if hasattr(rows, "to_pylist") else rows]
 
 

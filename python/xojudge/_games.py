@@ -24,23 +24,20 @@ PADDING, OFF_BOARD = np.int8(-1), np.int8(-2)
 class Part(NamedTuple):
     moves: NDArray[np.integer[Any]]
     lengths: NDArray[np.uint32]
+    nulls: NDArray[np.intp]
+    """The indexes of its null games, among all games."""
 
 
 class Games:
     def __init__(self, moves: object, side: int) -> None:
+        self.chunks = _columns.chunks(moves)
         # Lists and frames are converted later, a part at a time.
-        self.chunks: list[Any] = [
-            rows
-            if isinstance(rows, ArrowColumn | list | tuple) or _columns.is_frame(rows)
-            else np.asanyarray(rows).view()
-            for rows in _columns.chunks(moves)
-        ]
+        if not (isinstance(self.chunks[0], ArrowColumn | list | tuple) or _columns.is_frame(self.chunks[0])):
+            self.chunks = [np.asanyarray(self.chunks[0]).view()]
         shape = getattr(self.chunks[0], "shape", (0,))
         if len(shape) not in (1, 2):
             raise ValueError(f"expected a list of moves for each game, or the shape (N, L), found {shape or moves!r}")
         self.cells = max(side**2, *shape[1:], 0)
-        self.nulls: list[NDArray[np.intp]] = []
-        """The indexes of the null games, once their pieces have been given out."""
 
     def __len__(self) -> int:
         return sum(map(len, self.chunks))
@@ -49,7 +46,7 @@ class Games:
         """Each piece's games, and its parts, whose moves have one type."""
         start, stop, converted = 0, 0, 0
         parts: list[Part] = []
-        for rows in self._columns():
+        for rows in self._slices():
             part = self._part(rows, stop)
             is_full = (stop - start) * self.cells >= PIECE or converted >= MOST_CONVERTED
             if parts and (is_full or part.moves.dtype != parts[0].moves.dtype):
@@ -66,7 +63,7 @@ class Games:
         owner: object = moves.base
         return np.may_share_memory(moves, source) if isinstance(source, np.ndarray) else isinstance(owner, ArrowColumn)
 
-    def _columns(self) -> Iterator[Column]:
+    def _slices(self) -> Iterator[Column]:
         count = max(1, PART // self.cells)
         for chunk in self.chunks:
             for at in range(0, len(chunk), count):
@@ -78,8 +75,8 @@ class Games:
 
     def _part(self, rows: Column, start: int) -> Part:
         lengths, lacking, items = _columns.lists(rows)
-        if lacking.size > 0:
-            self._note_nulls(rows, lacking, start)
+        if lacking.size > 0 and not (isinstance(rows, ArrowColumn) and rows.lists()):
+            _expect_nulls(_columns.values(rows, np.float32("nan"))[lacking], start + lacking)
         if isinstance(items, ArrowColumn) and len(items) > 0 and items.lists():
             raise _not_a_move("a list", 0, lengths, start)
         moves = _columns.values(items, PADDING) if len(items) > 0 else np.empty(0, np.int64)
@@ -89,19 +86,17 @@ class Games:
             with np.errstate(invalid="ignore"):
                 whole = moves.astype(np.int32)
             moves = np.where(whole == moves, whole, np.where(np.isnan(moves), PADDING, OFF_BOARD))
-        return Part(np.require(moves, moves.dtype.newbyteorder("="), ("C", "A")), lengths)
+        return Part(np.require(moves, moves.dtype.newbyteorder("="), ("C", "A")), lengths, start + lacking)
 
-    def _note_nulls(self, rows: Column, lacking: NDArray[np.intp], start: int) -> None:
-        """A row that holds no list must be missing."""
-        if not (isinstance(rows, ArrowColumn) and rows.lists()):
-            others = _columns.values(rows, np.float32("nan"))[lacking]
-            for game, value in zip(lacking, others.tolist(), strict=True):
-                if not (_is_null(type(value)) or value != value):
-                    raise ValueError(
-                        f"expected a list of moves in game {start + game}, found {value!r}; the first axis counts "
-                        "games, so put a single game in a list, and split text into numbers"
-                    )
-        self.nulls.append(start + lacking)
+
+def _expect_nulls(values: NDArray[Any], games: NDArray[np.intp]) -> None:
+    """For the games that hold no list."""
+    for game, value in zip(games, values.tolist(), strict=True):
+        if not (_is_null(type(value)) or value != value):
+            raise ValueError(
+                f"expected a list of moves in game {game}, found {value!r}; the first axis counts games, "
+                "so put a single game in a list, and split text into numbers"
+            )
 
 
 def _is_null(kind: type) -> bool:
