@@ -17,11 +17,12 @@ import re
 import shutil
 import subprocess
 import sys
+import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
@@ -37,23 +38,26 @@ class RunError(Exception):
     """The run could not finish."""
 
 
-def run(xojudge: str, arguments: list[str], text: str = "") -> Run:
-    return subprocess.run([xojudge, *arguments], input=text, capture_output=True, encoding="utf-8", check=False)
+def run(xojudge: str, arguments: list[str]) -> Run:
+    return subprocess.run([xojudge, *arguments], capture_output=True, encoding="utf-8", check=False)
 
 
 def failure(done: Run) -> RunError:
     return RunError(done.stderr.removeprefix("error: ").rstrip() or f"xojudge ended with status {done.returncode}")
 
 
-def first_lines(xojudge: str, part: Path) -> list[str] | None:
-    """The start of up to two lines, or `None` if the part cannot be read.
+def first_lines(xojudge: str, part: Path) -> list[bytes] | None:
+    """A quotation of each of up to two lines that are no comments, or `None` if the part is damaged.
 
-    Python cannot read zstd. `check` can, and when it takes the part for one game's answer, it quotes those lines.
+    Python cannot read zstd. xojudge can, and it copies any line that it is told to take for a list of moves.
     """
-    done = run(xojudge, ["check", "--json", "-", str(part)], "1 101010101")
-    if done.returncode != 1:
-        return None
-    return [line for each in json.loads(done.stdout)["failures"] if (line := each["actual"].strip())]
+    options = ["--input-format=moves", "--notation=cell", "--keep-going", "--output-format=append", "--threads=1"]
+    with subprocess.Popen([xojudge, "judge", *options, part], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as copy:
+        assert copy.stdout and copy.stderr
+        lines = list(islice(copy.stdout, 1, 3))
+        copy.stdout.close()
+        has_no_lines = b":1:1: expected games, found" in copy.stderr.read()
+    return lines if copy.returncode in (0, 1) or has_no_lines else None
 
 
 def on_executors(spark: SparkSession, work: Callable[[Any], Result], jobs: list[Any]) -> list[Result]:
@@ -184,8 +188,7 @@ def staged(folder: Path) -> Iterator[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     if any(parts_in(folder)):
         raise RunError(f"{folder} holds files already, which would be counted with the new ones")
-    stage = folder / "_temporary"
-    shutil.rmtree(stage, ignore_errors=True)
+    stage = folder / f"_xojudge-{uuid.uuid4().hex}"
     stage.mkdir()
     try:
         yield stage

@@ -53,7 +53,6 @@ mod write;
 #[doc(hidden)]
 pub use cli::{main as run_command_line, run as run_command_line_with};
 pub use error::{Error, Fault};
-pub use generate::built_in_boards;
 pub use judge::judge;
 pub use options::{HeaderLine, InputFormat, Notation, Options, OutputFormat, Separator};
 pub use pipeline::Summary;
@@ -61,6 +60,6 @@ pub use rules::complete::{Rules, judge_complete};
 pub use rules::scaleable::{Outcome, judge_scaleable};
 pub use rules::{Analysis, Player, Turns, Unreachable, analyse};
 pub use rules::{Board, BoardError, Cell, Direction, Path, Verdict};
-pub use slice::{CellTactics, Replays, SliceOptions};
+pub use slice::{CellTactics, IllegalAt, Replays, SliceOptions, built_in_boards};
 pub use slice::{analyse_slice, judge_complete_slice, judge_slice, replay_slices, tactics_slice};
 pub use stream::{JudgedGame, read_boards, read_games};

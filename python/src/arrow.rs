@@ -33,7 +33,7 @@ pub fn arrow_chunks(column: &Bound<'_, PyAny>) -> PyResult<Option<Vec<ArrowColum
 
 fn import(column: &Bound<'_, PyAny>) -> PyResult<Result<Vec<ArrayRef>, ArrowError>> {
     if column.hasattr("__arrow_c_stream__")? {
-        let stream = column.call_method0("__arrow_c_stream__")?.cast_into::<PyCapsule>()?;
+        let stream = column.call_method1("__arrow_c_stream__", (None::<()>,))?.cast_into::<PyCapsule>()?;
         let stream = stream.pointer_checked(Some(c"arrow_array_stream"))?.cast().as_ptr();
         // SAFETY: a capsule of that name holds a stream, which may be moved out of it.
         return Ok(unsafe { ArrayStreamReader::from_raw(stream) }.and_then(Iterator::collect));
@@ -76,13 +76,21 @@ impl ArrowColumn {
 
     /// Each list's length, and all their items end to end; or `None` for numbers. A null list may have items too.
     fn lists<'py>(&self, py: Python<'py>) -> Option<(Array<'py, u32>, Self)> {
-        let (lengths, items) = match self.0.as_fixed_size_list_opt() {
-            Some(lists) => (vec![lists.value_length() as u32; lists.len()], lists.values().clone()),
-            None => {
-                self.0.as_list_opt::<i32>().map(unpack).or_else(|| self.0.as_list_opt::<i64>().map(unpack))?
+        let lengths = match self.0.data_type() {
+            DataType::List(_) => {
+                self.0.as_list::<i32>().offsets().lengths().map(|length| length as u32).collect()
             }
+            DataType::LargeList(_) => {
+                self.0.as_list::<i64>().offsets().lengths().map(|length| length as u32).collect()
+            }
+            _ => vec![self.0.as_fixed_size_list_opt()?.value_length() as u32; self.0.len()],
         };
-        Some((lengths.into_pyarray(py), Self(items)))
+        Some((lengths.into_pyarray(py), Self(self.items()?)))
+    }
+
+    /// How many items those are, or 0 for numbers.
+    fn item_count(&self) -> usize {
+        self.items().map_or(0, |items| items.len())
     }
 
     /// A view of a column of numbers, which must not be written to. A null may be any number.
@@ -102,8 +110,17 @@ impl ArrowColumn {
     }
 }
 
-fn unpack<Offset: OffsetSizeTrait>(lists: &GenericListArray<Offset>) -> (Vec<u32>, ArrayRef) {
-    let offsets = lists.offsets();
-    let (start, end) = (offsets[0].as_usize(), offsets[lists.len()].as_usize());
-    (offsets.lengths().map(|length| length as u32).collect(), lists.values().slice(start, end - start))
+impl ArrowColumn {
+    fn items(&self) -> Option<ArrayRef> {
+        // A slice of a column still has the items of the whole.
+        fn own<Offset: OffsetSizeTrait>(lists: &GenericListArray<Offset>) -> ArrayRef {
+            let [start, end] = [0, lists.len()].map(|row| lists.offsets()[row].as_usize());
+            lists.values().slice(start, end - start)
+        }
+        match self.0.data_type() {
+            DataType::List(_) => Some(own(self.0.as_list::<i32>())),
+            DataType::LargeList(_) => Some(own(self.0.as_list::<i64>())),
+            _ => Some(self.0.as_fixed_size_list_opt()?.values().clone()),
+        }
+    }
 }

@@ -5,10 +5,10 @@ use std::num::NonZeroUsize;
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use xojudge::{Analysis, Board, BoardError, Cell, Player, Rules, SliceOptions, Turns, Verdict};
+use xojudge::{Analysis, BoardError, Player, Rules, SliceOptions, Turns, Verdict};
 
 use crate::interrupt::until_signal;
-use crate::{Array, Variant, player, sign, value_error};
+use crate::{Array, VariantParts, player, value_error};
 
 /// The cells of some boards, their symbols, and the threads to use.
 type Piece<'py> = (PyReadonlyArray1<'py, i8>, [i8; 3], Option<NonZeroUsize>);
@@ -47,7 +47,7 @@ fn turns((first, to_move): (i8, i8)) -> Turns {
 }
 
 #[pyfunction]
-pub fn judge<'py>(py: Python<'py>, piece: Piece<'py>, variant: Variant) -> PyResult<Array<'py, u8>> {
+pub fn judge<'py>(py: Python<'py>, piece: Piece<'py>, variant: VariantParts) -> PyResult<Array<'py, u8>> {
     let (side, win_length, overlines_win) = variant;
     let verdicts = on_piece(piece, overlines_win, |cells, options| {
         xojudge::judge_slice(cells, side, win_length, options).map(codes)
@@ -74,7 +74,7 @@ pub fn judge_complete<'py>(
 pub fn analyse<'py>(
     py: Python<'py>,
     piece: Piece<'py>,
-    variant: Variant,
+    variant: VariantParts,
     players: (i8, i8),
 ) -> PyResult<Array<'py, i8>> {
     let row = |analysis: Analysis| {
@@ -100,7 +100,7 @@ pub fn analyse<'py>(
 pub fn tactics<'py>(
     py: Python<'py>,
     piece: Piece<'py>,
-    variant: Variant,
+    variant: VariantParts,
     players: (i8, i8),
 ) -> PyResult<(Array<'py, bool>, Array<'py, bool>)> {
     let (side, win_length, overlines_win) = variant;
@@ -114,15 +114,15 @@ pub fn tactics<'py>(
 
 /// The cells of all built-in boards, those with fewest stones first.
 #[pyfunction]
-pub fn edge_cases(py: Python<'_>, variant: Variant) -> PyResult<Array<'_, i8>> {
-    let (side, win_length, overlines_win) = variant;
-    let cells = until_signal(py, |stop| {
-        let boards = xojudge::built_in_boards(side, win_length, !overlines_win)?;
-        let mut boards = Vec::from_iter(boards.take_while(|_| !stop.is_wanted()));
-        let stones = |board: &Board| board.cells().iter().filter(|&&cell| cell != Cell::Empty).count();
-        boards.sort_by_cached_key(stones);
+pub fn edge_cases(py: Python<'_>, variant: VariantParts) -> PyResult<Array<'_, i8>> {
+    let ((side, win_length, overlines_win), mut options) = (variant, SliceOptions::default());
+    options.no_overlines = !overlines_win;
+    let cells = until_signal(py, |interrupt| {
+        let boards = xojudge::built_in_boards(side, win_length, &options)?;
+        let mut boards = Vec::from_iter(boards.take_while(|_| !interrupt.has_come()));
+        boards.sort_by_cached_key(|cells| cells.iter().filter(|&&cell| cell != 0).count());
         let mut cells = Vec::with_capacity(boards.len() * side * side);
-        boards.into_iter().for_each(|board| cells.extend(board.cells().iter().map(sign)));
+        boards.into_iter().for_each(|board| cells.extend(board));
         Ok(cells)
     });
     Ok(cells?.map_err(value_error)?.into_pyarray(py))

@@ -6,9 +6,9 @@ use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyReadonlyArray1, PyReadwriteArray1, PyUntypedArray};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use xojudge::{Player, SliceOptions};
+use xojudge::{IllegalAt, Player, SliceOptions};
 
-use crate::{Variant, player, value_error};
+use crate::{VariantParts, player, value_error};
 
 /// Some games' moves end to end, and the length of each list.
 type Part<'py> = (Bound<'py, PyUntypedArray>, PyReadonlyArray1<'py, u32>);
@@ -20,7 +20,7 @@ type Results<'py> = (PyReadwriteArray1<'py, i8>, PyReadwriteArray1<'py, u8>, PyR
 #[pyfunction]
 pub fn replay<'py>(
     parts: Vec<Part<'py>>,
-    variant: Variant,
+    variant: VariantParts,
     first: i8,
     threads: Option<NonZeroUsize>,
     results: Results<'py>,
@@ -41,7 +41,7 @@ pub fn replay<'py>(
 
 fn replay_as<M: Element + Copy + TryInto<i32>>(
     parts: &[Part<'_>],
-    (side, win_length, _): Variant,
+    (side, win_length, _): VariantParts,
     first: Player,
     options: &SliceOptions,
     (mut boards, mut verdicts, mut illegal_at): Results<'_>,
@@ -58,7 +58,9 @@ fn replay_as<M: Element + Copy + TryInto<i32>>(
         let games = xojudge::replay_slices(&slices, side, win_length, first, options, boards)?;
         verdicts.iter_mut().zip(games.verdicts).for_each(|(code, verdict)| *code = verdict as u8);
         illegal_at.fill(-1);
-        games.illegal.into_iter().for_each(|(game, at)| illegal_at[game] = at.try_into().unwrap_or(i32::MAX));
+        for IllegalAt { game, index, .. } in games.illegal {
+            illegal_at[game] = index.try_into().unwrap_or(i32::MAX);
+        }
         Ok(())
     })
     .map_err(value_error)

@@ -15,57 +15,55 @@ const PATIENCE: Duration = Duration::from_millis(50);
 
 /// Tells work that a signal has come, and that its result will be dropped.
 #[derive(Default)]
-pub struct Stop(AtomicBool);
+pub struct Interrupt(AtomicBool);
 
-impl Stop {
-    pub fn is_wanted(&self) -> bool {
+impl Interrupt {
+    pub fn has_come(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
 }
 
 /// Runs `work` on a thread of its own, while this one looks for signals. Looking takes the interpreter's
 /// lock, for which the work would otherwise wait behind any busy Python thread.
-pub fn until_signal<T: Send>(py: Python<'_>, work: impl FnOnce(&Stop) -> T + Send) -> PyResult<T> {
-    let stop = &Stop::default();
+pub fn until_signal<T: Send>(py: Python<'_>, work: impl FnOnce(&Interrupt) -> T + Send) -> PyResult<T> {
+    let (interrupt, threading) = (&Interrupt::default(), py.import("threading")?);
+    // Only the main thread sees signals. Any other may still be here when the interpreter shuts down.
+    if !threading.call_method0("current_thread")?.is(threading.call_method0("main_thread")?) {
+        return Ok(py.detach(|| work(interrupt)));
+    }
     py.detach(|| {
         thread::scope(|scope| {
             let (working, ended) = mpsc::channel::<()>();
             let worker = thread::Builder::new().spawn_scoped(scope, move || {
                 let _working = working;
-                work(stop)
+                work(interrupt)
             })?;
             while ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
                 Python::attach(|py| py.check_signals())
-                    .inspect_err(|_| stop.0.store(true, Ordering::Relaxed))?;
+                    .inspect_err(|_| interrupt.0.store(true, Ordering::Relaxed))?;
             }
             Ok(worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
         })
     })
 }
 
-/// A named pipe does not open until it has a writer, and `File::open` would go on waiting after a signal.
-#[cfg(unix)]
-pub fn open(py: Python<'_>, path: &Path) -> PyResult<io::Result<File>> {
-    use rustix::fs::{Mode, OFlags};
-    loop {
-        match py.detach(|| rustix::fs::open(path, OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())) {
-            Err(rustix::io::Errno::INTR) => py.check_signals()?,
-            opened => return Ok(opened.map(File::from).map_err(io::Error::from)),
-        }
+/// A file that fails once an interrupt has come. On Linux it does so even if it is an idle pipe.
+pub struct Interruptible<'a>(File, &'a Interrupt);
+
+impl<'a> Interruptible<'a> {
+    pub fn open(path: &Path, interrupt: &'a Interrupt) -> io::Result<Self> {
+        let mut options = File::options();
+        // Or opening a named pipe would wait for its writer.
+        #[cfg(target_os = "linux")]
+        std::os::unix::fs::OpenOptionsExt::custom_flags(
+            &mut options,
+            rustix::fs::OFlags::NONBLOCK.bits() as i32,
+        );
+        Ok(Self(options.read(true).open(path)?, interrupt))
     }
-}
 
-#[cfg(not(unix))]
-pub fn open(py: Python<'_>, path: &Path) -> PyResult<io::Result<File>> {
-    Ok(py.detach(|| File::open(path)))
-}
-
-/// A file that fails once a stop is wanted, on Unix even if it is an idle pipe.
-pub struct Stoppable<'a>(pub File, pub &'a Stop);
-
-impl Stoppable<'_> {
     /// Waits a little for bytes, or for the end.
-    #[cfg(unix)]
+    #[cfg(target_os = "linux")]
     fn is_ready(&self) -> bool {
         use rustix::event::{PollFd, PollFlags, poll};
         let ready = poll(&mut [PollFd::new(&self.0, PollFlags::IN)], PATIENCE.try_into().ok().as_ref());
@@ -73,17 +71,19 @@ impl Stoppable<'_> {
         !matches!(ready, Ok(0) | Err(rustix::io::Errno::INTR))
     }
 
-    #[cfg(not(unix))]
+    #[cfg(not(target_os = "linux"))]
     fn is_ready(&self) -> bool {
         true
     }
 }
 
-impl Read for Stoppable<'_> {
+impl Read for Interruptible<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while !self.1.is_wanted() {
-            if self.is_ready() {
-                return self.0.read(buffer);
+        while !self.1.has_come() {
+            match self.is_ready().then(|| self.0.read(buffer)) {
+                Some(Err(error)) if error.kind() == io::ErrorKind::WouldBlock => {}
+                Some(result) => return result,
+                None => {}
             }
         }
         Err(io::Error::other("it was interrupted"))

@@ -11,20 +11,16 @@ use std::ffi::OsString;
 use numpy::PyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use xojudge::{BoardError, Cell, Player};
+use xojudge::{BoardError, Player};
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
 
 /// The boards' side, the win length, and whether overlines win.
-type Variant = (usize, usize, bool);
+type VariantParts = (usize, usize, bool);
 
 /// In Python a player is 1 for X, -1 for O and 0 for neither.
 fn player(sign: i8) -> Option<Player> {
     (sign != 0).then_some(if sign > 0 { Player::X } else { Player::O })
-}
-
-fn sign(cell: &Cell) -> i8 {
-    i8::from(*cell == Cell::X) - i8::from(*cell == Cell::O)
 }
 
 fn value_error(error: BoardError) -> PyErr {

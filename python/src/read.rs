@@ -6,15 +6,15 @@ use std::path::PathBuf;
 use numpy::IntoPyArray;
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
-use xojudge::{Error, Fault, HeaderLine, InputFormat, Options, Separator};
+use xojudge::{Cell, Error, Fault, HeaderLine, InputFormat, Options, Separator};
 
-use crate::interrupt::{Stoppable, open, until_signal};
-use crate::{Array, sign};
+use crate::Array;
+use crate::interrupt::{Interruptible, until_signal};
 
 /// The command's options, from a dictionary. `columns` are numbers, and `titles` any other way to name them.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Reading {
+pub struct ReadOptions {
     symbols: Option<[String; 3]>,
     columns: Option<(usize, usize)>,
     titles: Option<String>,
@@ -23,7 +23,7 @@ pub struct Reading {
     header: Option<String>,
 }
 
-impl Reading {
+impl ReadOptions {
     fn into_options(self) -> PyResult<Options> {
         let expected =
             |what: &str, found: &str| PyValueError::new_err(format!("expected {what}, found '{found}'"));
@@ -67,7 +67,7 @@ impl Reading {
 pub fn read(
     py: Python<'_>,
     path: PathBuf,
-    reading: Reading,
+    reading: ReadOptions,
 ) -> PyResult<(Array<'_, i8>, usize, Vec<String>)> {
     let (options, name) = (reading.into_options()?, path.display().to_string());
     let named = |message: String| message.replacen("<input>", &name, 1);
@@ -75,24 +75,26 @@ pub fn read(
         named(fault.to_string()) + &fault.hint().map(|hint| format!("\nhint: {hint}")).unwrap_or_default()
     };
 
-    let file = open(py, &path)?.map_err(|cause| os_error(&cause, &name))?;
     let (mut cells, mut side, mut misfit) = (Vec::new(), None, None);
-    let summary = until_signal(py, |stop| {
-        xojudge::read_boards(Stoppable(file, stop), &options, |line, board| {
+    let summary = until_signal(py, |interrupt| {
+        let file = Interruptible::open(&path, interrupt).map_err(|cause| os_error(&cause, &name))?;
+        PyResult::Ok(xojudge::read_boards(file, &options, |line, board| {
             let (first, found) = (*side.get_or_insert(board.side()), board.side());
             if found != first {
                 let sizes = format!("{first}×{first} and {found}×{found}");
                 misfit = Some(format!("{name}:{line}:1: expected boards of one size, found {sizes}"));
             }
-            cells.extend(board.cells().iter().map(sign));
-            if misfit.is_some() || stop.is_wanted() {
+            cells.extend(
+                board.cells().iter().map(|&cell| i8::from(cell == Cell::X) - i8::from(cell == Cell::O)),
+            );
+            if misfit.is_some() || interrupt.has_come() {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
             }
-        })
+        }))
     });
-    let summary = summary?.map_err(|error| match &error {
+    let summary = summary??.map_err(|error| match &error {
         Error::Input(fault) => PyValueError::new_err(describe(fault)),
         Error::Read { cause, .. } if cause.raw_os_error().is_some() => os_error(cause, &name),
         _ => PyValueError::new_err(named(error.to_string())),

@@ -104,6 +104,26 @@ def test_no_boards():
         assert xojudge.analyse(boards).best.shape == (0, 9)
 
 
+def test_no_boards_of_a_larger_size():
+    for boards in [[], *[pl.Series([], dtype=kind) for kind in [pl.Array(pl.Int8, (15, 15)), pl.List(pl.Int8)]]]:
+        assert xojudge.judge(boards, win_length=5).shape == (0,)
+    assert xojudge.tactics(pl.Series([], dtype=pl.Array(pl.Int8, 225)), win_length=5).wins.shape == (0, 225)
+
+
+class OwnBoard:
+    def __init__(self, cells):
+        self.cells = cells
+
+    def __array__(self, *_, **__):
+        return self.cells
+
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, lambda cells: pl.DataFrame(cells, orient="row"), OwnBoard, memoryview])
+def test_each_object_in_a_column_is_converted_as_numpy_would(kind):
+    column = np.fromiter([kind(np.array([[1, 1, 0], [-1, -1, 0], [0, 0, 0]]))], object)
+    assert xojudge.analyse(column).best[0].nonzero()[0].tolist() == [2]
+
+
 def test_complete_boards():
     boards = np.array(list(itertools.product([1, 0], repeat=9)))
     counts = [(lines(board, 1, 3), lines(board, 0, 3)) for board in boards.reshape(-1, 3, 3).tolist()]
@@ -138,6 +158,8 @@ def test_a_stray_value_is_placed(kind):
     [
         (lambda: xojudge.judge(np.zeros(9)), "first axis"),
         (lambda: xojudge.judge(np.zeros((3, 3))), "shape"),
+        (lambda: xojudge.judge(pl.Series(["xxxoo...."]), symbols="xo."), "split text"),
+        (lambda: xojudge.judge(pl.LazyFrame({"board": NESTED[:1]})), "collect"),
         (lambda: xojudge.judge(np.zeros((1, 2, 8))), "must be square, and these are 2×8"),
         (lambda: xojudge.judge(np.zeros((5, 42))), "must be square, and 42 cells"),
         (lambda: xojudge.judge(pl.Series(np.zeros((5, 6, 7)).tolist())), "must be square, and these are 6×7"),

@@ -47,13 +47,15 @@ def test_the_separator_and_the_header(read):
             read("XXXOO....\n", **options)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's named pipes")
 @pytest.mark.parametrize("sent", [None, b"", b"XO.......\n" * 5000], ids=["no writer", "silent", "paused"])
 def test_a_signal_ends_the_wait_for_a_pipe_and_no_reader_stays(tmp_path, sent):
     os.mkfifo(pipe := tmp_path / "pipe")
     if sent is not None:
         os.write(writer := os.open(pipe, os.O_RDWR), sent)
     signal.signal(signal.SIGALRM, signal.default_int_handler)
+    # As polars does with Ctrl-C, this has the system go on with a call that the signal broke into.
+    signal.siginterrupt(signal.SIGALRM, False)
     signal.setitimer(signal.ITIMER_REAL, 0.2)
     with pytest.raises(KeyboardInterrupt):
         xojudge.read(pipe)
@@ -61,6 +63,35 @@ def test_a_signal_ends_the_wait_for_a_pipe_and_no_reader_stays(tmp_path, sent):
         os.close(writer)
     threading.Thread(target=pipe.write_text, args=["XXXOO....\n"]).start()
     assert xojudge.read(pipe).tolist() == [BOARD]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's named pipes")
+@pytest.mark.parametrize(
+    "program",
+    [
+        # A call through PyDLL keeps the interpreter's lock, and this write cannot end unless the reading goes on.
+        """
+def write(text=b"XO.......\\n" * 500_000):
+    pipe = os.open("pipe", os.O_WRONLY)
+    time.sleep(0.2)
+    ctypes.PyDLL(None).write(pipe, text, len(text))
+    os.close(pipe)
+threading.Thread(target=write).start()
+assert len(read("pipe")) == 500_000
+""",
+        """
+os.open("pipe", os.O_RDWR)
+for _ in range(50):
+    threading.Thread(target=read, args=["pipe"], daemon=True).start()
+    time.sleep(0.002)
+""",
+    ],
+    ids=["beside a thread that keeps the lock", "on daemon threads at the exit"],
+)
+def test_reading_needs_no_turn_in_the_interpreter(tmp_path, program):
+    os.mkfifo(tmp_path / "pipe")
+    imports = "import ctypes, os, threading, time; from xojudge import read"
+    subprocess.run([sys.executable, "-c", imports + program], cwd=tmp_path, timeout=60, check=True)
 
 
 def test_boards_are_read_whoever_has_won(read):

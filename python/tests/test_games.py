@@ -65,7 +65,7 @@ def assert_are_the_games(found, count):
         *[pl.Series(LISTS, dtype=pl.List(kind)) for kind in [pl.Int8, pl.Int64, pl.Float32]],
         pl.concat([pl.Series([[8], *LISTS[:3]]), pl.Series(LISTS[3:], dtype=pl.List(pl.Int64))], rechunk=False)[1:],
         pl.DataFrame({"moves": pl.Series(LISTS)}),
-        pl.Series([*PADDED, None], dtype=pl.Array(pl.Int32, 9)),
+        pl.Series([[8] * 9, *PADDED, None], dtype=pl.Array(pl.Int32, 9))[1:],
         *[pa.array([[8], *LISTS], kind(pa.int32()))[1:] for kind in [pa.list_, pa.large_list, pa.list_view]],
         pa.array([[8] * 9, *PADDED, None], pa.list_(pa.int8(), 9))[1:],
         pa.chunked_array([LISTS[:2], [], LISTS[2:]], pa.list_(pa.int64())),
@@ -75,6 +75,7 @@ def assert_are_the_games(found, count):
         np.asfortranarray(ARRAY),
         np.pad(ARRAY, [(0, 0), (0, 2000)], constant_values=-1),
         np.ma.masked_equal(ARRAY, -1).astype(np.uint8),
+        list(np.ma.masked_equal(ARRAY, -1).astype(np.uint8)),
         pd.DataFrame(FLOATS).astype("Int8"),
         pl.DataFrame(PADDED, orient="row"),
     ],
@@ -226,6 +227,15 @@ def test_many_games_take_little_memory_beyond_their_result():
         assert tracemalloc.get_traced_memory()[1] - sum(result.nbytes for result in found) < 64e6
         tracemalloc.stop()
         assert all((result.reshape(300_000, -1) == result[: len(ARRAY)].ravel()).all() for result in found)
+
+
+def test_nor_do_lists_with_much_padding():
+    lists = [[0, 3, 1, 4, 2] + [None] * 95] * 60_000
+    for moves in [lists, pa.array(lists), pa.array(lists).to_pandas()]:
+        tracemalloc.start()
+        assert (xojudge.replay(moves).verdict == Verdict.X_WINS).all()
+        assert tracemalloc.get_traced_memory()[1] < 64e6
+        tracemalloc.stop()
 
 
 COLUMN = pl.Series(LISTS * 10_000)

@@ -102,12 +102,24 @@ def test_positions_with_tactics_and_their_good_rows(script, tmp_path, size):
     assert written == [part.relative_to(folder) for part in parts]
 
 
-@pytest.mark.parametrize("text", ["XO?......\n", "id,board\nnothing,here\n"])
-def test_a_part_that_cannot_be_read_fails_the_run_and_nothing_is_written(script, tmp_path, text):
-    write(tmp_path / "in/part-0.csv", "id,board\n1,XO.......\n"), write(tmp_path / "in/part-1.csv.zst", text)
-    status, error = script("audit", tmp_path / "in", "--passed", tmp_path / "good")
-    assert status == 2 and "part-1.csv.zst:1:1" in error
-    assert list((tmp_path / "good").iterdir()) == []
+WIDE = "7," + "." * 225
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [
+        ("id,board\n" + WIDE, "XO?......\n"),
+        ("id,board\n" + WIDE, "id,board\nnothing,here\n"),
+        ("id,board\n" + WIDE, "\nid,board\nnothing,here\n"),
+        (WIDE, WIDE[:200]),
+    ],
+)
+def test_a_part_that_cannot_be_read_fails_the_run_and_changes_no_file(script, tmp_path, good, bad):
+    write(tmp_path / "in/part-0.csv", good + "\n"), write(tmp_path / "in/part-1.csv.zst", bad)
+    of_another_job = write(tmp_path / "good/_temporary/part-0.csv", "")
+    status, error = script("audit", tmp_path / "in", "--passed", tmp_path / "good", "--", *GOMOKU)
+    assert status == 2 and "part-1.csv.zst:" in error
+    assert sorted((tmp_path / "good").rglob("*")) == [of_another_job.parent, of_another_job]
 
 
 def test_folders_and_options_that_would_lose_rows_are_refused(script, tmp_path):

@@ -4,7 +4,7 @@ import enum
 import os
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -78,8 +78,7 @@ def judge(
     True
     """
     source = Boards(boards, counted(symbols, 3), threads)
-    source.warn_if_one_board()
-    rules, verdicts = variant(source.side, win_length, overlines), np.empty(len(source), np.uint8)
+    rules, verdicts = source.variant(win_length, overlines), np.empty(len(source), np.uint8)
     for rows, found in source.map(lambda piece: _native.judge(piece, rules)):
         verdicts[rows] = found
     return verdicts
@@ -127,8 +126,7 @@ def analyse(
     [4]
     """
     source = Boards(boards, counted(symbols, 3), threads)
-    source.warn_if_one_board()
-    rules, count, turns = variant(source.side, win_length, overlines), len(source), (sign(first), sign(to_move))
+    rules, count, turns = source.variant(win_length, overlines), len(source), (sign(first), sign(to_move))
     is_solved = rules[:2] == (3, 3)
     facts = Analysis(
         np.empty(count, np.uint8),
@@ -163,8 +161,7 @@ def tactics(
     [[2], [5]]
     """
     source = Boards(boards, counted(symbols, 3), threads)
-    source.warn_if_one_board()
-    rules, turns, cells = variant(source.side, win_length, overlines), (sign(first), sign(to_move)), source.side**2
+    rules, turns, cells = source.variant(win_length, overlines), (sign(first), sign(to_move)), source.side**2
     wins, blocks = (np.empty((len(source), cells), np.bool_) for _ in range(2))
     for rows, found in source.map(lambda piece: _native.tactics(piece, rules, turns), 2 * CONVERTED):
         wins[rows], blocks[rows] = (flags.reshape(-1, cells) for flags in found)
@@ -172,7 +169,7 @@ def tactics(
 
 
 def replay(
-    moves: ArrayLike | Sequence[Iterable[float | None] | None],
+    moves: ArrayLike | Sequence[Sequence[float | None] | None],
     *,
     size: int = 3,
     win_length: int | None = None,

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from . import _columns
 from ._columns import Column
 from ._native import ArrowColumn, StrayCell
-from ._options import MAX_SIDE, check_different, check_threads
+from ._options import MAX_SIDE, check_different, check_threads, variant
 
 Result = TypeVar("Result")
 Piece = tuple[NDArray[np.int8], tuple[int, ...], int | None]
@@ -37,20 +37,23 @@ class Boards:
             chunk if isinstance(chunk, ArrowColumn) else np.asarray(chunk).view() for chunk in _columns.chunks(boards)
         ]
         self.shape = _shape(self.chunks)
-        self.side = _side(self.shape)
+        self.side = 3 if self.shape == (0,) else _side(self.shape)
 
     def __len__(self) -> int:
         return self.shape[0]
 
-    def warn_if_one_board(self) -> None:
-        """The rows of one 9×9 board are nine boards of 3×3 as well. A column's rows are taken to be boards."""
+    def variant(self, win_length: int | None, overlines: bool) -> tuple[int, int, bool]:
+        """Checks the rules against the boards, and warns if those may have been taken wrongly."""
         count, side = len(self), self.side
+        # The rows of one 9×9 board are nine boards of 3×3 as well. A column's rows are surely boards.
         if getattr(self.chunks[0], "shape", None) == (count, count):
             warnings.warn(
                 f"the shape {self.shape} is taken for {count} boards of {side}×{side}; if it is one {count}×{count} "
                 f"board, put it in a list, and otherwise give it the shape {(count, side, side)}",
                 stacklevel=3,
             )
+        # An empty list shows no side, so any win length fits it.
+        return variant(max(side, win_length or 0) if self.shape == (0,) else side, win_length, overlines)
 
     def map(self, work: Callable[[Piece], Result], most_cells: int = IN_PLACE) -> Iterator[tuple[slice, Result]]:
         """Each piece's boards, and what `work` makes of them."""
@@ -88,7 +91,7 @@ class Boards:
             is_wrong[lacking] = True
             if is_wrong.any():
                 at = is_wrong.argmax()
-                found = "something that is no list" if at in lacking else f"a list of {lengths[at]}"
+                found = "a null or a single value" if at in lacking else f"a list of {lengths[at]}"
                 board = start + at // (len(rows) // count)
                 raise ValueError(f"expected the shape {self.shape[1:]} in board {board}, found {found}")
             rows = items
@@ -118,10 +121,10 @@ def _matches(cells: NDArray[Any], symbols: Sequence[object]) -> Iterator[NDArray
         # NaN is the one value that differs from itself. It is also what a null becomes among numbers.
         if _columns.is_na(type(symbol)):
             yield (cells == stand_in) | (cells == np.array(None)) | (cells != cells)
-        elif symbol != symbol or (symbol is None and cells.dtype != object):
+        elif symbol != symbol or (symbol is None and cells.dtype.kind == "f"):
             yield cells != cells
         elif isinstance(symbol, str) and isinstance(cells.flat[0], bytes):
-            yield cells == symbol.encode()
+            yield (cells == symbol.encode()) | (cells == symbol)
         else:
             yield cells == symbol
 
@@ -134,7 +137,7 @@ def _shape(chunks: Sequence[Column]) -> tuple[int, ...]:
     shape, rows = [sum(map(len, chunks))], next(filter(len, chunks), rows)
     while len(rows) > 0 and len(shape) < 5 and (first := _columns.lists(rows[:1])).lacking.size == 0:
         shape, rows = [*shape, int(first.lengths[0])], first.items
-    return (0, 9) if shape == [0] else tuple(shape)
+    return tuple(shape)
 
 
 def _side(shape: tuple[int, ...]) -> int:
@@ -145,7 +148,10 @@ def _side(shape: tuple[int, ...]) -> int:
     if len(shape) == 3 and shape[1] != shape[2]:
         message += f"; boards must be square, and these are {shape[1]}×{shape[2]}"
     elif len(shape) == 2 and shape[0] != shape[1] != side**2:
-        message += f"; boards must be square, and {shape[1]} cells make no square"
-    elif len(shape) < 3:
-        message += "; the first axis counts boards, so put a single board in a list, and leave out missing ones"
+        message += f"; boards must be square, and {shape[1]} cells make no square: pass no other columns"
+    elif len(shape) in (1, 2):
+        message += "; the first axis counts boards, so put a single board in a list"
+        message += ", split text into cells, and leave out missing boards" if len(shape) == 1 else ""
+    elif not shape:
+        message += "; this is no array or column, so collect or convert it first"
     raise ValueError(message)

@@ -11,12 +11,12 @@ from . import _columns
 from ._columns import Column
 from ._native import ArrowColumn
 
-# The cells of the boards in a part, which is converted at once, and in a piece, which is replayed at once.
-# Python sees Ctrl-C between pieces.
-PART = 1 << 20
-PIECE = 16 << 20
-# A piece also ends once its converted moves have this many bytes.
-MOST_CONVERTED = 8 << 20
+# A part is some games that are converted at once. It has at most so many moves, and its boards so many cells.
+PART_LIMIT = 1 << 20
+# A piece is some parts that are replayed at once, and Python sees Ctrl-C between pieces. It ends at so many cells of
+# its boards, or bytes of converted moves.
+PIECE_CELLS = 16 << 20
+PIECE_BYTES = 8 << 20
 
 PADDING, OFF_BOARD = np.int8(-1), np.int8(-2)
 
@@ -33,7 +33,8 @@ class Games:
         self.chunks = _columns.chunks(moves)
         # Lists and frames are converted later, a part at a time.
         if not (isinstance(self.chunks[0], ArrowColumn | list | tuple) or _columns.is_frame(self.chunks[0])):
-            self.chunks = [np.asanyarray(self.chunks[0]).view()]
+            rows = self.chunks[0]
+            self.chunks = [(rows if np.ma.isMaskedArray(rows) else np.asarray(rows)).view()]
         shape = getattr(self.chunks[0], "shape", (0,))
         if len(shape) not in (1, 2):
             raise ValueError(f"expected a list of moves for each game, or the shape (N, L), found {shape or moves!r}")
@@ -48,7 +49,7 @@ class Games:
         parts: list[Part] = []
         for rows in self._slices():
             part = self._part(rows, stop)
-            is_full = (stop - start) * self.cells >= PIECE or converted >= MOST_CONVERTED
+            is_full = (stop - start) * self.cells >= PIECE_CELLS or converted >= PIECE_BYTES
             if parts and (is_full or part.moves.dtype != parts[0].moves.dtype):
                 yield slice(start, stop), parts
                 start, converted, parts = stop, 0, []
@@ -64,14 +65,13 @@ class Games:
         return np.may_share_memory(moves, source) if isinstance(source, np.ndarray) else isinstance(owner, ArrowColumn)
 
     def _slices(self) -> Iterator[Column]:
-        count = max(1, PART // self.cells)
+        count = max(1, PART_LIMIT // self.cells)
         for chunk in self.chunks:
             for at in range(0, len(chunk), count):
                 rows = getattr(chunk, "iloc", chunk)[at : at + count]
                 if isinstance(rows, list | tuple):
-                    yield np.fromiter(rows, object)
-                else:
-                    yield rows if isinstance(rows, ArrowColumn) else np.asanyarray(rows)
+                    rows = np.fromiter(rows, object)
+                yield from _short_enough(np.asarray(rows) if _columns.is_frame(rows) else rows)
 
     def _part(self, rows: Column, start: int) -> Part:
         lengths, lacking, items = _columns.lists(rows)
@@ -87,6 +87,15 @@ class Games:
                 whole = moves.astype(np.int32)
             moves = np.where(whole == moves, whole, np.where(np.isnan(moves), PADDING, OFF_BOARD))
         return Part(np.require(moves, moves.dtype.newbyteorder("="), ("C", "A")), lengths, start + lacking)
+
+
+def _short_enough(rows: Column) -> Iterator[Column]:
+    """Padding can make lists far longer than their boards."""
+    if len(rows) == 1 or _columns.item_count(rows) <= PART_LIMIT:
+        yield rows
+    else:
+        yield from _short_enough(rows[: len(rows) // 2])
+        yield from _short_enough(rows[len(rows) // 2 :])
 
 
 def _expect_nulls(values: NDArray[Any], games: NDArray[np.intp]) -> None:

@@ -5,7 +5,7 @@
 pub fn tune() {
     /// Above the rows of a 1024×1024 board, which take twice as long if each gets a fresh mapping.
     const LARGE: libc::c_int = 3 << 20;
-    // SAFETY: `mallopt` takes only numbers, and no other thread has started.
+    // SAFETY: `mallopt` takes only numbers, and holds the allocator's lock while it sets them.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, LARGE);
         libc::mallopt(libc::M_TRIM_THRESHOLD, LARGE);

@@ -100,7 +100,8 @@ pub fn main() -> ExitCode {
 }
 
 /// The same for a launcher, such as the Python package's, whose process has other arguments. `words` start with the
-/// command's name. It may be called again, and returns even after `--help` or a mistake in the options.
+/// command's name. It may be called again, and returns even after `--help` or a mistake in the options. The signal
+/// handlers that it installs stay, so Ctrl-C then ends the process.
 pub fn run(words: Vec<OsString>) -> u8 {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     allocator::tune();

@@ -13,7 +13,7 @@ mod scaleable;
 use std::ops::{Range, RangeInclusive};
 
 use dice::Dice;
-pub use edge_cases::{built_in_boards, edge_cases, play_edge_cases};
+pub use edge_cases::{edge_cases, play_edge_cases};
 pub use exhaustive::Exhaustive;
 pub use files::write_test_files;
 pub use play::{last_boards, write_all_games, write_edge_cases, write_random_games};

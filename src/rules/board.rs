@@ -339,13 +339,22 @@ pub enum BoardError {
     /// Two of a slice's symbols are the same number.
     #[error("expected different symbols for X, O and an empty cell")]
     SameSymbols,
-    /// A slice of moves is not as long as its lists together, or one for boards as the games need.
-    #[error("expected a slice of {expected} numbers, found {found}")]
+    /// The lengths of some lists do not add up to that of their slice of moves.
+    #[error("expected {expected} moves, as the lists' lengths say, found {found}")]
     #[non_exhaustive]
-    SliceLength {
-        /// The length that it must have.
+    MoveCount {
+        /// The sum of the lengths.
         expected: usize,
-        /// The length that it has.
+        /// The slice's length.
+        found: usize,
+    },
+    /// A slice for the boards of some games is too short or too long.
+    #[error("expected room for the {expected} cells of the games' boards, found {found}")]
+    #[non_exhaustive]
+    RoomForBoards {
+        /// The cells of all boards.
+        expected: usize,
+        /// The slice's length.
         found: usize,
     },
 }

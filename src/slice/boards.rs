@@ -165,13 +165,14 @@ fn plane_search(side: usize, win_length: usize, options: &SliceOptions) -> Resul
     Ok(PlaneSearch::new(options.variant(side, win_length)?, Kernel::best()))
 }
 
-/// So many results for `each` board, which start `blank`. `work` runs in parallel, and fills in those for some boards' planes.
+/// Gives `per_board` results for each board. They start as `blank`, and `work` fills in those for some boards' planes,
+/// in parallel.
 fn map_planes<T: Clone + Send>(
     cells: &[i8],
     side: usize,
     symbols: [i8; 3],
     threads: Option<NonZeroUsize>,
-    (blank, each): (T, usize),
+    (blank, per_board): (T, usize),
     work: impl Fn(&[u8], &mut [T]) + Sync,
 ) -> Result<Vec<T>, BoardError> {
     let size = side * side;
@@ -182,8 +183,8 @@ fn map_planes<T: Clone + Send>(
     }
     let engine = Engine::new(threads, Kernel::best());
     let boards = CHUNK.div_ceil(size);
-    let mut results = vec![blank; cells.len() / size * each];
-    let mut chunks = cells.chunks(boards * size).zip(results.chunks_mut(boards * each)).enumerate();
+    let mut results = vec![blank; cells.len() / size * per_board];
+    let mut chunks = cells.chunks(boards * size).zip(results.chunks_mut(boards * per_board)).enumerate();
     let mut stray = None;
     // The work never fails, so neither can the run.
     _ = engine.run(&mut chunks, &mut stray, |packer: &mut Packer, (number, (cells, results)), turn| {

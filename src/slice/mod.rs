@@ -6,9 +6,10 @@ mod games;
 use std::num::NonZeroUsize;
 
 pub use boards::{CellTactics, analyse_slice, judge_complete_slice, judge_slice, tactics_slice};
-pub use games::{Replays, replay_slices};
+pub use games::{IllegalAt, Replays, replay_slices};
 
-use crate::rules::{BoardError, Variant};
+use crate::generate::play_edge_cases;
+use crate::rules::{BoardError, Cell, Variant};
 
 /// About how many cells a worker takes at a time.
 const CHUNK: usize = 256 << 10;
@@ -40,4 +41,30 @@ impl SliceOptions {
         }
         Ok(Variant::new(side, win_length)?.with_overlines(!self.no_overlines))
     }
+}
+
+/// The cells of each board that `xojudge test play` tries first, for testing a win check. A game with X first leads
+/// to every one. They may change between releases, and are made on one thread.
+///
+/// ```
+/// assert_eq!(xojudge::built_in_boards(3, 3, &Default::default())?.count(), 5478);
+/// # Ok::<(), xojudge::BoardError>(())
+/// ```
+///
+/// # Errors
+///
+/// If the sizes or the symbols make no sense.
+pub fn built_in_boards(
+    side: usize,
+    win_length: usize,
+    options: &SliceOptions,
+) -> Result<impl Iterator<Item = Vec<i8>> + Send + use<>, BoardError> {
+    let [x, o, empty] = options.symbols;
+    let symbol = move |cell: &Cell| match cell {
+        Cell::X => x,
+        Cell::O => o,
+        Cell::Empty => empty,
+    };
+    let games = play_edge_cases(options.variant(side, win_length)?);
+    Ok(games.map(move |game| game.board.cells().iter().map(symbol).collect()))
 }

@@ -79,16 +79,10 @@ fn slices_of_games_must_fit_their_lengths_and_their_boards() {
     };
     assert_eq!(replay(&[4, 0, 8], &[1, 2], 18).unwrap().verdicts, [Verdict::NotOver; 2]);
     assert_eq!(replay(&[], &[], 0).unwrap().verdicts, []);
-    for (result, lengths) in [
-        (replay(&[4, 0], &[1, 2], 18), (3, 2)),
-        (replay(&[4, 0, 8, 1], &[1, 2], 18), (3, 4)),
-        (replay(&[4], &[], 0), (0, 1)),
-        (replay(&[4, 0, 8], &[1, 2], 9), (18, 9)),
-    ] {
-        assert!(
-            matches!(result, Err(BoardError::SliceLength { expected, found, .. }) if (expected, found) == lengths)
-        );
-    }
+    assert!(matches!(replay(&[4, 0], &[1, 2], 18), Err(BoardError::MoveCount { expected: 3, found: 2, .. })));
+    assert!(matches!(replay(&[4, 0, 8], &[2], 9), Err(BoardError::MoveCount { expected: 2, found: 3, .. })));
+    assert!(matches!(replay(&[4], &[], 0), Err(BoardError::MoveCount { expected: 0, found: 1, .. })));
+    assert!(matches!(replay(&[4], &[1], 8), Err(BoardError::RoomForBoards { expected: 9, found: 8, .. })));
 }
 
 #[test]

@@ -13,7 +13,7 @@ use std::hash::{BuildHasher, RandomState};
 use super::Sizes;
 use super::dice::Dice;
 use crate::batch::Game;
-use crate::rules::{Board, BoardError, Variant};
+use crate::rules::{Board, Variant};
 use figures::figures;
 use planner::planned_sketches;
 
@@ -34,25 +34,6 @@ pub fn play_edge_cases(variant: Variant) -> Box<dyn Iterator<Item = Game> + Send
     let planned = planned_sketches(&Sizes::of(variant))
         .filter_map(move |sketch| sketch.into_play(variant, &mut for_plans));
     Box::new(distinct(judged(Board::empty(variant.side())).into_iter().chain(drawn).chain(planned)))
-}
-
-/// The boards that `xojudge test play` tries first, for testing a win check. A game with X first leads to every one.
-/// They may change between releases. `no_overlines` is as in [`SliceOptions`](crate::SliceOptions).
-///
-/// ```
-/// assert_eq!(xojudge::built_in_boards(3, 3, false)?.count(), 5478);
-/// # Ok::<(), xojudge::BoardError>(())
-/// ```
-///
-/// # Errors
-///
-/// If the side is not from 2 to 1024, or the win length does not fit it.
-pub fn built_in_boards(
-    side: usize,
-    win_length: usize,
-    no_overlines: bool,
-) -> Result<impl Iterator<Item = Board> + Send, BoardError> {
-    Ok(play_edge_cases(Variant::new(side, win_length)?.with_overlines(!no_overlines)).map(|game| game.board))
 }
 
 /// It keeps hashes, since the boards can be large.

@@ -26,15 +26,25 @@ impl<M: Copy + TryInto<i32> + Sync> Move for M {}
 pub struct Replays {
     /// One for each game. It is [`Verdict::Invalid`] if the game has an illegal move.
     pub verdicts: Vec<Verdict>,
-    /// For each invalid game, in order: its index, and that of its first illegal move in its list.
-    pub illegal: Vec<(usize, usize)>,
+    /// For each invalid game, in order, its first illegal move.
+    pub illegal: Vec<IllegalAt>,
+}
+
+/// Where an illegal move is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct IllegalAt {
+    /// The game's index among those of all slices, from 0.
+    pub game: usize,
+    /// The move's index in that game's list, from 0.
+    pub index: usize,
 }
 
 /// Plays whole games, in parallel, and draws the board of each in `boards`, as far as its moves are legal.
 ///
 /// Each of the `slices` has some games' lists of moves end to end, and then the length of each list. A move is a cell's
-/// number in reading order, from 0. A list may end in padding, which is -1. A move is illegal if it is off the
-/// board, on a taken cell, after the end of the game, or after padding.
+/// number in reading order, from 0. A list of a signed type may end in padding, which is -1. A move is illegal if it is
+/// off the board, on a taken cell, after the end of the game, or after padding.
 ///
 /// ```
 /// use xojudge::{Player, Verdict, replay_slices};
@@ -42,7 +52,8 @@ pub struct Replays {
 /// let (moves, lengths) = ([0, 3, 1, 4, 2, 4, 0, 4, -1], [5, 4]);
 /// let mut boards = [0; 18];
 /// let games = replay_slices(&[(&moves, &lengths)], 3, 3, Player::X, &Default::default(), &mut boards)?;
-/// assert_eq!((games.verdicts, games.illegal), (vec![Verdict::XWins, Verdict::Invalid], vec![(1, 2)]));
+/// assert_eq!(games.verdicts, [Verdict::XWins, Verdict::Invalid]);
+/// assert_eq!((games.illegal[0].game, games.illegal[0].index), (1, 2));
 /// assert_eq!(boards[..9], [1, 1, 1, -1, -1, 0, 0, 0, 0]);
 /// # Ok::<(), xojudge::BoardError>(())
 /// ```
@@ -75,7 +86,7 @@ struct Games<'a, M> {
 }
 
 impl<M> Games<'_, M> {
-    /// Takes the first `count` games away. They have so many `moves`, and a board has so many `cells`.
+    /// Takes the first `count` games away, whose lengths add up to `moves`. One board has `cells` cells.
     fn split_off(&mut self, count: usize, moves: usize, cells: usize) -> Option<Self> {
         self.start += count;
         Some(Self {
@@ -99,10 +110,10 @@ struct Referee {
 }
 
 #[derive(Default)]
-struct Worker {
+struct ReplayWorker {
     replay: Option<Replay>,
     /// Its share of [`Replays::illegal`].
-    illegal: Vec<(usize, usize)>,
+    illegal: Vec<IllegalAt>,
 }
 
 impl Referee {
@@ -120,7 +131,7 @@ impl Referee {
     ) -> Result<Replays, BoardError> {
         let (cells, count) = (self.variant.cells(), slices.iter().map(|(_, lengths)| lengths.len()).sum());
         if boards.len() != cells.saturating_mul(count) {
-            return Err(BoardError::SliceLength {
+            return Err(BoardError::RoomForBoards {
                 expected: cells.saturating_mul(count),
                 found: boards.len(),
             });
@@ -133,7 +144,7 @@ impl Referee {
         let sum = |lengths: &[u32]| lengths.iter().map(|&length| length as usize).sum::<usize>();
         for &(moves, lengths) in slices {
             (rest.moves, rest.lengths) = (moves, lengths);
-            let wrong_length = || BoardError::SliceLength { expected: sum(lengths), found: moves.len() };
+            let wrong_length = || BoardError::MoveCount { expected: sum(lengths), found: moves.len() };
             while !rest.lengths.is_empty() {
                 let count = rest.lengths.len().min(share - rest.start % share);
                 let games =
@@ -146,7 +157,7 @@ impl Referee {
         }
         let mut illegal = Vec::new();
         // The work never fails, so neither can the run.
-        _ = engine.run(&mut shares.into_iter(), &mut illegal, |worker: &mut Worker, share, turn| {
+        _ = engine.run(&mut shares.into_iter(), &mut illegal, |worker: &mut ReplayWorker, share, turn| {
             share.into_iter().for_each(|games| self.replay(games, worker));
             turn.sink()?.append(&mut worker.illegal);
             Ok(())
@@ -154,7 +165,7 @@ impl Referee {
         Ok(Replays { verdicts, illegal })
     }
 
-    fn replay<M: Move>(&self, mut games: Games<'_, M>, worker: &mut Worker) {
+    fn replay<M: Move>(&self, mut games: Games<'_, M>, worker: &mut ReplayWorker) {
         match &self.search {
             Some(_) if self.variant == Variant::TIC_TAC_TOE => self.search_tiny(&mut games),
             Some(search) => self.search_groups(search.group(), &mut games),
@@ -167,9 +178,9 @@ impl Referee {
     }
 
     /// Plays the games that were left invalid by the plain rules.
-    fn replay_doubtful<M: Move>(&self, games: Games<'_, M>, worker: &mut Worker) {
+    fn replay_doubtful<M: Move>(&self, games: Games<'_, M>, worker: &mut ReplayWorker) {
         let replay = worker.replay.get_or_insert_with(|| Replay::new(self.variant, self.first));
-        let (size, mut end) = (self.variant.cells(), 0);
+        let (area, mut end) = (self.variant.cells(), 0);
         for (index, (&length, verdict)) in games.lengths.iter().zip(games.verdicts).enumerate() {
             end += length as usize;
             if *verdict != Verdict::Invalid {
@@ -182,10 +193,10 @@ impl Referee {
                 cell != PADDING && (is_padded || replay.play(cell as usize).is_err())
             };
             match games.moves[end - length as usize..end].iter().copied().map(number).position(is_illegal) {
-                Some(at) => worker.illegal.push((games.start + index, at)),
+                Some(at) => worker.illegal.push(IllegalAt { game: games.start + index, index: at }),
                 None => *verdict = replay.verdict(),
             }
-            let board = &mut games.boards[index * size..][..size];
+            let board = &mut games.boards[index * area..][..area];
             board.fill(self.symbols[2]);
             self.draw(replay.moves(), board);
         }
@@ -204,12 +215,12 @@ impl Referee {
     }
 }
 
-/// A move off a board of `size` cells becomes the cell after the last, and padding the cell after that.
+/// A move off a board of `area` cells becomes the cell after the last, and padding the cell after that.
 #[inline(always)]
-fn narrow(cell: impl Move, size: u16) -> u16 {
+fn narrow(cell: impl Move, area: u16) -> u16 {
     // Padding goes round to 0 and back, and so is kept apart from all else that is off the board.
-    let from_1 = (number(cell) as u32).wrapping_add(1).min(u32::from(size) + 1) as u16;
-    from_1.wrapping_sub(1).min(size + 1)
+    let from_1 = (number(cell) as u32).wrapping_add(1).min(u32::from(area) + 1) as u16;
+    from_1.wrapping_sub(1).min(area + 1)
 }
 
 /// One that does not fit is off every board.

@@ -80,7 +80,7 @@ fn the_fast_paths_are_sure_of_legal_games() {
     for variant in [Variant::TIC_TAC_TOE, Variant::of_checked(15, 5)] {
         for kernel in Kernel::available() {
             let referee = Referee::new(variant, Player::X, SYMBOLS, kernel);
-            let (moves, mut worker) = ([[4, 0, 8, -1]; 20].concat(), Worker::default());
+            let (moves, mut worker) = ([[4, 0, 8, -1]; 20].concat(), ReplayWorker::default());
             let (boards, verdicts) = (&mut vec![0; 10 * variant.cells()], &mut [Verdict::Draw; 10]);
             referee
                 .replay(Games { start: 0, moves: &moves, lengths: &[4; 10], boards, verdicts }, &mut worker);
@@ -98,7 +98,9 @@ fn threads_share_out_all_games_of_tic_tac_toe() {
         games.push(Vec::from_iter(game.moves().iter().copied().chain(extra)));
         verdicts.push(extra.map_or(game.verdict(), |_| Verdict::Invalid));
     });
-    let illegal = Vec::from_iter((0..games.len()).step_by(1000).map(|game| (game, games[game].len() - 1)));
+    let illegal = Vec::from_iter(
+        (0..games.len()).step_by(1000).map(|game| IllegalAt { game, index: games[game].len() - 1 }),
+    );
     let (found, _) = replayed(&games, (Variant::TIC_TAC_TOE, Player::X), (Kernel::best(), 3, 50_000));
     assert!(found == Replays { verdicts, illegal });
 }
