@@ -24,7 +24,7 @@ cross() {
     micromamba create --yes --quiet --prefix "$work/rust" --channel conda-forge --no-deps "rust=$rust" "rust-src=$rust" \
       "rust-std-"{x86_64-unknown-linux-gnu,aarch64-unknown-linux-gnu,aarch64-apple-darwin,x86_64-pc-windows-msvc}"=$rust"
   fi
-  PATH=$work/rust/bin:$PATH CARGO_TARGET_DIR=$work/target cargo "$@"
+  PATH=$work/rust/bin:$PATH CARGO_TARGET_DIR=$work/target CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false cargo "$@"
 }
 
 native=$PWD/target/release/xojudge
@@ -87,10 +87,13 @@ neon() {
   export CC_aarch64_unknown_linux_gnu=aarch64-linux-gnu-gcc
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=$qemu
+  # With GLib's own allocator, qemu can hang in a test that starts a program.
+  export G_SLICE=always-malloc
   # Linux cannot start an Arm program by itself.
   printf '#!/bin/bash\nexec %s %q "$@"\n' "$qemu" "$work/target/aarch64-unknown-linux-gnu/debug/xojudge" >"$launcher"
   chmod +x "$launcher"
   arm_test() { XOJUDGE_TEST_LAUNCHER=$launcher cross test --locked --target aarch64-unknown-linux-gnu "$@"; }
+  arm_test --lib --test games --test datasets --no-run
   arm_test --lib
   arm_test --test games -- kernels:: rules:: spellings:: corruption:: replay:: fast_paths:: library::
   arm_test --test datasets -- habits::kernels habits::regular irregular:: audit_random:: games:: gen_streams::
@@ -131,7 +134,7 @@ lint() {
 (($#)) || set -- dispatch neon windows lint
 for part in "$@"; do
   case $part in
-    dispatch | neon | windows | lint) "$part" ;;
+    dispatch | neon | windows | lint) ("$part") ;;
     *) echo "unknown part: $part" >&2 && exit 2 ;;
   esac
   echo "$part: passed"
