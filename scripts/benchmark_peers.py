@@ -153,8 +153,8 @@ def replay_with_polars(replay: Replay, file: str, side: int) -> dict[str, int]:
     return {Verdict(code).name.lower().replace("_", "-"): int(count) for code, count in enumerate(counts) if count}
 
 
-def extra_memory(way: Callable[[], tuple[NDArray[Any], ...]]) -> str:
-    """How far the resident size rises during a call, less the size of the result."""
+def extra_memory(way: Callable[[], tuple[NDArray[Any], ...]]) -> float:
+    """By how many megabytes the resident size rises during a call, less the size of the result."""
 
     def kilobytes(key: str) -> int:
         return int(Path("/proc/self/status").read_text().split(key)[1].split()[0])
@@ -163,7 +163,7 @@ def extra_memory(way: Callable[[], tuple[NDArray[Any], ...]]) -> str:
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")
     before, result = kilobytes("VmRSS:"), way()
-    return f"{((kilobytes('VmHWM:') - before) * 1024 - sum(array.nbytes for array in result)) / 1e6:.0f} MB"
+    return ((kilobytes("VmHWM:") - before) * 1024 - sum(array.nbytes for array in result)) / 1e6
 
 
 def print_replays(replay: Replay, runs: int) -> None:
@@ -176,7 +176,9 @@ def print_replays(replay: Replay, runs: int) -> None:
         for name, games in sources.items():
             ours = partial(xojudge.replay, games, size=side, win_length=min(side, 5), threads=2)
             ways: list[Callable[[], Any]] = [ours, partial(replay_with_numba, replay, games, side)]
-            print_row(f"{count:,} of {side}×{side}, {name}", ways, runs, extra_memory(ours))
+            # polars gives memory back in its own time, which can hide the rise in one call.
+            memory = max(extra_memory(ours) for _ in range(runs))
+            print_row(f"{count:,} of {side}×{side}, {name}", ways, runs, f"{memory:.0f} MB")
 
 
 def print_row(name: str, ways: list[Callable[[], Any]], runs: int, *more: str) -> None:

@@ -6,7 +6,7 @@
 #   windows   the same for the Windows build, and its end-to-end tests, under Wine
 #   lint      clippy for Windows, and for macOS, which is compiled but not run
 #
-# Usage: scripts/platforms.sh [dispatch] [neon] [windows] [lint]    (default: all)
+# Usage: scripts/platforms.sh [dispatch] [neon] [windows] [lint]    (default: all, in half an hour)
 # Needs Debian's qemu-user, gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, wine, wine64 and
 # gcc-mingw-w64-x86-64, and micromamba for the other targets' Rust.
 set -euo pipefail
@@ -62,7 +62,6 @@ every_command() (
 )
 
 same_results() {
-  cargo build --locked --release
   every_command "$native" >"$work/expected"
   every_command "$@" >"$work/found"
   diff "$work/expected" "$work/found"
@@ -134,7 +133,12 @@ lint() {
 (($#)) || set -- dispatch neon windows lint
 for part in "$@"; do
   case $part in
-    dispatch | neon | windows | lint) ("$part") ;;
+    dispatch | neon | windows)
+      cargo build --locked --release
+      # In a subshell, so that one part's settings do not reach the next build.
+      ("$part")
+      ;;
+    lint) lint ;;
     *) echo "unknown part: $part" >&2 && exit 2 ;;
   esac
   echo "$part: passed"
