@@ -216,7 +216,7 @@ def test_a_cell_that_another_thread_changes_spoils_no_other_board(kind):
     values, thread = np.resize(np.array([5, 0], kind), 100_000), threading.Thread(target=change)
     thread.start()
     try:
-        for _ in range(100):
+        for _ in range(600):
             try:
                 assert (xojudge.judge(boards, threads=1) == Verdict.NOT_OVER).all()
             except ValueError as error:

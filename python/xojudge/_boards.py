@@ -23,6 +23,8 @@ CONVERTED = 2 << 20
 # What a converted piece has for each symbol. No two of them add up to the third.
 CODES = (1, 2, 4)
 
+NA_STAND_IN = np.array(object())
+
 
 class Boards:
     def __init__(self, boards: object, symbols: Sequence[object], threads: int | None) -> None:
@@ -105,22 +107,28 @@ class Boards:
         if self._is_native(cells):
             numbers = [symbol for symbol in self.symbols if isinstance(symbol, int)]
             return cells.reshape(-1), (*numbers, 0)[:3], self.threads
-        coded = np.zeros(cells.shape, np.int8)
-        for code, matches in zip(CODES, _matches(cells, self.symbols), strict=False):
-            coded += np.asarray(matches, bool).view(np.int8) * np.int8(code)
+        try:
+            coded = _coded(cells, self.symbols)
+        except TypeError:
+            # pandas' NA will not say whether it equals anything. Looking for it first would slow all other objects.
+            coded = _coded(np.where(_columns.of_type(cells, _columns.is_na), NA_STAND_IN, cells), self.symbols)
         return coded.reshape(-1), CODES, self.threads
+
+
+def _coded(cells: NDArray[Any], symbols: Sequence[object]) -> NDArray[np.int8]:
+    """Each symbol's code, and 0 for anything else."""
+    coded = np.zeros(cells.shape, np.int8)
+    for code, matches in zip(CODES, _matches(cells, symbols), strict=False):
+        coded += np.asarray(matches, bool).view(np.int8) * np.int8(code)
+    return coded
 
 
 def _matches(cells: NDArray[Any], symbols: Sequence[object]) -> Iterator[NDArray[np.bool_]]:
     """For each symbol, the cells that hold it."""
-    # pandas' NA will not say whether it equals anything, so another object stands in for it.
-    stand_in = object()
-    if cells.dtype == object and (is_na := _columns.of_type(cells, _columns.is_na)).any():
-        cells = np.where(is_na, np.array(stand_in), cells)
     for symbol in symbols:
         # NaN is the one value that differs from itself. It is also what a null becomes among numbers.
         if _columns.is_na(type(symbol)):
-            yield (cells == stand_in) | (cells == np.array(None)) | (cells != cells)
+            yield (cells == NA_STAND_IN) | (cells == np.array(None)) | (cells != cells)
         elif symbol != symbol or (symbol is None and cells.dtype.kind == "f"):
             yield cells != cells
         elif isinstance(symbol, str) and isinstance(cells.flat[0], bytes):
@@ -132,7 +140,7 @@ def _matches(cells: NDArray[Any], symbols: Sequence[object]) -> Iterator[NDArray
 def _shape(chunks: Sequence[Column]) -> tuple[int, ...]:
     """That of all boards. Where they are lists, the first stands for all."""
     rows = chunks[0]
-    if isinstance(rows, np.ndarray) and (rows.ndim == 0 or (rows.ndim > 1 and rows.size == 0)):
+    if isinstance(rows, np.ndarray) and (rows.dtype != object or rows.ndim == 0 or rows.size == 0):
         return rows.shape
     shape, rows = [sum(map(len, chunks))], next(filter(len, chunks), rows)
     while len(rows) > 0 and len(shape) < 5 and (first := _columns.lists(rows[:1])).lacking.size == 0:

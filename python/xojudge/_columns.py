@@ -29,6 +29,8 @@ def is_frame(rows: object) -> bool:
 
 def chunks(rows: Any) -> list[Any]:  # noqa: ANN401
     """A column of numbers that Arrow holds, as `ArrowColumn`s. Anything else is one chunk, for NumPy to convert."""
+    if isinstance(rows, np.ndarray):
+        return [rows]
     # Old pyarrow has tables that NumPy would take for a list of their columns.
     if is_frame(rows) and not hasattr(rows, "__array__"):
         raise ValueError(f"expected a frame that NumPy can read, found a {type(rows).__name__}; upgrade its library")
