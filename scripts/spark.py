@@ -56,7 +56,7 @@ def first_lines(xojudge: str, part: Path) -> list[bytes] | None:
         assert copy.stdout and copy.stderr
         lines = list(islice(copy.stdout, 1, 3))
         copy.stdout.close()
-        has_no_lines = b":1:1: expected games, found" in copy.stderr.read()
+        has_no_lines = re.match(rb".*: expected games, found (none|an empty input)\n", copy.stderr.read())
     return lines if copy.returncode in (0, 1) or has_no_lines else None
 
 

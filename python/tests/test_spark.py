@@ -112,6 +112,7 @@ WIDE = "7," + "." * 225
         ("id,board\n" + WIDE, "id,board\nnothing,here\n"),
         ("id,board\n" + WIDE, "\nid,board\nnothing,here\n"),
         (WIDE, WIDE[:200]),
+        (WIDE, "PAR1\x15\x04\x15\0\0\0PAR1"),
     ],
 )
 def test_a_part_that_cannot_be_read_fails_the_run_and_changes_no_file(script, tmp_path, good, bad):
