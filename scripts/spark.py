@@ -42,6 +42,11 @@ def run(xojudge: str, arguments: list[str]) -> Run:
     return subprocess.run([xojudge, *arguments], capture_output=True, encoding="utf-8", check=False)
 
 
+def has_finished(done: Run) -> bool:
+    """Status 1 only says that something was found wrong."""
+    return done.returncode in (0, 1)
+
+
 def failure(done: Run) -> RunError:
     return RunError(done.stderr.removeprefix("error: ").rstrip() or f"xojudge ended with status {done.returncode}")
 
@@ -67,7 +72,7 @@ def on_executors(spark: SparkSession, work: Callable[[Any], Result], jobs: list[
 
 def reports(spark: SparkSession, xojudge: str, parts: list[Path], runs: list[Run]) -> list[Report]:
     """Leaves out the parts with no rows, which Spark writes empty or with only the others' header."""
-    were_read = [done.returncode in (0, 1) for done in runs]
+    were_read = [has_finished(done) for done in runs]
     if not all(were_read):
         starts = on_executors(spark, partial(first_lines, xojudge), parts)
         headers = [lines[:1] for lines, was_read in zip(starts, were_read, strict=True) if lines and was_read]
@@ -76,8 +81,8 @@ def reports(spark: SparkSession, xojudge: str, parts: list[Path], runs: list[Run
                 raise failure(done)
     if not any(were_read):
         raise failure(runs[0])
-    sys.stderr.writelines(done.stderr for done in runs if done.returncode in (0, 1))
-    return [json.loads(done.stdout) for done in runs if done.returncode in (0, 1)]
+    sys.stderr.writelines(done.stderr for done in runs if has_finished(done))
+    return [json.loads(done.stdout) for done in runs if has_finished(done)]
 
 
 def slices(kind: str, folder: Path, games: int, files: int) -> list[list[str]]:
@@ -124,7 +129,7 @@ def add_up_audits(parts: list[Report], max_shown: int) -> Report:
 
 
 def all_checked(parts: list[list[str]]) -> list[str]:
-    """Labels count as checked only if every part's were, and best moves if those of every part that has moves."""
+    """A check counts if any part had it. But labels need every part, and best moves every part that has moves."""
     doubted = {"labels" for names in parts if "labels" not in names}
     doubted |= {"best-moves" for names in parts if "legal-moves" in names and "best-moves" not in names}
     order = ["positions", "labels", "values", "legal-moves", "best-moves", "tactics"]
@@ -225,7 +230,7 @@ def examine(options: argparse.Namespace, passed_on: list[str]) -> int:
             found = reports(spark, options.xojudge, parts, runs)
         report = add_up_audits(found, options.max_shown) if options.command == "audit" else add_up_stats(found)
     print(json.dumps(report, separators=(",", ":")))
-    return max(done.returncode for done in runs if done.returncode in (0, 1))
+    return max(done.returncode for done in runs if has_finished(done))
 
 
 def generate(options: argparse.Namespace, passed_on: list[str]) -> int:

@@ -33,6 +33,7 @@ pub fn arrow_chunks(column: &Bound<'_, PyAny>) -> PyResult<Option<Vec<ArrowColum
 
 fn import(column: &Bound<'_, PyAny>) -> PyResult<Result<Vec<ArrayRef>, ArrowError>> {
     if column.hasattr("__arrow_c_stream__")? {
+        // `None` asks for no other schema. polars 1.3 does not let it be left out.
         let stream = column.call_method1("__arrow_c_stream__", (None::<()>,))?.cast_into::<PyCapsule>()?;
         let stream = stream.pointer_checked(Some(c"arrow_array_stream"))?.cast().as_ptr();
         // SAFETY: a capsule of that name holds a stream, which may be moved out of it.
@@ -88,7 +89,7 @@ impl ArrowColumn {
         Some((lengths.into_pyarray(py), Self(self.items()?)))
     }
 
-    /// How many items those are, or 0 for numbers.
+    /// How many items all its lists have, or 0 for a column of numbers.
     fn item_count(&self) -> usize {
         self.items().map_or(0, |items| items.len())
     }

@@ -1,5 +1,5 @@
-//! Games on any other board that [`GameSearch`](crate::search::games::GameSearch) takes. Each is copied just before it
-//! is marked and drawn, so that this work goes on while the next moves come from memory.
+//! Games up to 31×31, other than 3×3 with three in a line, searched a [`GameGroup`] at a time. Each is copied just
+//! before it is marked and drawn, so that this work goes on while the next moves come from memory.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
